@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.18)
+project(Refract VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(refract_library STATIC ${library_sources})
+set_target_properties(refract_library PROPERTIES OUTPUT_NAME refract)
+target_include_directories(refract_library PUBLIC include PRIVATE src)
+target_link_libraries(refract_library PUBLIC m)
+
+# Each folder with a CMakeLists.txt under tools/ is one program.
+file(GLOB tool_lists CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
+foreach(tool_list IN LISTS tool_lists)
+  get_filename_component(tool_folder ${tool_list} DIRECTORY)
+  add_subdirectory(${tool_folder})
+endforeach()

@@ -1,0 +1,98 @@
+/* Refract: compiles shaders from memory to memory.
+ *
+ *     RefractJob *job = refract_job_create();
+ *     const char *arguments[] = {"-T", "ps_6_0", "-spirv"};
+ *     refract_job_add_arguments(job, arguments, 3);
+ *     refract_job_set_source(job, "light.hlsl", text, strlen(text));
+ *     if (refract_job_run(job) == REFRACT_OK)
+ *         use(refract_job_output(job, 0));
+ *     refract_job_destroy(job);
+ *
+ * The library has no global state, never prints, never exits and never writes a file. Any number of threads may run
+ * jobs at once, provided that each job is used by one thread at a time. Text is UTF-8.
+ *
+ * Structures that the library returns may gain fields at their end, and enumerations may gain values. */
+#ifndef REFRACT_H
+#define REFRACT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* "MAJOR.MINOR.PATCH" of the library that is linked. */
+const char *refract_version(void);
+
+typedef enum RefractStatus {
+    REFRACT_OK,
+    REFRACT_COMPILE_ERROR,  /* The diagnostics say what is wrong with the shader. */
+    REFRACT_ARGUMENT_ERROR, /* The diagnostics say what is wrong with the arguments. */
+    REFRACT_OUT_OF_MEMORY
+} RefractStatus;
+
+/* One compile. It owns everything that it returns, until it is destroyed. */
+typedef struct RefractJob RefractJob;
+
+/* Returns NULL when memory is exhausted. */
+RefractJob *refract_job_create(void);
+void refract_job_destroy(RefractJob *job);
+
+/* Appends command-line arguments, in DXC's dialect or slangc's, without a program name. They are copied. If memory
+ * runs out here or in a setter, refract_job_run says so. */
+void refract_job_add_arguments(RefractJob *job, const char *const *arguments, size_t count);
+
+/* Gives the main source, in place of a file named in the arguments. `name` appears in diagnostics, its extension
+ * picks the language, and its folder is searched for includes. Both are copied. */
+void refract_job_set_source(RefractJob *job, const char *name, const void *bytes, size_t size);
+
+/* Looks for `path`, which is the name in an #include joined to one search folder, a response file, or the main file.
+ * Returns false if there is no such file. The bytes are copied before the next call. */
+typedef bool RefractIncludeCallback(void *user_data, const char *path, const void **bytes, size_t *size);
+
+/* With a callback, the job reads nothing from the file system. */
+void refract_job_set_include_callback(RefractJob *job, RefractIncludeCallback *callback, void *user_data);
+
+/* Compiles. A job runs once: later calls return the same status. */
+RefractStatus refract_job_run(RefractJob *job);
+
+typedef enum RefractOutputKind {
+    REFRACT_OUTPUT_BINARY, /* Compiled code that is not text, such as SPIR-V. */
+    REFRACT_OUTPUT_TEXT    /* Preprocessed source, a dump, or the answer to --help or --version. */
+} RefractOutputKind;
+
+typedef struct RefractOutput {
+    RefractOutputKind kind;
+    const char *path;  /* Where the arguments ask for it to be written, or NULL. */
+    const void *bytes; /* Aligned for 32-bit words and followed by a zero byte. */
+    size_t size;
+} RefractOutput;
+
+/* A job that failed has no outputs. Compiled code, if there is any, is output 0. Past the end, returns NULL. */
+size_t refract_job_output_count(const RefractJob *job);
+const RefractOutput *refract_job_output(const RefractJob *job, size_t index);
+
+typedef enum RefractSeverity { REFRACT_NOTE, REFRACT_WARNING, REFRACT_ERROR } RefractSeverity;
+
+typedef struct RefractDiagnostic {
+    RefractSeverity severity; /* A note adds to the warning or error before it. */
+    const char *message;
+    const char *warning_name; /* NAME in -Wno-NAME, or NULL. */
+    const char *file;         /* NULL if it is about no place in the source. */
+    unsigned line, column;    /* From 1. The column counts bytes. */
+    const char *source_line;  /* The text of that line, without its ending, or NULL. */
+} RefractDiagnostic;
+
+size_t refract_job_diagnostic_count(const RefractJob *job);
+const RefractDiagnostic *refract_job_diagnostic(const RefractJob *job, size_t index);
+
+/* Every diagnostic as `FILE:LINE:COLUMN: error: text`, with its source line and a caret, and with ANSI colours on
+ * request. Never NULL. */
+const char *refract_job_messages(RefractJob *job, bool colour);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,89 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    size_t capacity;
+};
+
+enum { FIRST_CAPACITY = 256 << 10, LARGEST_DOUBLED_CAPACITY = 16 << 20 };
+
+static char *chunk_start(ArenaChunk *chunk) {
+    return (char *)(chunk + 1);
+}
+
+static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->previous) {
+        ArenaChunk *chunk = *link;
+        if (chunk->capacity >= size) {
+            *link = chunk->previous;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+static ArenaChunk *create_chunk(Arena *arena, size_t size) {
+    size_t capacity = arena->chunk ? arena->chunk->capacity * 2 : FIRST_CAPACITY;
+    if (capacity > LARGEST_DOUBLED_CAPACITY)
+        capacity = LARGEST_DOUBLED_CAPACITY;
+    if (capacity < size)
+        capacity = size;
+    ArenaChunk *chunk = malloc(sizeof *chunk + capacity);
+    if (!chunk)
+        longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
+    chunk->capacity = capacity;
+    return chunk;
+}
+
+void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 4)
+        longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    ArenaChunk *chunk = take_spare_chunk(arena, size);
+    if (!chunk)
+        chunk = create_chunk(arena, size);
+    chunk->previous = arena->chunk;
+    arena->chunk = chunk;
+    arena->next = chunk_start(chunk) + size;
+    arena->end = chunk_start(chunk) + chunk->capacity;
+    return chunk_start(chunk);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_copy_string(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_allocate(arena, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+ArenaMark arena_mark(const Arena *arena) {
+    return (ArenaMark){arena->chunk, arena->next};
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark) {
+    while (arena->chunk != mark.chunk) {
+        ArenaChunk *chunk = arena->chunk;
+        arena->chunk = chunk->previous;
+        chunk->previous = arena->spare;
+        arena->spare = chunk;
+    }
+    arena->next = mark.next;
+    arena->end = mark.chunk ? chunk_start(mark.chunk) + mark.chunk->capacity : NULL;
+}
+
+void arena_release(Arena *arena) {
+    arena_rewind(arena, (ArenaMark){0});
+    while (arena->spare) {
+        ArenaChunk *chunk = arena->spare;
+        arena->spare = chunk->previous;
+        free(chunk);
+    }
+}

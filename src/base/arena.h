@@ -1,0 +1,68 @@
+/* Memory that is handed out by moving a pointer and given back all at once. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#else
+#define PRINTF_LIKE(format_index, first_index)
+#endif
+
+/* What setjmp returns when a compile is abandoned. Everything lives in arenas, so unwinding leaks nothing. */
+typedef enum Unwind { UNWIND_OUT_OF_MEMORY = 1, UNWIND_FATAL_ERROR } Unwind;
+
+typedef struct ArenaChunk ArenaChunk;
+
+/* Ready for use once `unwind` is set and the rest is zero. Allocation never returns NULL: it jumps to `unwind`. */
+typedef struct Arena {
+    char *next, *end;
+    ArenaChunk *chunk; /* In use, newest first. */
+    ArenaChunk *spare; /* Given back by arena_rewind. Reusing them is cheaper than touching new pages. */
+    jmp_buf *unwind;
+} Arena;
+
+typedef struct ArenaMark {
+    ArenaChunk *chunk;
+    char *next;
+} ArenaMark;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
+
+/* Uninitialized memory. */
+static inline void *arena_allocate(Arena *arena, size_t size) {
+    size_t rounded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (size >= (size_t)(arena->end - arena->next))
+        return arena_allocate_in_new_chunk(arena, size);
+    char *memory = arena->next;
+    arena->next += rounded;
+    return memory;
+}
+
+static inline void *arena_allocate_zeroed(Arena *arena, size_t size) {
+    return memset(arena_allocate(arena, size), 0, size);
+}
+
+/* One zeroed object, and `count` of them. */
+#define NEW(arena, Type) ((Type *)arena_allocate_zeroed(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate_zeroed(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+char *arena_copy_string(Arena *arena, const char *text, size_t length);
+
+/* arena_rewind frees whatever was allocated since the mark. */
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+
+void arena_release(Arena *arena);
+
+#endif

@@ -1,0 +1,98 @@
+#include "base/context.h"
+
+#include "base/limits.h"
+
+static const char *const warning_names[] = {
+#define WARNING(identifier, name) name,
+#include "base/warnings.def"
+#undef WARNING
+};
+
+void context_initialize(Context *context) {
+    memset(context, 0, sizeof *context);
+    context->arena.unwind = context->scratch.unwind = &context->unwind;
+    context->names.arena = context->sources.arena = &context->arena;
+}
+
+void context_release(Context *context) {
+    arena_release(&context->arena);
+    arena_release(&context->scratch);
+}
+
+Warning warning_named(const char *name) {
+    Warning warning = 0;
+    while (warning < WARNING_COUNT && strcmp(warning_names[warning], name) != 0)
+        warning++;
+    return warning;
+}
+
+/* Inlining, unrolling and templates bring one place up many times. */
+static bool repeats_recent(const Context *context, const Diagnostic *diagnostic) {
+    uint32_t count = context->diagnostics.count;
+    for (uint32_t i = count > LIMIT_ERRORS ? count - LIMIT_ERRORS : 0; i < count; i++) {
+        const Diagnostic *earlier = &context->diagnostics.items[i];
+        if (earlier->location == diagnostic->location && strcmp(earlier->message, diagnostic->message) == 0)
+            return true;
+    }
+    return false;
+}
+
+PRINTF_LIKE(3, 0) static void record(Context *context, Diagnostic diagnostic, const char *format, va_list arguments) {
+    if (context->is_silenced) {
+        context->last_was_dropped = true;
+        return;
+    }
+    Text message = {.arena = &context->arena};
+    text_format_list(&message, format, arguments);
+    diagnostic.message = text_string(&message);
+    if (diagnostic.severity != SEVERITY_NOTE)
+        context->last_was_dropped = repeats_recent(context, &diagnostic);
+    if (!context->last_was_dropped)
+        ARRAY_PUSH(&context->arena, context->diagnostics, diagnostic);
+}
+
+static void count_error(Context *context) {
+    if (++context->error_count > LIMIT_ERRORS && !context->is_silenced)
+        report_fatal(context, NO_LOCATION, "more than %d errors; stopping here", LIMIT_ERRORS);
+}
+
+void report_error(Context *context, Location location, const char *format, ...) {
+    count_error(context);
+    va_list arguments;
+    va_start(arguments, format);
+    record(context, (Diagnostic){.severity = SEVERITY_ERROR, .location = location}, format, arguments);
+    va_end(arguments);
+}
+
+void report_warning(Context *context, Warning warning, Location location, const char *format, ...) {
+    if (context->warning_is_off[warning] || context->is_silenced) {
+        context->last_was_dropped = true;
+        return;
+    }
+    Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warning_names[warning]};
+    if (context->warnings_are_errors) {
+        diagnostic.severity = SEVERITY_ERROR;
+        count_error(context);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    record(context, diagnostic, format, arguments);
+    va_end(arguments);
+}
+
+void report_note(Context *context, Location location, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record(context, (Diagnostic){.severity = SEVERITY_NOTE, .location = location}, format, arguments);
+    va_end(arguments);
+}
+
+void report_fatal(Context *context, Location location, const char *format, ...) {
+    context->is_silenced = false;
+    context->error_count++;
+    va_list arguments;
+    va_start(arguments, format);
+    record(context, (Diagnostic){.severity = SEVERITY_ERROR, .location = location}, format, arguments);
+    va_end(arguments);
+    longjmp(context->unwind, UNWIND_FATAL_ERROR);
+}

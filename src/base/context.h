@@ -1,0 +1,55 @@
+/* What every part of one compile shares: memory, names, sources and diagnostics. */
+#ifndef BASE_CONTEXT_H
+#define BASE_CONTEXT_H
+
+#include "base/name.h"
+#include "base/source.h"
+#include "base/text.h"
+
+typedef enum Warning {
+#define WARNING(identifier, name) WARNING_##identifier,
+#include "base/warnings.def"
+#undef WARNING
+    WARNING_COUNT
+} Warning;
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct Diagnostic {
+    Severity severity;
+    Location location;
+    const char *message;
+    const char *warning_name; /* Or NULL. */
+} Diagnostic;
+
+typedef struct Context {
+    Arena arena;   /* Lives as long as the compile. */
+    Arena scratch; /* Whoever uses it takes a mark first, and rewinds when done. */
+    jmp_buf unwind;
+    NameTable names;
+    Sources sources;
+
+    Array(Diagnostic) diagnostics;
+    uint32_t error_count;
+    bool warning_is_off[WARNING_COUNT];
+    bool warnings_are_errors;
+    bool is_silenced;      /* Errors are counted but not kept, so that a checker can try something out. */
+    bool last_was_dropped; /* Its notes go the same way. */
+} Context;
+
+/* The context must not move afterwards. Its owner calls setjmp(context->unwind) before anything allocates. */
+void context_initialize(Context *context);
+void context_release(Context *context);
+
+/* Messages start in lower case, have no full stop, and quote the user's words as 'word'. */
+void report_error(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_warning(Context *context, Warning warning, Location location, const char *format, ...) PRINTF_LIKE(4, 5);
+void report_note(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Reports an error and abandons the compile. For a limit that was passed, or where nothing sensible can follow. */
+_Noreturn void report_fatal(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* WARNING_COUNT if there is none of that name. */
+Warning warning_named(const char *name);
+
+#endif
