@@ -1,0 +1,10 @@
+# Each C file here is one program, which tests/run.py finds as unit/NAME in the build folder.
+find_package(Threads REQUIRED)
+file(GLOB unit_sources CONFIGURE_DEPENDS *.c)
+foreach(unit_source IN LISTS unit_sources)
+  get_filename_component(unit ${unit_source} NAME_WE)
+  add_executable(unit_${unit} ${unit_source})
+  set_target_properties(unit_${unit} PROPERTIES OUTPUT_NAME ${unit} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
+  target_include_directories(unit_${unit} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(unit_${unit} PRIVATE refract_library Threads::Threads)
+endforeach()
