@@ -1,0 +1,63 @@
+/* Appends instructions to a region. The builder folds: what it returns may be a constant or an earlier value. */
+#ifndef IR_BUILDER_H
+#define IR_BUILDER_H
+
+#include "ir/ir.h"
+
+typedef struct IrBuilder {
+    IrModule *module;
+    IrRegion *region;
+    Location location; /* Given to what is built. */
+} IrBuilder;
+
+/* Whether the region still lacks its terminator. What is built after that is dropped. */
+static inline bool ir_is_open(const IrBuilder *builder) {
+    return !builder->region->last || !ir_has_trait(builder->region->last, IR_TRAIT_ENDS);
+}
+
+/* Appends an instruction as it is. */
+IrValue *ir_append(IrBuilder *builder, IrValue *instruction);
+
+/* Any operation but a control instruction. The others below are shorthands for it. */
+IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, uint64_t immediate, IrValue *const *operands,
+                  uint32_t count);
+
+/* ir_build with the operands written out, of which there is at least one. */
+#define IR_BUILD(builder, op, type, immediate, ...) \
+    ir_build(builder, op, type, immediate, (IrValue *[]){__VA_ARGS__}, COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+
+/* Operations whose result has the type of their first operand. */
+IrValue *ir_unary(IrBuilder *builder, IrOp op, IrValue *operand);
+IrValue *ir_binary(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right);
+IrValue *ir_compare(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right);
+/* A scalar condition is spread over vectors. */
+IrValue *ir_select(IrBuilder *builder, IrValue *condition, IrValue *if_true, IrValue *if_false);
+IrValue *ir_convert(IrBuilder *builder, IrValue *value, ScalarKind scalar);
+IrValue *ir_bitcast(IrBuilder *builder, IrValue *value, const IrType *type);
+
+/* These four take a scalar as a vector of one component. */
+IrValue *ir_construct(IrBuilder *builder, const IrType *type, IrValue *const *members);
+IrValue *ir_extract(IrBuilder *builder, IrValue *composite, uint32_t index);
+IrValue *ir_insert(IrBuilder *builder, IrValue *composite, uint32_t index, IrValue *member);
+IrValue *ir_swizzle(IrBuilder *builder, IrValue *vector, const uint8_t *components, uint32_t count); /* Up to 4. */
+/* Every scalar of the numeric type set to `scalar`. */
+IrValue *ir_splat(IrBuilder *builder, const IrType *type, IrValue *scalar);
+
+IrValue *ir_variable(IrBuilder *builder, const IrType *type, Name *name);
+IrValue *ir_access(IrBuilder *builder, IrValue *pointer, IrValue *index);
+IrValue *ir_access_member(IrBuilder *builder, IrValue *pointer, uint32_t index);
+IrValue *ir_load(IrBuilder *builder, IrValue *pointer);
+void ir_store(IrBuilder *builder, IrValue *pointer, IrValue *value);
+IrValue *ir_call(IrBuilder *builder, IrFunction *callee, IrValue *const *arguments);
+
+/* Appends a control instruction with empty regions. Point `builder->region` at each in turn, and back. */
+IrValue *ir_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count);
+
+static inline IrRegion *ir_region(const IrValue *control, uint32_t index) {
+    return &control->control->regions[index];
+}
+
+/* Any terminator. `target` is NULL for those that have none. */
+void ir_terminate(IrBuilder *builder, IrOp op, IrValue *target, IrValue *const *operands, uint32_t count);
+
+#endif

@@ -1,0 +1,282 @@
+/* The IR: typed SSA with structured control flow. This header, type.h and ops.def are its specification.
+ *
+ * A function's body is a region: a list of instructions that ends in a terminator. Control instructions own more
+ * regions. A value can be used later in its own region and in the regions nested there, and nowhere else, except that
+ * a loop's continuing region also sees the body's parameters. A value leaves a region only as an operand of a
+ * terminator, so there are no phis, and a walk in order meets each definition before its uses.
+ *
+ * There are no use lists. To replace a value, set its `replacement`: the walk that is under way resolves operands as
+ * it reaches them. Between passes no operand has a replacement.
+ *
+ * Pointers come from VARIABLE, GLOBAL, the three *_POINTER operations and ACCESS, and may be passed to functions. They
+ * are never stored, returned or carried by a terminator. Handles are values and may be anywhere, until resources
+ * are traced.
+ *
+ * A CONVERGENT operation communicates with the lanes that reach it together. No pass moves, merges or duplicates one
+ * across control flow. */
+#ifndef IR_IR_H
+#define IR_IR_H
+
+#include "ir/type.h"
+#include "num/number.h"
+#include "shader/image_format.h"
+#include "shader/stage.h"
+
+typedef struct IrValue IrValue;
+typedef struct IrFunction IrFunction;
+typedef struct IrGlobal IrGlobal;
+
+typedef enum IrOp {
+#define OP(identifier, operand_count, traits, folding) IR_##identifier,
+#include "ir/ops.def"
+#undef OP
+    IR_OP_COUNT
+} IrOp;
+
+typedef enum IrTrait {
+    IR_TRAIT_READS = 1 << 0,  /* The result depends on memory or other state. */
+    IR_TRAIT_WRITES = 1 << 1, /* It has an effect, so it stays even if its result is unused. */
+    IR_TRAIT_CONVERGENT = 1 << 2,
+    IR_TRAIT_CONTROL = 1 << 3,
+    IR_TRAIT_ENDS = 1 << 4,
+    IR_TRAIT_EACH = 1 << 5,
+    IR_TRAIT_COMMUTES = 1 << 6
+} IrTrait;
+
+enum { IR_ANY_COUNT = -1 };
+
+typedef struct IrOpInfo {
+    const char *name;
+    int8_t operand_count;
+    uint8_t traits;
+    uint8_t folding; /* NumberOperation */
+} IrOpInfo;
+
+extern const IrOpInfo ir_op_info[IR_OP_COUNT];
+
+/* Immediates. */
+
+typedef enum IrCombine {
+    COMBINE_ADD,
+    COMBINE_MULTIPLY,
+    COMBINE_MINIMUM,
+    COMBINE_MAXIMUM,
+    COMBINE_AND,
+    COMBINE_OR,
+    COMBINE_XOR,
+    COMBINE_EXCHANGE
+} IrCombine;
+
+typedef enum IrBarrier {
+    BARRIER_GROUP_MEMORY = 1 << 0,
+    BARRIER_DEVICE_MEMORY = 1 << 1, /* Buffers and textures. */
+    BARRIER_DEVICE_SCOPE = 1 << 2,  /* Ordered for the whole device, not only for the group. */
+    BARRIER_WAIT = 1 << 3           /* Every thread of the group arrives before any goes on. */
+} IrBarrier;
+
+typedef enum IrDerivative { DERIVATIVE_ANY, DERIVATIVE_COARSE, DERIVATIVE_FINE } IrDerivative;
+
+typedef enum IrTextureOperand {
+    TEXTURE_HANDLE,
+    TEXTURE_SAMPLER,    /* Absent for a RESOURCE_SAMPLED_TEXTURE. */
+    TEXTURE_COORDINATE, /* Floats to sample, 32-bit integers to load. The layer is the last component. */
+    TEXTURE_LEVEL,      /* f32 to sample; a 32-bit integer, present if the texture has levels, to load. */
+    TEXTURE_BIAS,
+    TEXTURE_COMPARE,
+    TEXTURE_GRADIENT_X,
+    TEXTURE_GRADIENT_Y,
+    TEXTURE_OFFSET, /* i32s */
+    TEXTURE_LEAST_LEVEL,
+    TEXTURE_SAMPLE, /* A 32-bit integer. */
+    TEXTURE_OPERAND_COUNT
+} IrTextureOperand;
+
+typedef enum IrFlag {
+    IR_FLAG_PRECISE = 1 << 0,
+    IR_FLAG_NON_UNIFORM = 1 << 1, /* Of a traced handle. */
+    IR_FLAG_SPARSE = 1 << 2,
+    IR_FLAG_UNROLL = 1 << 3, /* The next four are the source's hints on control instructions. */
+    IR_FLAG_KEEP_LOOP = 1 << 4,
+    IR_FLAG_FLATTEN = 1 << 5,
+    IR_FLAG_KEEP_BRANCH = 1 << 6
+} IrFlag;
+
+typedef Array(IrValue *) IrValueList;
+
+typedef struct IrRegion {
+    IrValue *first, *last;
+    IrValueList parameters; /* Every case of a switch has the same types. */
+    Array(Number) labels;   /* Of a case. */
+    bool is_default;
+} IrRegion;
+
+enum { IR_THEN = 0, IR_ELSE = 1, IR_BODY = 0, IR_CONTINUING = 1 };
+
+typedef struct IrControl {
+    IrValueList results;
+    uint32_t unroll_count; /* From [unroll(N)], or 0. */
+    uint32_t region_count;
+    IrRegion regions[];
+} IrControl;
+
+struct IrValue {
+    uint16_t op;
+    uint16_t flags;
+    uint32_t operand_count;
+    uint32_t id; /* Below IrModule.value_count, for side tables. */
+    Location location;
+    const IrType *type;
+    IrValue **operands;
+    IrValue *next;
+    IrValue *replacement;
+    union {
+        uint64_t immediate;
+        Number number;
+        IrControl *control;
+        IrValue *target;
+        IrFunction *callee;
+        IrGlobal *global;
+        Name *name; /* May be NULL for a variable or a parameter. */
+    };
+};
+
+struct IrFunction {
+    Name *name;
+    Location location;
+    const IrType *result;
+    IrRegion body;
+    uint32_t id; /* Below IrModule.function_count. */
+    bool is_exported;
+    bool is_imported; /* It has parameters but no instructions. */
+};
+
+typedef enum IrSpace {
+    SPACE_PRIVATE,        /* One for each invocation. */
+    SPACE_CONSTANT,       /* Private, with an initializer, and never written. */
+    SPACE_GROUP_SHARED,   /* One for each thread group. */
+    SPACE_RESOURCE,       /* A handle, or arrays of them, that the application binds. Never written. */
+    SPACE_SPECIALIZATION, /* A scalar that the application may set in place of the initializer. Never written. */
+    SPACE_STAGE           /* An entry point's input or output: see IrRole. */
+} IrSpace;
+
+/* A front end makes one stage global for each parameter or result of an entry point, of the declared type, and
+ * a second one for the other direction of an `inout`. A target splits them into its own variables. */
+typedef enum IrRole {
+    ROLE_INPUT,         /* Of a domain shader, these are the patch's constants, and system values. */
+    ROLE_OUTPUT,        /* Of a hull shader, the invocation's own control point. */
+    ROLE_VERTEX_INPUTS, /* An array, by vertex: a geometry shader's primitive, or a hull or domain shader's patch. */
+    ROLE_OUTPUT_PATCH,  /* An array of what the hull shader wrote to ROLE_OUTPUT, for its patch function to read. */
+    ROLE_PATCH_INPUT,   /* What a patch function takes besides the two patches. */
+    ROLE_PATCH_OUTPUT,  /* What a patch function gives. */
+    ROLE_STREAM,        /* The next vertex of a geometry shader's output stream. */
+    ROLE_MESH_VERTICES, /* Three arrays that a mesh shader writes. */
+    ROLE_MESH_PRIMITIVES,
+    ROLE_MESH_INDICES,
+    ROLE_MESH_PAYLOAD,
+    ROLE_RAY_PAYLOAD, /* Read and written in place, as is the next. */
+    ROLE_CALLABLE_DATA,
+    ROLE_HIT_ATTRIBUTES
+} IrRole;
+
+typedef enum IrBindingFlag {
+    BINDING_LOOSE_UNIFORMS = 1 << 0, /* The constant buffer that gathers uniforms declared on their own: $Globals. */
+    BINDING_PUSH_CONSTANT = 1 << 1,  /* This and the next are constant buffers that take no descriptor. */
+    BINDING_SHADER_RECORD = 1 << 2,
+    BINDING_COMBINED = 1 << 3, /* One descriptor with the texture or sampler of the same binding. */
+    BINDING_COHERENT = 1 << 4,
+    BINDING_USES_COUNTER = 1 << 5 /* The source names its counter somewhere. */
+} IrBindingFlag;
+
+/* What the source says about where a resource is bound. Numbers that it leaves out are IR_UNSTATED. */
+typedef struct IrBinding {
+    char register_class; /* 'b', 't', 'u' or 's' as written, or 0. */
+    int32_t register_index, register_space;
+    int32_t vulkan_binding, vulkan_set, vulkan_counter_binding, input_attachment;
+    ImageFormat format;
+    uint32_t flags;
+} IrBinding;
+
+struct IrGlobal {
+    IrField field;
+    IrSpace space;
+    IrValue *pointer;     /* Its one IR_GLOBAL value. */
+    IrValue *initializer; /* A constant, or NULL. */
+    uint32_t id;          /* Below IrModule.global_count. */
+    IrRole role;
+    uint32_t index; /* Of a stream, or the id of a specialization constant. */
+    IrBinding binding;
+};
+
+typedef Array(IrGlobal *) IrGlobalList;
+
+typedef struct IrEntryPoint {
+    Name *name;
+    Stage stage;
+    StageAttributes attributes;
+    IrFunction *function;       /* No parameters, no result, no callers. */
+    IrFunction *patch_function; /* Of a hull shader, likewise. It runs once, after every control point is written. */
+    /* Parameters in order, then the result; then the same for the patch function. Both functions of a hull shader
+     * may have a ROLE_VERTEX_INPUTS, which are views of the same patch. */
+    IrGlobalList stage_globals;
+} IrEntryPoint;
+
+struct IrModule {
+    Context *context;
+    Arena *arena;
+    Array(IrEntryPoint *) entry_points;
+    Array(IrFunction *) functions; /* No function calls itself, even through others. */
+    IrGlobalList globals;          /* Every resource that the source declares is here, in order, used or not. */
+    uint32_t value_count, type_count, function_count, global_count;
+
+    Set types, constants;
+    const IrType *void_type, *scalar_types[SCALAR_COUNT];
+    IrValue *absent;
+};
+
+IrModule *ir_module_create(Context *context);
+IrFunction *ir_function_create(IrModule *module, Name *name, const IrType *result, Location location);
+IrGlobal *ir_global_create(IrModule *module, IrField field, IrSpace space);
+IrEntryPoint *ir_entry_point_create(IrModule *module, Name *name, Stage stage, IrFunction *function);
+
+/* A field, a varying and a binding that state nothing more. */
+IrField ir_field(Name *name, const IrType *type, Location location);
+IrVarying ir_unstated_varying(void);
+IrBinding ir_unstated_binding(void);
+
+/* A value that is in no region yet. Its operands are for the caller to fill in. */
+IrValue *ir_value_create(IrModule *module, IrOp op, const IrType *type, uint32_t operand_count);
+IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type);
+IrValue *ir_add_result(IrModule *module, IrValue *control, const IrType *type);
+
+/* Constants are interned. */
+IrValue *ir_constant(IrModule *module, ScalarKind scalar, Number number);
+IrValue *ir_constant_u32(IrModule *module, uint32_t number);
+IrValue *ir_constant_composite(IrModule *module, const IrType *type, IrValue *const *members);
+/* Every scalar of a numeric type set to `number`, or to `value` converted. */
+IrValue *ir_constant_splat(IrModule *module, const IrType *type, Number number);
+IrValue *ir_constant_real(IrModule *module, const IrType *type, double value);
+IrValue *ir_zero(IrModule *module, const IrType *type);
+IrValue *ir_undefined(IrModule *module, const IrType *type);
+
+#define IR_EACH(instruction, region) LIST_EACH (IrValue, instruction, (region)->first)
+
+static inline bool ir_has_trait(const IrValue *value, unsigned traits) {
+    return (ir_op_info[value->op].traits & traits) != 0;
+}
+
+static inline bool ir_is_constant(const IrValue *value) {
+    return value->op == IR_CONSTANT || value->op == IR_ZERO;
+}
+
+static inline bool ir_is_absent(const IrValue *value) {
+    return value->op == IR_UNDEFINED && value->type->kind == IR_TYPE_VOID;
+}
+
+/* What the pointer points into: a VARIABLE, a GLOBAL, a PARAMETER or one of the *_POINTER operations. */
+static inline IrValue *ir_pointer_root(IrValue *pointer) {
+    while (pointer->op == IR_ACCESS)
+        pointer = pointer->operands[0];
+    return pointer;
+}
+
+#endif

@@ -1,0 +1,88 @@
+#include "ir/ir.h"
+
+static bool is_same_type(const void *item, const void *wanted) {
+    const IrType *left = item, *right = wanted;
+    return left->kind == right->kind && left->scalar == right->scalar && left->count == right->count &&
+           left->element == right->element && left->resource.kind == right->resource.kind &&
+           left->resource.shape == right->resource.shape && left->resource.order == right->resource.order &&
+           left->resource.flags == right->resource.flags;
+}
+
+static IrType *add_type(IrModule *module, IrType type) {
+    type.id = module->type_count++;
+    return arena_copy(module->arena, &type, sizeof type);
+}
+
+static const IrType *intern(IrModule *module, IrType wanted) {
+    uint64_t shape =
+        (uint64_t)wanted.count << 32 | (uint32_t)wanted.resource.flags << 16 | wanted.scalar << 8 | wanted.kind;
+    uint64_t hash = hash_pointer(hash_combine(0, shape), wanted.element);
+    IrType *type = set_find(&module->types, hash, is_same_type, &wanted);
+    if (!type) {
+        type = add_type(module, wanted);
+        set_add(module->arena, &module->types, hash, type);
+    }
+    return type;
+}
+
+const IrType *ir_type_void(IrModule *module) {
+    if (!module->void_type)
+        module->void_type = add_type(module, (IrType){.kind = IR_TYPE_VOID});
+    return module->void_type;
+}
+
+const IrType *ir_type_scalar(IrModule *module, ScalarKind scalar) {
+    if (!module->scalar_types[scalar])
+        module->scalar_types[scalar] = add_type(module, (IrType){.kind = IR_TYPE_SCALAR, .scalar = scalar});
+    return module->scalar_types[scalar];
+}
+
+const IrType *ir_type_vector(IrModule *module, ScalarKind scalar, uint32_t count) {
+    const IrType *component = ir_type_scalar(module, scalar);
+    if (count == 1)
+        return component;
+    return intern(module, (IrType){.kind = IR_TYPE_VECTOR, .scalar = scalar, .count = count, .element = component});
+}
+
+const IrType *ir_type_matrix(IrModule *module, ScalarKind scalar, uint32_t rows, uint32_t columns) {
+    if (rows == 1 || columns == 1)
+        return ir_type_vector(module, scalar, rows * columns);
+    const IrType *row = ir_type_vector(module, scalar, columns);
+    return intern(module, (IrType){.kind = IR_TYPE_MATRIX, .scalar = scalar, .count = rows, .element = row});
+}
+
+const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count) {
+    return intern(module, (IrType){.kind = IR_TYPE_ARRAY,
+                                   .count = count,
+                                   .element = element,
+                                   .holds_resource = element->holds_resource,
+                                   .holds_array = true});
+}
+
+const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count) {
+    IrType type = {.kind = IR_TYPE_STRUCT, .count = count, .fields = fields, .name = name};
+    for (uint32_t i = 0; i < count; i++) {
+        type.holds_resource |= fields[i].type->holds_resource;
+        type.holds_array |= fields[i].type->holds_array;
+    }
+    return add_type(module, type);
+}
+
+const IrType *ir_type_pointer(IrModule *module, const IrType *pointee) {
+    return intern(module, (IrType){.kind = IR_TYPE_POINTER, .element = pointee});
+}
+
+const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element) {
+    return intern(module,
+                  (IrType){.kind = IR_TYPE_RESOURCE, .element = element, .resource = resource, .holds_resource = true});
+}
+
+const IrType *ir_type_ray_query(IrModule *module) {
+    return intern(module, (IrType){.kind = IR_TYPE_RAY_QUERY});
+}
+
+const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar) {
+    if (type->kind == IR_TYPE_MATRIX)
+        return ir_type_matrix(module, scalar, type->count, type->element->count);
+    return ir_type_vector(module, scalar, ir_type_width(type));
+}

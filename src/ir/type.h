@@ -1,0 +1,148 @@
+/* The IR's types. All but structs are interned, so two types are the same exactly when their addresses are. */
+#ifndef IR_TYPE_H
+#define IR_TYPE_H
+
+#include "base/context.h"
+#include "num/scalar.h"
+#include "shader/system_value.h"
+
+typedef struct IrModule IrModule;
+typedef struct IrType IrType;
+
+typedef enum IrTypeKind {
+    IR_TYPE_VOID,
+    IR_TYPE_SCALAR,
+    IR_TYPE_VECTOR, /* Two or more scalars. */
+    IR_TYPE_MATRIX, /* Two or more vectors of any scalar kind, called its rows. WGSL's columns are such rows. */
+    IR_TYPE_ARRAY,  /* A count of 0 means that the length is known only at run time. */
+    IR_TYPE_STRUCT,
+    IR_TYPE_POINTER,  /* It has no address space: see ir_pointer_root. */
+    IR_TYPE_RESOURCE, /* A handle. */
+    IR_TYPE_RAY_QUERY /* Only ever in a variable, or an array of them, and used through a pointer. */
+} IrTypeKind;
+
+/* How a matrix lies in a buffer or a signature. Values have no orientation. A matrix with one row or one column is a
+ * vector in the IR, which lies as a matrix of one row would: with ORDER_COLUMN_MAJOR, each component on its own. */
+typedef enum MatrixOrder { ORDER_NONE, ORDER_ROW_MAJOR, ORDER_COLUMN_MAJOR } MatrixOrder;
+
+typedef enum Interpolation {
+    INTERPOLATE_LINEAR = 1 << 0, /* Stated in so many words; it is also the default for floats. */
+    INTERPOLATE_FLAT = 1 << 1,
+    INTERPOLATE_NO_PERSPECTIVE = 1 << 2,
+    INTERPOLATE_CENTROID = 1 << 3,
+    INTERPOLATE_SAMPLE = 1 << 4
+} Interpolation;
+
+enum { IR_UNSTATED = -1 };
+
+/* What the source says about a value that may pass between stages. Inheriting it from an enclosing struct,
+ * numbering semantics and checking them against the stage are left to src/layout. */
+typedef struct IrVarying {
+    Name *semantic;      /* As written, with its index. Or NULL. */
+    SystemValue builtin; /* Named directly, as by [[vk::builtin]]; it overrides the semantic. */
+    int32_t location, blend_index;
+    uint8_t interpolation;
+    bool is_precise;
+} IrVarying;
+
+/* A named place: a struct's member, or a global. */
+typedef struct IrField {
+    Name *name;
+    const IrType *type;
+    Location location;
+    MatrixOrder order;        /* Of the matrix that it is, or that it is an array of. */
+    int32_t offset;           /* In bytes, where the source fixes it. Otherwise IR_UNSTATED. */
+    const IrVarying *varying; /* Or NULL. */
+} IrField;
+
+typedef enum ResourceKind {
+    RESOURCE_TEXTURE,         /* The element is the texel as declared, a scalar or a vector. */
+    RESOURCE_SAMPLED_TEXTURE, /* A texture with its sampler built in. */
+    RESOURCE_SAMPLER,
+    RESOURCE_CONSTANT_BUFFER,   /* The element is a struct. */
+    RESOURCE_TEXTURE_BUFFER,    /* HLSL's tbuffer. The element is a struct. */
+    RESOURCE_STRUCTURED_BUFFER, /* It holds a run-time array of the element. */
+    RESOURCE_BYTE_BUFFER,
+    RESOURCE_ACCELERATION_STRUCTURE
+} ResourceKind;
+
+typedef enum TextureShape { SHAPE_1D, SHAPE_2D, SHAPE_3D, SHAPE_CUBE, SHAPE_BUFFER, SHAPE_SUBPASS } TextureShape;
+
+typedef enum ResourceFlag {
+    RESOURCE_WRITABLE = 1 << 0,
+    RESOURCE_RASTERIZER_ORDERED = 1 << 1,
+    RESOURCE_ARRAYED = 1 << 2,
+    RESOURCE_MULTISAMPLED = 1 << 3,
+    RESOURCE_COMPARISON = 1 << 4, /* Of a sampler. */
+    RESOURCE_APPEND = 1 << 5,     /* It has a counter even if nothing uses it. So has the next. */
+    RESOURCE_CONSUME = 1 << 6,
+    RESOURCE_SNORM = 1 << 7,
+    RESOURCE_UNORM = 1 << 8
+} ResourceFlag;
+
+typedef struct IrResource {
+    uint8_t kind;  /* ResourceKind */
+    uint8_t shape; /* TextureShape */
+    uint8_t order; /* MatrixOrder of a structured buffer's element. */
+    uint16_t flags;
+} IrResource;
+
+struct IrType {
+    IrTypeKind kind;
+    ScalarKind scalar;     /* Of a scalar, a vector or a matrix. */
+    uint32_t count;        /* Of components, rows, elements or fields. */
+    uint32_t id;           /* Below IrModule.type_count, for side tables. */
+    const IrType *element; /* A component, row, element, pointee, or a resource's element. */
+    const IrField *fields;
+    Name *name; /* Of a struct. */
+    IrResource resource;
+    bool holds_resource; /* It is one, or an array or struct with one inside. */
+    bool holds_array;    /* Likewise. */
+};
+
+const IrType *ir_type_void(IrModule *module);
+const IrType *ir_type_scalar(IrModule *module, ScalarKind scalar);
+/* A count of 1 gives the scalar. */
+const IrType *ir_type_vector(IrModule *module, ScalarKind scalar, uint32_t count);
+/* With one row or one column it gives a vector or a scalar. */
+const IrType *ir_type_matrix(IrModule *module, ScalarKind scalar, uint32_t rows, uint32_t columns);
+const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count);
+/* Keeps `fields`, which must last as long as the module. */
+const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count);
+const IrType *ir_type_pointer(IrModule *module, const IrType *pointee);
+const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element);
+const IrType *ir_type_ray_query(IrModule *module);
+
+/* The scalar, vector or matrix of the same shape with another scalar kind. */
+const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar);
+
+static inline bool ir_type_is_numeric(const IrType *type) {
+    return type->kind >= IR_TYPE_SCALAR && type->kind <= IR_TYPE_MATRIX;
+}
+
+/* Vectors, matrices, arrays and structs: what has members. */
+static inline bool ir_type_is_composite(const IrType *type) {
+    return type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT;
+}
+
+static inline const IrType *ir_type_member(const IrType *type, uint32_t index) {
+    return type->kind == IR_TYPE_STRUCT ? type->fields[index].type : type->element;
+}
+
+/* Of a scalar or a vector. */
+static inline uint32_t ir_type_width(const IrType *type) {
+    return type->kind == IR_TYPE_VECTOR ? type->count : 1;
+}
+
+static inline const IrType *ir_type_without_arrays(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+/* How many numbers locate a texel in one layer: 3 for a cube's direction. */
+static inline uint32_t texture_dimensions(TextureShape shape) {
+    return shape == SHAPE_3D || shape == SHAPE_CUBE ? 3 : shape == SHAPE_2D || shape == SHAPE_SUBPASS ? 2 : 1;
+}
+
+#endif

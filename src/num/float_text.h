@@ -1,0 +1,14 @@
+/* Floats to and from text, the same in every locale. */
+#ifndef NUM_FLOAT_TEXT_H
+#define NUM_FLOAT_TEXT_H
+
+#include "base/text.h"
+#include "num/number.h"
+
+/* Reads `digits[.digits][e[+-]digits]`, correctly rounded, and moves the cursor past it. */
+double float_read(const char **cursor);
+
+/* Appends the shortest decimal that reads back as the same finite value. It has a point or an exponent. */
+void float_append(Text *text, ScalarKind kind, Number value);
+
+#endif

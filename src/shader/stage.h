@@ -1,0 +1,101 @@
+/* Pipeline stages, and what an entry point says about how it is run. */
+#ifndef SHADER_STAGE_H
+#define SHADER_STAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The identifier, the name in [shader("...")], and the prefix of its profiles. */
+#define STAGES(X)                             \
+    X(PIXEL, "pixel", "ps")                   \
+    X(VERTEX, "vertex", "vs")                 \
+    X(GEOMETRY, "geometry", "gs")             \
+    X(HULL, "hull", "hs")                     \
+    X(DOMAIN, "domain", "ds")                 \
+    X(COMPUTE, "compute", "cs")               \
+    X(RAY_GENERATION, "raygeneration", "lib") \
+    X(INTERSECTION, "intersection", "lib")    \
+    X(ANY_HIT, "anyhit", "lib")               \
+    X(CLOSEST_HIT, "closesthit", "lib")       \
+    X(MISS, "miss", "lib")                    \
+    X(CALLABLE, "callable", "lib")            \
+    X(MESH, "mesh", "ms")                     \
+    X(AMPLIFICATION, "amplification", "as")
+
+typedef enum Stage {
+    STAGE_NONE,
+#define X(identifier, name, profile) STAGE_##identifier,
+    STAGES(X)
+#undef X
+        STAGE_COUNT
+} Stage;
+
+#define STAGE_BIT(stage) (1u << (stage))
+
+const char *stage_name(Stage stage);
+const char *stage_profile_prefix(Stage stage);
+
+/* STAGE_NONE if there is none of that name. */
+Stage stage_named(const char *name);
+
+static inline bool stage_is_ray_tracing(Stage stage) {
+    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
+}
+
+static inline bool stage_has_thread_groups(Stage stage) {
+    return stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
+}
+
+typedef enum Primitive {
+    PRIMITIVE_NONE,
+    PRIMITIVE_POINT,
+    PRIMITIVE_LINE,
+    PRIMITIVE_TRIANGLE,
+    PRIMITIVE_LINE_ADJACENT,
+    PRIMITIVE_TRIANGLE_ADJACENT,
+    PRIMITIVE_TRIANGLE_CLOCKWISE,
+    PRIMITIVE_TRIANGLE_COUNTERCLOCKWISE
+} Primitive;
+
+typedef enum PatchDomain { DOMAIN_NONE, DOMAIN_ISOLINE, DOMAIN_TRIANGLE, DOMAIN_QUAD } PatchDomain;
+
+typedef enum Partitioning {
+    PARTITIONING_NONE,
+    PARTITIONING_INTEGER,
+    PARTITIONING_POWER_OF_TWO,
+    PARTITIONING_FRACTIONAL_ODD,
+    PARTITIONING_FRACTIONAL_EVEN
+} Partitioning;
+
+typedef enum StageFlag {
+    STAGE_EARLY_DEPTH_STENCIL = 1 << 0,
+    STAGE_WAVES_INCLUDE_HELPER_LANES = 1 << 1,
+    /* The rest come from the vk:: attributes of the same names. */
+    STAGE_POST_DEPTH_COVERAGE = 1 << 2,
+    STAGE_EARLY_AND_LATE_TESTS = 1 << 3,
+    STAGE_DEPTH_UNCHANGED = 1 << 4,
+    STAGE_STENCIL_UNCHANGED_FRONT = 1 << 5,
+    STAGE_STENCIL_GREATER_EQUAL_FRONT = 1 << 6,
+    STAGE_STENCIL_LESS_EQUAL_FRONT = 1 << 7,
+    STAGE_STENCIL_UNCHANGED_BACK = 1 << 8,
+    STAGE_STENCIL_GREATER_EQUAL_BACK = 1 << 9,
+    STAGE_STENCIL_LESS_EQUAL_BACK = 1 << 10
+} StageFlag;
+
+/* What does not apply to a stage is zero. */
+typedef struct StageAttributes {
+    uint32_t flags;
+    uint32_t group_size[3];
+    uint32_t wave_size[3]; /* The least, the greatest and the preferred. */
+    Primitive input_primitive;
+    Primitive output_primitive;
+    uint32_t output_vertices; /* Geometry and mesh: at most this many. Hull: the control points. */
+    uint32_t output_primitives;
+    uint32_t input_control_points;
+    uint32_t instances;
+    PatchDomain domain;
+    Partitioning partitioning;
+    float maximum_tessellation;
+} StageAttributes;
+
+#endif
