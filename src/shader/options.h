@@ -17,6 +17,7 @@ typedef enum HlslVersion {
 
 /* Shader model 6.5 is SHADER_MODEL(6, 5). */
 #define SHADER_MODEL(major, minor) ((major)*100 + (minor))
+enum { LATEST_SHADER_MODEL = SHADER_MODEL(6, 10) };
 
 typedef Array(const char *) StringList;
 

@@ -1,0 +1,185 @@
+/* The flags that belong to no one target, and those that are only recognized. */
+#include "driver/flag.h"
+
+static void set_action(Request *request, const FlagUse *use) {
+    /* A question about the compiler itself overrides any work. */
+    if (request->action >= ACTION_HELP)
+        return;
+    if (request->action_flag && request->action != use->datum && use->datum < ACTION_HELP)
+        report_error(request->context, NO_LOCATION, "'%s' conflicts with '%s'", use->spelling, request->action_flag);
+    request->action = use->datum;
+    request->action_flag = use->spelling;
+}
+
+static void choose_target(Request *request, Target target) {
+    if (request->has_target && request->options.target != target)
+        report_error(request->context, NO_LOCATION, "more than one target in a run is not supported yet");
+    request->has_target = true;
+    request->options.target = target;
+}
+
+static void set_target(Request *request, const FlagUse *use) {
+    choose_target(request, use->datum);
+}
+
+static void set_named_target(Request *request, const FlagUse *use) {
+    const char *name = use->values[0];
+    if (strcmp(name, "spirv") == 0)
+        choose_target(request, TARGET_SPIRV);
+    else if (strcmp(name, "dxil") == 0)
+        choose_target(request, TARGET_DXIL);
+    else
+        report_error(request->context, NO_LOCATION, "target '%s' is not supported yet; '-target spirv' is", name);
+}
+
+static void set_profile(Request *request, const FlagUse *use) {
+    request->profile = use->values[0];
+}
+
+/* For DXC the last -E counts. For slangc each -entry adds one. */
+static void set_entry(Request *request, const FlagUse *use) {
+    const char *earlier = request->options.entry;
+    if (earlier && strstr(use->spelling, "-entry") && strcmp(earlier, use->values[0]) != 0)
+        report_error(request->context, NO_LOCATION,
+                     "more than one '-entry' is not supported yet; without any, each [shader] function is compiled");
+    request->options.entry = use->values[0];
+}
+
+static void set_stage(Request *request, const FlagUse *use) {
+    static const FlagChoice stages[] = {
+#define X(identifier, name, profile) {name, STAGE_##identifier},
+        STAGES(X)
+#undef X
+            {"fragment", STAGE_PIXEL},
+        {"task", STAGE_AMPLIFICATION},
+        {0}};
+    request->stated_stage = flag_choice(request, use, stages);
+}
+
+static void set_output(Request *request, const FlagUse *use) {
+    request->output_path = use->values[0];
+}
+
+static void set_preprocessed_output(Request *request, const FlagUse *use) {
+    request->preprocessed_path = use->values[0];
+}
+
+static void set_optimization(Request *request, const FlagUse *use) {
+    request->options.optimization_level = use->datum;
+}
+
+static const Flag general[] = {
+    {"T* profile", "<profile>", set_profile, 0, "Stage and shader model, such as ps_6_0, lib_6_5 or sm_6_6"},
+    {"E* entry", "<name>", set_entry, 0, "The entry point"},
+    {"stage", "<stage>", set_stage, 0, "The entry point's stage, as in [shader(\"...\")]"},
+    {"spirv", NULL, set_target, TARGET_SPIRV, "Compile to SPIR-V"},
+    {"target", "<target>", set_named_target, 0, "The target: spirv"},
+    {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
+    {"O0 Od", NULL, set_optimization, 0, "Do only what the target requires"},
+    {"O1", NULL, set_optimization, 1, "Optimize"},
+    {"O2", NULL, set_optimization, 2, "Optimize"},
+    {"O3", NULL, set_optimization, 3, "Optimize (the default)"},
+    {"fsyntax-only", NULL, set_action, ACTION_CHECK, "Check the source and produce nothing"},
+    {"P", NULL, set_action, ACTION_PREPROCESS, "Print the preprocessed source"},
+    {"Fi*", "<file>", set_preprocessed_output, 0, "Write the output of -P to this file"},
+    {"ast-dump", NULL, set_action, ACTION_DUMP_SYNTAX, "Print the syntax tree"},
+    {"dump-ir", NULL, set_action, ACTION_DUMP_IR, "Print the IR as the front end makes it"},
+    {"dump-ir=optimized", NULL, set_action, ACTION_DUMP_OPTIMIZED_IR, "Print the IR after the shared passes"},
+    {"Vd", NULL, NULL, 0, "Run no validator on the output (none is run)"},
+    {"nologo", NULL, NULL, 0, "Print no banner (none is printed)"},
+    {"help h ?", NULL, set_action, ACTION_HELP, "Print this text"},
+    {"version", NULL, set_action, ACTION_VERSION, "Print the version"},
+};
+
+static void add_define(Request *request, const FlagUse *use) {
+    ARRAY_PUSH(&request->context->arena, request->options.defines, use->values[0]);
+}
+
+static void add_include_folder(Request *request, const FlagUse *use) {
+    ARRAY_PUSH(&request->context->arena, request->options.include_folders, use->values[0]);
+}
+
+static void set_hlsl_version(Request *request, const FlagUse *use) {
+    static const FlagChoice versions[] = {{"2016", HLSL_2016}, {"2017", HLSL_2017}, {"2018", HLSL_2018},
+                                          {"2021", HLSL_2021}, {"202x", HLSL_202X}, {0}};
+    request->options.hlsl_version = flag_choice(request, use, versions);
+}
+
+static void set_row_major(Request *request, const FlagUse *use) {
+    request->options.is_row_major_by_default = use->datum;
+}
+
+static const Flag language[] = {
+    {"D*", "<name[=value]>", add_define, 0, "Define a macro, as 1 unless a value is given"},
+    {"I*", "<folder>", add_include_folder, 0, "Search this folder for included files"},
+    {"HV*", "<version>", set_hlsl_version, 0, "HLSL 2016, 2017, 2018, 2021 (the default) or 202x"},
+    {"enable-16bit-types", NULL, SETS(has_16_bit_types), "Make half and the min16 types 16 bits wide"},
+    {"Zpr matrix-layout-row-major", NULL, set_row_major, true, "Store matrices by rows"},
+    {"Zpc matrix-layout-column-major", NULL, set_row_major, false, "Store matrices by columns (the default)"},
+    {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
+    {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
+};
+
+/* A warning of DXC's that Refract does not have is off already. */
+static void turn_warning_off(Request *request, const FlagUse *use) {
+    Warning warning = warning_named(use->values[0]);
+    if (warning != WARNING_COUNT)
+        request->context->warning_is_off[warning] = true;
+}
+
+static void turn_all_warnings_off(Request *request, const FlagUse *use) {
+    (void)use;
+    for (int warning = 0; warning < WARNING_COUNT; warning++)
+        request->context->warning_is_off[warning] = true;
+}
+
+static void make_warnings_errors(Request *request, const FlagUse *use) {
+    (void)use;
+    request->warnings_are_errors = true;
+}
+
+static const Flag warnings[] = {
+    {"Wno-", "<name>", turn_warning_off, 0, "Turn one warning off"},
+    {"no-warnings w", NULL, turn_all_warnings_off, 0, "Turn every warning off"},
+    {"WX Werror", NULL, make_warnings_errors, 0, "Treat warnings as errors"},
+};
+
+static const Flag dxil[] = {
+    {"Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil Qstrip_rootsignature", NULL, NULL, 0, NULL},
+    {"Qembed_debug Qkeep_reflect_in_dxil Qpdb_in_private Qsource_in_debug_module Zsb Zss", NULL, NULL, 0, NULL},
+    {"pack-optimized pack_optimized pack-prefix-stable pack_prefix_stable Gfa Gfp", NULL, NULL, 0, NULL},
+    {"res-may-alias res_may_alias all-resources-bound all_resources_bound", NULL, NULL, 0, NULL},
+    {"flegacy-resource-reservation enable_unbounded_descriptor_tables", NULL, NULL, 0, NULL},
+    {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes", NULL, NULL, 0, NULL},
+    {"enable-payload-qualifiers disable-payload-qualifiers", NULL, NULL, 0, NULL},
+    {"denorm validator-version rootsig-define force-rootsig-ver default-linkage", "<value>", NULL, 0, NULL},
+};
+
+static void refuse(Request *request, const FlagUse *use) {
+    report_error(request->context, NO_LOCATION, "'%s' is not supported yet", use->spelling);
+}
+
+static const Flag unsupported[] = {
+    /* DXC's. */
+    {"Cc Gec Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zi Zs all-warnings ast-dump-implicit dumpbin "
+     "export-shaders-only extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
+     "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
+     NULL, refuse, 0, NULL},
+    {"Fc* Fd* Fe* Fh* Fre* Frs* Fsh* MF* Po Vn* Oconfig= Werror= Wno-error= auto-binding-space binding-table-define "
+     "encoding exports fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
+     "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature vkbr",
+     "<value>", refuse, 0, NULL},
+    /* slangc's. */
+    {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
+     "restrictive-capability-check skip-spirv-validation zero-initialize",
+     NULL, refuse, 0, NULL},
+    {"U* capability depfile fp-mode lang line-directive-mode module-name reflection-json source-embed-style specialize "
+     "std warnings-as-errors warnings-disable",
+     "<value>", refuse, 0, NULL},
+};
+
+const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};
+const FlagGroup language_flags = {"The language", language, COUNT_OF(language)};
+const FlagGroup warning_flags = {"Warnings", warnings, COUNT_OF(warnings)};
+const FlagGroup dxil_flags = {"DXIL (without effect on other targets)", dxil, COUNT_OF(dxil)};
+const FlagGroup unsupported_flags = {NULL, unsupported, COUNT_OF(unsupported)};

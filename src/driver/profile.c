@@ -1,0 +1,63 @@
+/* What -T, -E and -stage mean together. */
+#include "driver/request.h"
+
+typedef struct Profile {
+    Stage stage; /* STAGE_NONE for lib_ and sm_. */
+    bool is_library;
+    uint32_t shader_model;
+} Profile;
+
+static const char *read_profile_prefix(const char *name, Profile *profile) {
+    const char *rest = after_prefix(name, "lib");
+    profile->is_library = rest != NULL;
+    if (rest || (rest = after_prefix(name, "sm")))
+        return rest;
+    for (profile->stage = STAGE_NONE + 1; profile->stage < STAGE_COUNT; profile->stage++)
+        if ((rest = after_prefix(name, stage_profile_prefix(profile->stage))))
+            break;
+    return rest;
+}
+
+static bool read_profile(const char *name, Profile *profile) {
+    const char *rest = read_profile_prefix(name, profile);
+    if (rest && profile->is_library && strcmp(rest, "_6_x") == 0) {
+        profile->shader_model = LATEST_SHADER_MODEL;
+        return true;
+    }
+    uint32_t major = 0, minor = 0;
+    if (!rest || *rest++ != '_' || !read_decimal(&rest, &major) || *rest++ != '_' || !read_decimal(&rest, &minor) ||
+        *rest || major > 6 || minor > (major == 6 ? LATEST_SHADER_MODEL % 100 : 1))
+        return false;
+    profile->shader_model = SHADER_MODEL(major, minor);
+    if (profile->stage == STAGE_MESH || profile->stage == STAGE_AMPLIFICATION)
+        return profile->shader_model >= SHADER_MODEL(6, 5);
+    return profile->shader_model >= (profile->is_library ? SHADER_MODEL(6, 1) : SHADER_MODEL(4, 0));
+}
+
+void request_resolve_profile(Request *request) {
+    Context *context = request->context;
+    Options *options = &request->options;
+    Profile profile = {.shader_model = LATEST_SHADER_MODEL};
+    if (request->profile && !read_profile(request->profile, &profile)) {
+        report_error(context, NO_LOCATION, "invalid profile '%s'; expected one such as ps_6_0, ms_6_5 or lib_6_3",
+                     request->profile);
+        profile = (Profile){.shader_model = LATEST_SHADER_MODEL};
+    }
+    if (profile.shader_model < SHADER_MODEL(6, 0)) {
+        report_warning(context, WARNING_PROMOTED_PROFILE, NO_LOCATION, "profile '%s' is promoted to shader model 6.0",
+                       request->profile);
+        profile.shader_model = SHADER_MODEL(6, 0);
+    }
+    Stage stated = request->stated_stage;
+    if (stated && profile.stage && stated != profile.stage)
+        report_error(context, NO_LOCATION, "'-stage %s' conflicts with profile '%s'", stage_name(stated),
+                     request->profile);
+    options->shader_model = profile.shader_model;
+    options->stage = stated ? stated : profile.stage;
+    /* With -stage, a lib_ profile only gives the shader model of that one entry point, as it does for slangc. */
+    options->is_library = profile.is_library && !stated;
+    if (options->is_library)
+        options->entry = NULL;
+    else if (options->stage && !options->entry)
+        options->entry = "main";
+}

@@ -1,0 +1,221 @@
+/* Matches arguments against the tables of flags. */
+#include "driver/flag.h"
+
+static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,
+                                          &vulkan_flags,  &dxil_flags,     &unsupported_flags};
+
+void flag_set_option(Request *request, const FlagUse *use) {
+    *(bool *)((char *)&request->options + use->datum) = true;
+}
+
+void flag_reject_value(Request *request, const FlagUse *use, int index, const char *expected) {
+    report_error(request->context, NO_LOCATION, "invalid value '%s' for '%s'; expected %s", use->values[index],
+                 use->spelling, expected);
+}
+
+uint32_t flag_number(Request *request, const FlagUse *use, int index) {
+    const char *cursor = use->values[index];
+    uint32_t number = 0;
+    if (read_decimal(&cursor, &number) && !*cursor)
+        return number;
+    flag_reject_value(request, use, index, "a number");
+    return 0;
+}
+
+uint32_t flag_choice(Request *request, const FlagUse *use, const FlagChoice *choices) {
+    for (const FlagChoice *choice = choices; choice->name; choice++)
+        if (strcmp(choice->name, use->values[0]) == 0)
+            return choice->value;
+    Text names = {.arena = &request->context->arena};
+    for (const FlagChoice *choice = choices; choice->name; choice++)
+        text_format(&names, "%s%s", choice == choices ? "" : choice[1].name ? ", " : " or ", choice->name);
+    flag_reject_value(request, use, 0, text_string(&names));
+    return 0;
+}
+
+/* One of the names in a row. */
+typedef struct Spelling {
+    const char *text;
+    size_t length;
+    bool may_join, must_join;
+} Spelling;
+
+static Spelling next_spelling(const char **names) {
+    Spelling spelling = {.text = *names};
+    while (**names && **names != ' ')
+        ++*names;
+    char last = (*names)[-1];
+    spelling.length = (size_t)(*names - spelling.text) - (last == '*');
+    spelling.must_join = last == '=' || last == '-';
+    spelling.may_join = spelling.must_join || last == '*';
+    *names += **names == ' ';
+    return spelling;
+}
+
+typedef struct Match {
+    const Flag *flag;
+    size_t length;
+    const char *joined_value; /* Or NULL. */
+} Match;
+
+static void match_row(Match *best, const Flag *flag, const char *name) {
+    for (const char *names = flag->names; *names;) {
+        Spelling spelling = next_spelling(&names);
+        if (spelling.length <= best->length || *name != *spelling.text ||
+            strncmp(name, spelling.text, spelling.length) != 0)
+            continue;
+        const char *rest = name + spelling.length;
+        if (!*rest && !spelling.must_join)
+            *best = (Match){flag, spelling.length, NULL};
+        else if (spelling.may_join)
+            *best = (Match){flag, spelling.length, rest};
+        else if (flag->values && *rest == '=')
+            *best = (Match){flag, spelling.length, rest + 1};
+    }
+}
+
+/* The longest name wins, and of equal ones the first. */
+static Match match_flag(const char *name) {
+    Match best = {0};
+    for (size_t group = 0; group < COUNT_OF(groups); group++)
+        for (size_t row = 0; row < groups[group]->count; row++) {
+            match_row(&best, &groups[group]->flags[row], name);
+            if (best.flag && !best.joined_value)
+                return best;
+        }
+    return best;
+}
+
+/* `/Tools/blur.hlsl` could be /T with a value. It is a path if there is such a file. */
+static Match match_argument(Files *files, const char *argument) {
+    if (argument[0] == '-')
+        return match_flag(argument + 1 + (argument[1] == '-'));
+    Match match = argument[0] == '/' ? match_flag(argument + 1) : (Match){0};
+    return match.joined_value && files_read(files, argument, NO_LOCATION) ? (Match){0} : match;
+}
+
+static int value_count(const Flag *flag) {
+    int count = 0;
+    for (const char *cursor = flag->values; cursor && *cursor; cursor++)
+        count += *cursor == '<';
+    return count;
+}
+
+/* Moves `*index` to the last argument that belongs to the flag. */
+static void apply_flag(Request *request, Match match, StringList arguments, uint32_t *index) {
+    FlagUse use = {arguments.items[*index], {match.joined_value}, match.flag->datum};
+    for (int i = match.joined_value ? 1 : 0; i < value_count(match.flag); i++) {
+        if (*index + 1 == arguments.count) {
+            report_error(request->context, NO_LOCATION, "'%s' must be followed by %s", use.spelling,
+                         match.flag->values);
+            return;
+        }
+        use.values[i] = arguments.items[++*index];
+    }
+    if (match.flag->apply)
+        match.flag->apply(request, &use);
+}
+
+static void set_input(Request *request, const char *path) {
+    if (request->input_path)
+        report_error(request->context, NO_LOCATION, "more than one input file: '%s' and '%s'", request->input_path,
+                     path);
+    request->input_path = path;
+}
+
+/* Stops at the first error, because the values of a flag that was refused would be taken for files. */
+static void read_arguments(Request *request, Files *files, StringList arguments) {
+    bool flags_have_ended = false;
+    for (uint32_t i = 0; i < arguments.count && !request->context->error_count; i++) {
+        const char *argument = arguments.items[i];
+        Match match = flags_have_ended ? (Match){0} : match_argument(files, argument);
+        if (match.flag)
+            apply_flag(request, match, arguments, &i);
+        else if (flags_have_ended || (argument[0] && argument[0] != '-'))
+            set_input(request, argument);
+        else if (strcmp(argument, "--") == 0)
+            flags_have_ended = true;
+        else if (argument[0])
+            report_error(request->context, NO_LOCATION, "unknown flag '%s'; --help lists the flags", argument);
+    }
+}
+
+static void check_input(Request *request) {
+    static const struct {
+        const char *extension, *language;
+    } other_languages[] = {{".slang", "Slang"}, {".wgsl", "WGSL"}};
+    if (!request->input_path) {
+        report_error(request->context, NO_LOCATION, "no input file; --help shows the usage");
+        return;
+    }
+    const char *extension = strrchr(request->input_path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(other_languages); i++)
+        if (equal_ignoring_case(extension, other_languages[i].extension))
+            report_error(request->context, NO_LOCATION, "'%s' is %s, which is not supported yet", request->input_path,
+                         other_languages[i].language);
+}
+
+static void check_combination(Request *request) {
+    Context *context = request->context;
+    const Options *options = &request->options;
+    if (options->has_16_bit_types && (options->shader_model < SHADER_MODEL(6, 2) || options->hlsl_version < HLSL_2018))
+        report_error(context, NO_LOCATION, "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later");
+    if (request->preprocessed_path && request->action != ACTION_PREPROCESS)
+        report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
+    if (request->action == ACTION_COMPILE && options->target == TARGET_DXIL && !context->error_count)
+        report_error(context, NO_LOCATION, "%s is not supported yet; pass '-spirv' to compile to SPIR-V",
+                     request->has_target ? "DXIL" : "DXIL, the default target for HLSL,");
+}
+
+bool request_read(Request *request, Files *files, StringList arguments, const char *input_path) {
+    Context *context = files->context;
+    *request = (Request){
+        .context = context, .input_path = input_path, .options = {.hlsl_version = HLSL_2021, .optimization_level = 3}};
+    read_arguments(request, files, expand_response_files(files, arguments));
+    if (context->error_count)
+        return false;
+    if (request->action >= ACTION_HELP) {
+        request->output_path = NULL;
+        return true;
+    }
+    check_input(request);
+    request_resolve_profile(request);
+    finish_vulkan_options(request);
+    check_combination(request);
+    if (request->preprocessed_path)
+        request->output_path = request->preprocessed_path;
+    context->warnings_are_errors = request->warnings_are_errors;
+    return !context->error_count;
+}
+
+static void print_row(Text *text, const Flag *flag) {
+    enum { HELP_COLUMN = 36 };
+    uint32_t start = text->length;
+    Spelling spelling = {0};
+    for (const char *names = flag->names; *names;) {
+        text_append(text, names == flag->names ? "  -" : ", -");
+        spelling = next_spelling(&names);
+        text_append_bytes(text, spelling.text, spelling.length);
+    }
+    if (flag->values)
+        text_format(text, "%s%s", spelling.must_join ? "" : " ", flag->values);
+    int width = (int)(text->length - start);
+    if (flag->help && width < HELP_COLUMN)
+        text_format(text, "%*s%s", HELP_COLUMN - width, "", flag->help);
+    else if (flag->help)
+        text_format(text, "\n%*s%s", HELP_COLUMN, "", flag->help);
+    text_append_character(text, '\n');
+}
+
+void print_help(Text *text) {
+    text_append(text, "Usage: refract [flags] FILE\n"
+                      "       refract -T ps_6_0 -E main -spirv light.hlsl -Fo light.spv\n\n"
+                      "Flags start with -, -- or /. @FILE reads more arguments from a file.\n");
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        if (!groups[group]->title)
+            continue;
+        text_format(text, "\n%s:\n", groups[group]->title);
+        for (size_t row = 0; row < groups[group]->count; row++)
+            print_row(text, &groups[group]->flags[row]);
+    }
+}

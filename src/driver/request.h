@@ -1,0 +1,47 @@
+/* What the arguments ask for. */
+#ifndef DRIVER_REQUEST_H
+#define DRIVER_REQUEST_H
+
+#include "host/files.h"
+#include "shader/options.h"
+
+typedef enum Action {
+    ACTION_COMPILE,
+    ACTION_CHECK,
+    ACTION_PREPROCESS,
+    ACTION_DUMP_SYNTAX,
+    ACTION_DUMP_IR,
+    ACTION_DUMP_OPTIMIZED_IR,
+    ACTION_HELP,
+    ACTION_VERSION
+} Action;
+
+typedef struct Request {
+    Context *context;
+    Options options;
+    Action action;
+    const char *input_path;
+    const char *output_path; /* Or NULL. */
+
+    /* What the arguments say, where its meaning depends on other arguments. */
+    const char *action_flag;
+    const char *preprocessed_path;
+    const char *profile;
+    Stage stated_stage;
+    bool has_target;
+    bool warnings_are_errors;
+} Request;
+
+/* `input_path` names a source that was given apart from the arguments, or is NULL. Returns whether no error was
+ * reported. */
+bool request_read(Request *request, Files *files, StringList arguments, const char *input_path);
+
+/* Replaces each @FILE by the arguments in that file. */
+StringList expand_response_files(Files *files, StringList arguments);
+
+/* Fills in the entry point, the stage and the shader model. */
+void request_resolve_profile(Request *request);
+
+void print_help(Text *text);
+
+#endif

@@ -1,0 +1,44 @@
+/* Text files, from the disk or from the API's callback. Each is read once in a compile. */
+#ifndef HOST_FILES_H
+#define HOST_FILES_H
+
+#include "base/context.h"
+
+/* Two paths that lead to the same file give the same File. */
+typedef struct File {
+    const char *text; /* UTF-8, followed by a zero byte. */
+    uint32_t length;
+    uint64_t device, serial_number; /* On the disk. */
+} File;
+
+typedef bool FileCallback(void *user_data, const char *path, const void **bytes, size_t *size);
+
+/* Ready for use once `context` is set and the rest is zero. */
+typedef struct Files {
+    Context *context;
+    FileCallback *callback; /* If there is one, the disk is not touched. */
+    void *user_data;
+    Map by_path;
+    Set by_identity;
+    int descriptor; /* Kept here so that it can be closed after a compile unwinds. */
+    bool is_open;
+} Files;
+
+void files_release(Files *files);
+
+/* NULL if there is no such file. One that is there but cannot be read is a fatal error at `location`. */
+const File *files_read(Files *files, const char *path, Location location);
+
+/* Makes `path` lead to these bytes. */
+const File *files_add(Files *files, const char *path, Text bytes);
+
+/* The path of a file on the disk that differs from `path` only in the case of letters, or NULL. */
+const char *files_match_case(Files *files, const char *path);
+
+/* `name` as seen from the folder of `length` bytes at `folder`, with forward slashes and without "./". */
+const char *path_join(Arena *arena, const char *folder, size_t length, const char *name);
+
+/* The length of what comes before the last part of a path, with its slash. */
+size_t path_folder_length(const char *path);
+
+#endif
