@@ -1,28 +1,69 @@
 #include "ir/builder.h"
 
+#include "ir/fold.h"
+
+void ir_record_edge(IrModule *module, IrRegion *region, IrValue *terminator) {
+    IrValueList *edges;
+    switch (terminator->op) {
+    case IR_EXIT: edges = &terminator->target->control->exits; break;
+    case IR_CONTINUE: edges = &ir_region(terminator->target, IR_CONTINUING)->entries; break;
+    case IR_REPEAT: edges = &ir_region(terminator->target, IR_BODY)->entries; break;
+    case IR_FALLTHROUGH: edges = &region[1].entries; break;
+    default: return;
+    }
+    ARRAY_PUSH(module->arena, *edges, terminator);
+}
+
+static uint32_t contents_of(const IrValue *instruction) {
+    switch (instruction->op) {
+    case IR_VARIABLE: return CONTENT_VARIABLE;
+    case IR_BLOCK: return CONTENT_BLOCK;
+    case IR_IF: return CONTENT_IF;
+    case IR_LOOP: return instruction->flags & IR_FLAG_UNROLL ? CONTENT_UNROLL : 0;
+    case IR_PRECISE:
+    case IR_NON_UNIFORM: return CONTENT_MARKER;
+    case IR_LOAD: return ir_type_is_aggregate(instruction->type) ? CONTENT_AGGREGATE_LOAD : 0;
+    default: return 0;
+    }
+}
+
+static void link_range(IrRegion *region, IrValue *first, IrValue *before_last, IrValue *last) {
+    region->before_last = first == last ? region->last : before_last;
+    *(region->last ? &region->last->next : &region->first) = first;
+    region->last = last;
+    last->next = NULL;
+}
+
 IrValue *ir_append(IrBuilder *builder, IrValue *instruction) {
-    IrRegion *region = builder->region;
-    instruction->next = NULL;
-    if (!ir_is_open(builder))
+    if (!ir_is_open(builder)) {
+        instruction->next = NULL;
         return instruction;
-    *(region->last ? &region->last->next : &region->first) = instruction;
-    region->last = instruction;
+    }
+    link_range(builder->region, instruction, NULL, instruction);
+    instruction->order = ++builder->module->clock;
+    builder->contents |= contents_of(instruction);
+    if (ir_has_trait(instruction, IR_TRAIT_ENDS))
+        ir_record_edge(builder->module, builder->region, instruction);
     return instruction;
 }
 
-static IrValue *append_new(IrBuilder *builder, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
+static IrValue *create(IrBuilder *builder, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
     IrValue *instruction = ir_value_create(builder->module, op, type, count);
     instruction->location = builder->location;
+    instruction->flags = builder->flags;
     for (uint32_t i = 0; i < count; i++)
         instruction->operands[i] = operands[i];
-    return ir_append(builder, instruction);
+    return instruction;
 }
 
 IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, uint64_t immediate, IrValue *const *operands,
                   uint32_t count) {
-    IrValue *instruction = append_new(builder, op, type, operands, count);
+    IrValue *folded = ir_fold(builder, &(IrOperation){op, type, immediate, operands, count});
+    if (folded)
+        return folded;
+    IrValue *instruction = create(builder, op, type, operands, count);
     instruction->immediate = immediate;
-    return instruction;
+    return ir_append(builder, instruction);
 }
 
 IrValue *ir_unary(IrBuilder *builder, IrOp op, IrValue *operand) {
@@ -93,9 +134,9 @@ IrValue *ir_splat(IrBuilder *builder, const IrType *type, IrValue *scalar) {
 }
 
 IrValue *ir_variable(IrBuilder *builder, const IrType *type, Name *name) {
-    IrValue *variable = append_new(builder, IR_VARIABLE, ir_type_pointer(builder->module, type), NULL, 0);
+    IrValue *variable = create(builder, IR_VARIABLE, ir_type_pointer(builder->module, type), NULL, 0);
     variable->name = name;
-    return variable;
+    return ir_append(builder, variable);
 }
 
 IrValue *ir_access(IrBuilder *builder, IrValue *pointer, IrValue *index) {
@@ -117,20 +158,84 @@ void ir_store(IrBuilder *builder, IrValue *pointer, IrValue *value) {
 }
 
 IrValue *ir_call(IrBuilder *builder, IrFunction *callee, IrValue *const *arguments) {
-    IrValue *call = append_new(builder, IR_CALL, callee->result, arguments, callee->body.parameters.count);
+    IrValue *call = create(builder, IR_CALL, callee->result, arguments, callee->body.parameters.count);
     call->callee = callee;
-    return call;
+    return ir_append(builder, call);
 }
 
-IrValue *ir_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count) {
-    IrValue *control = append_new(builder, op, ir_type_void(builder->module), operands, count);
+IrValue *ir_open_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count) {
+    IrValue *control = create(builder, op, ir_type_void(builder->module), operands, count);
     control->control =
         arena_allocate_zeroed(builder->module->arena, sizeof(IrControl) + region_count * sizeof(IrRegion));
     control->control->region_count = region_count;
+    control->order = ++builder->module->clock;
     return control;
 }
 
+IrValue *ir_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count) {
+    return ir_append(builder, ir_open_control(builder, op, region_count, operands, count));
+}
+
+IrValue *ir_agreed_operand(IrValueList terminators, uint32_t index, uint32_t order) {
+    IrValue *agreed = NULL;
+    ARRAY_EACH (i, terminators) {
+        IrValue *operand = terminators.items[i]->operands[index];
+        if (!agreed || agreed->op == IR_UNDEFINED)
+            agreed = operand;
+        else if (operand != agreed && operand->op != IR_UNDEFINED)
+            return NULL;
+    }
+    return agreed && agreed->order <= order ? agreed : NULL;
+}
+
+/* Moves a block's instructions to the builder's region, if no exit skips any of them. */
+static bool dissolve_block(IrBuilder *builder, IrValue *block) {
+    IrControl *control = block->control;
+    IrRegion *body = &control->regions[0];
+    if (!control->exits.count) {
+        link_range(builder->region, body->first, body->before_last, body->last);
+        return true;
+    }
+    IrValue *exit = control->exits.items[0];
+    if (control->exits.count > 1 || exit != body->last)
+        return false;
+    ARRAY_EACH (i, control->results)
+        control->results.items[i]->replacement = exit->operands[i];
+    if (body->first != exit)
+        link_range(builder->region, body->first, NULL, body->before_last);
+    return true;
+}
+
+/* A loop that never comes round again, and has no parameters that would need replacing. */
+static bool runs_once(const IrValue *control) {
+    return control->op == IR_LOOP && !control->operand_count && !ir_region(control, IR_CONTINUING)->entries.count;
+}
+
+void ir_close_control(IrBuilder *builder, IrValue *control) {
+    IrControl *parts = control->control;
+    if (runs_once(control)) {
+        control->op = IR_BLOCK;
+        control->flags = 0;
+        parts->region_count = 1;
+    }
+    if (!ir_is_open(builder) || (control->op == IR_BLOCK && dissolve_block(builder, control)))
+        return;
+    uint32_t opened = control->order;
+    ir_append(builder, control);
+    ARRAY_EACH (i, parts->results) {
+        IrValue *result = parts->results.items[i];
+        result->order = control->order;
+        result->replacement = ir_agreed_operand(parts->exits, i, opened);
+        builder->contents |= ir_type_is_aggregate(result->type) ? CONTENT_AGGREGATE_RESULT : 0;
+    }
+    if (!parts->exits.count)
+        ir_terminate(builder, IR_UNREACHABLE, NULL, NULL, 0);
+}
+
 void ir_terminate(IrBuilder *builder, IrOp op, IrValue *target, IrValue *const *operands, uint32_t count) {
-    if (ir_is_open(builder))
-        append_new(builder, op, ir_type_void(builder->module), operands, count)->target = target;
+    if (!ir_is_open(builder))
+        return;
+    IrValue *terminator = create(builder, op, ir_type_void(builder->module), operands, count);
+    terminator->target = target;
+    ir_append(builder, terminator);
 }

@@ -8,6 +8,8 @@ typedef struct IrBuilder {
     IrModule *module;
     IrRegion *region;
     Location location; /* Given to what is built. */
+    uint16_t flags;    /* Likewise. */
+    uint32_t contents; /* The IrContents that it has appended. */
 } IrBuilder;
 
 /* Whether the region still lacks its terminator. What is built after that is dropped. */
@@ -17,6 +19,10 @@ static inline bool ir_is_open(const IrBuilder *builder) {
 
 /* Appends an instruction as it is. */
 IrValue *ir_append(IrBuilder *builder, IrValue *instruction);
+
+/* Adds a terminator that ends `region` to the `exits` or `entries` of where it leads. Appending does this, and a
+ * rewrite starts those lists afresh. They may also hold terminators that have been removed since. */
+void ir_record_edge(IrModule *module, IrRegion *region, IrValue *terminator);
 
 /* Any operation but a control instruction. The others below are shorthands for it. */
 IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, uint64_t immediate, IrValue *const *operands,
@@ -52,6 +58,16 @@ IrValue *ir_call(IrBuilder *builder, IrFunction *callee, IrValue *const *argumen
 
 /* Appends a control instruction with empty regions. Point `builder->region` at each in turn, and back. */
 IrValue *ir_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count);
+
+/* The same without appending it, which is left to ir_close_control. */
+IrValue *ir_open_control(IrBuilder *builder, IrOp op, uint32_t region_count, IrValue *const *operands, uint32_t count);
+
+/* Appends a control instruction whose regions are complete, or the contents of a block that needs none. Results may
+ * get replacements, so pass them through ir_resolve. If nothing exits from it, the builder's region is ended. */
+void ir_close_control(IrBuilder *builder, IrValue *control);
+
+/* The one value, known before the clock passed `order`, that all the terminators give as operand `index`. Or NULL. */
+IrValue *ir_agreed_operand(IrValueList terminators, uint32_t index, uint32_t order);
 
 static inline IrRegion *ir_region(const IrValue *control, uint32_t index) {
     return &control->control->regions[index];

@@ -105,15 +105,18 @@ typedef Array(IrValue *) IrValueList;
 
 typedef struct IrRegion {
     IrValue *first, *last;
+    IrValue *before_last;   /* As the builder left it when it appended the terminator. */
     IrValueList parameters; /* Every case of a switch has the same types. */
     Array(Number) labels;   /* Of a case. */
     bool is_default;
+    IrValueList entries; /* The CONTINUEs, REPEAT or FALLTHROUGH that lead here: see ir_record_edge. */
 } IrRegion;
 
 enum { IR_THEN = 0, IR_ELSE = 1, IR_BODY = 0, IR_CONTINUING = 1 };
 
 typedef struct IrControl {
     IrValueList results;
+    IrValueList exits;     /* The EXITs that leave it: see ir_record_edge. */
     uint32_t unroll_count; /* From [unroll(N)], or 0. */
     uint32_t region_count;
     IrRegion regions[];
@@ -125,6 +128,8 @@ struct IrValue {
     uint32_t operand_count;
     uint32_t id; /* Below IrModule.value_count, for side tables. */
     Location location;
+    uint32_t order; /* When it was last put in a region, by IrModule.clock. It is 0 for constants and globals. */
+    uint32_t note;  /* For the running pass, which sets it at a definition before it reads it at a use. */
     const IrType *type;
     IrValue **operands;
     IrValue *next;
@@ -140,12 +145,24 @@ struct IrValue {
     };
 };
 
+/* What a function may hold, so that a pass with nothing to do need not look. */
+typedef enum IrContent {
+    CONTENT_VARIABLE = 1 << 0,
+    CONTENT_BLOCK = 1 << 1,
+    CONTENT_IF = 1 << 2,
+    CONTENT_UNROLL = 1 << 3,          /* A loop with IR_FLAG_UNROLL. */
+    CONTENT_MARKER = 1 << 4,          /* PRECISE or NON_UNIFORM. */
+    CONTENT_AGGREGATE_LOAD = 1 << 5,  /* Of an array or a struct. */
+    CONTENT_AGGREGATE_RESULT = 1 << 6 /* Of a control instruction, likewise. */
+} IrContent;
+
 struct IrFunction {
     Name *name;
     Location location;
     const IrType *result;
     IrRegion body;
-    uint32_t id; /* Below IrModule.function_count. */
+    uint32_t id;    /* Below IrModule.function_count. */
+    uint32_t lacks; /* The IrContents that the last rewrite did not meet. */
     bool is_exported;
     bool is_imported; /* It has parameters but no instructions. */
 };
@@ -227,6 +244,10 @@ struct IrModule {
     Array(IrFunction *) functions; /* No function calls itself, even through others. */
     IrGlobalList globals;          /* Every resource that the source declares is here, in order, used or not. */
     uint32_t value_count, type_count, function_count, global_count;
+    uint32_t clock;
+    /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once
+     * those flags are in place. */
+    bool folds_inexactly;
 
     Set types, constants;
     const IrType *void_type, *scalar_types[SCALAR_COUNT];
@@ -270,6 +291,13 @@ static inline bool ir_is_constant(const IrValue *value) {
 
 static inline bool ir_is_absent(const IrValue *value) {
     return value->op == IR_UNDEFINED && value->type->kind == IR_TYPE_VOID;
+}
+
+/* The value that stands for this one now. */
+static inline IrValue *ir_resolve(IrValue *value) {
+    while (value->replacement)
+        value = value->replacement;
+    return value;
 }
 
 /* What the pointer points into: a VARIABLE, a GLOBAL, a PARAMETER or one of the *_POINTER operations. */

@@ -80,6 +80,7 @@ IrValue *ir_value_create(IrModule *module, IrOp op, const IrType *type, uint32_t
 
 IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type) {
     IrValue *parameter = ir_value_create(module, IR_PARAMETER, type, 0);
+    parameter->order = ++module->clock;
     ARRAY_PUSH(module->arena, region->parameters, parameter);
     return parameter;
 }
@@ -87,6 +88,7 @@ IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type
 IrValue *ir_add_result(IrModule *module, IrValue *control, const IrType *type) {
     IrValue *result = ir_value_create(module, IR_RESULT, type, 0);
     result->target = control;
+    result->order = ++module->clock;
     result->location = control->location;
     ARRAY_PUSH(module->arena, control->control->results, result);
     return result;

@@ -51,9 +51,18 @@ const IrType *ir_type_matrix(IrModule *module, ScalarKind scalar, uint32_t rows,
     return intern(module, (IrType){.kind = IR_TYPE_MATRIX, .scalar = scalar, .count = rows, .element = row});
 }
 
+static uint64_t count_leaves(const IrType *type) {
+    return ir_type_is_aggregate(type) ? type->leaf_count : 1;
+}
+
+static uint32_t saturate(uint64_t count) {
+    return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+}
+
 const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count) {
     return intern(module, (IrType){.kind = IR_TYPE_ARRAY,
                                    .count = count,
+                                   .leaf_count = count ? saturate(count * count_leaves(element)) : UINT32_MAX,
                                    .element = element,
                                    .holds_resource = element->holds_resource,
                                    .holds_array = true});
@@ -62,6 +71,7 @@ const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t co
 const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count) {
     IrType type = {.kind = IR_TYPE_STRUCT, .count = count, .fields = fields, .name = name};
     for (uint32_t i = 0; i < count; i++) {
+        type.leaf_count = saturate(type.leaf_count + count_leaves(fields[i].type));
         type.holds_resource |= fields[i].type->holds_resource;
         type.holds_array |= fields[i].type->holds_array;
     }

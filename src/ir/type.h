@@ -92,6 +92,7 @@ struct IrType {
     ScalarKind scalar;     /* Of a scalar, a vector or a matrix. */
     uint32_t count;        /* Of components, rows, elements or fields. */
     uint32_t id;           /* Below IrModule.type_count, for side tables. */
+    uint32_t leaf_count;   /* Of an array or a struct: the parts that are neither. It saturates. */
     const IrType *element; /* A component, row, element, pointee, or a resource's element. */
     const IrField *fields;
     Name *name; /* Of a struct. */
@@ -123,6 +124,10 @@ static inline bool ir_type_is_numeric(const IrType *type) {
 /* Vectors, matrices, arrays and structs: what has members. */
 static inline bool ir_type_is_composite(const IrType *type) {
     return type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT;
+}
+
+static inline bool ir_type_is_aggregate(const IrType *type) {
+    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
 }
 
 static inline const IrType *ir_type_member(const IrType *type, uint32_t index) {
