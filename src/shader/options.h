@@ -23,9 +23,53 @@ typedef Array(const char *) StringList;
 
 typedef enum BufferLayout { LAYOUT_DEFAULT, LAYOUT_DIRECTX, LAYOUT_OPENGL, LAYOUT_SCALAR } BufferLayout;
 
+typedef struct DescriptorSlot {
+    uint32_t binding, set;
+    bool is_stated;
+} DescriptorSlot;
+
+/* Added to the registers of one class to give their bindings. */
+typedef struct BindingShift {
+    char register_class;
+    bool is_for_all_spaces;
+    uint32_t space, amount;
+} BindingShift;
+
+typedef struct RegisterBinding {
+    char register_class;
+    uint32_t index, space;
+    DescriptorSlot slot;
+} RegisterBinding;
+
+typedef enum DescriptorHeap { HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP_COUNT } DescriptorHeap;
+
+/* As in a module's header. */
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
 typedef struct VulkanOptions {
-    uint32_t spirv_version; /* As in a module's header: 0x10300 is 1.3. */
+    uint32_t spirv_version;
+    bool is_universal;     /* Not for Vulkan, so the module may export functions. */
+    StringList extensions; /* If there are any, no others may be used. "KHR" stands for all of Khronos's. */
+    const char *entry_name;
+
     BufferLayout layout;
+    bool has_row_major_byte_buffers;
+
+    Array(BindingShift) shifts;
+    Array(RegisterBinding) register_bindings;
+    DescriptorSlot loose_uniforms, heaps[HEAP_COUNT];
+    bool shifts_automatic_bindings;
+    bool flattens_resource_arrays;
+    bool uses_unknown_image_format;
+
+    bool orders_locations_by_name;
+    bool inverts_y;
+    bool inverts_position_w;
+    bool subtracts_base_vertex, subtracts_base_instance;
+
+    bool keeps_unused_bindings, keeps_unused_inputs;
+    bool adds_reflection;
+    bool reconverges_maximally;
 } VulkanOptions;
 
 typedef struct Options {
@@ -47,6 +91,7 @@ typedef struct Options {
     bool is_ieee_strict;
     uint32_t optimization_level;
 
+    uint32_t default_space; /* Of resources that state none. */
     VulkanOptions vulkan;
 } Options;
 
