@@ -26,6 +26,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(refract_library STATIC ${library_sources})
 set_target_properties(refract_library PROPERTIES OUTPUT_NAME refract)
 target_include_directories(refract_library PUBLIC include PRIVATE src)
+set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refract_library PUBLIC m)
 
 # Each folder with a CMakeLists.txt under tools/ is one program.

@@ -36,21 +36,32 @@ static uint32_t line_index(const SourceFile *file, Location location) {
     return low;
 }
 
+/* The last one that starts at or before the location, or NULL. */
+static const LineOverride *override_at(const SourceFile *file, Location location) {
+    uint32_t low = 0, high = file->overrides.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (file->overrides.items[middle].start <= location)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &file->overrides.items[low - 1] : NULL;
+}
+
 Position sources_position(const Sources *sources, Location location) {
     SourceFile *file = file_at(sources, location);
     if (!file->line_starts.count)
         find_line_starts(sources->arena, file);
-    uint32_t index = line_index(file, location), line_start = file->line_starts.items[index];
-    const char *line_text = file->text + line_start;
-    Position position = {file->path, index + 1, location - file->start - line_start + 1, line_text,
-                         (uint32_t)strcspn(line_text, "\r\n")};
-    for (uint32_t i = file->overrides.count; i-- > 0;) {
-        const LineOverride *override = &file->overrides.items[i];
-        if (override->start <= location) {
-            position.path = override->path;
-            position.line = override->line + index - line_index(file, override->start);
-            break;
-        }
+    uint32_t index = line_index(file, location), start = file->line_starts.items[index];
+    uint32_t end = index + 1 < file->line_starts.count ? file->line_starts.items[index + 1] : file->length;
+    while (end > start && (file->text[end - 1] == '\n' || file->text[end - 1] == '\r'))
+        end--;
+    Position position = {file->path, index + 1, location - file->start - start + 1, file->text + start, end - start};
+    const LineOverride *override = override_at(file, location);
+    if (override) {
+        position.path = override->path;
+        position.line = override->line + index - line_index(file, override->start);
     }
     return position;
 }

@@ -32,6 +32,12 @@ static inline char to_lower(char character) {
     return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
 }
 
+/* Of a digit in any base up to 16. Other characters give 16. */
+static inline unsigned hex_digit_value(char character) {
+    char letter = to_lower(character);
+    return (unsigned)(is_digit(letter) ? letter - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : 16);
+}
+
 bool equal_ignoring_case(const char *left, const char *right);
 
 /* What follows `prefix` in `string`, or NULL if it does not start so. */

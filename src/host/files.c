@@ -75,6 +75,12 @@ static File *create_file(Files *files, Text bytes) {
     return file;
 }
 
+static File *copy_file(Files *files, const void *bytes, size_t size) {
+    Text copy = {.arena = &files->context->arena};
+    text_append_bytes(&copy, bytes, size);
+    return create_file(files, copy);
+}
+
 static void check_size(Files *files, uint64_t size, const char *path, Location location) {
     if (size > LIMIT_FILE_SIZE)
         report_fatal(files->context, location, "'%s' is larger than the limit of %d bytes", path, LIMIT_FILE_SIZE);
@@ -140,9 +146,7 @@ static const File *read_from_callback(Files *files, const char *path, Location l
     if (!files->callback(files->user_data, path, &bytes, &size))
         return &missing_file;
     check_size(files, size, path, location);
-    Text copy = {.arena = &files->context->arena};
-    text_append_bytes(&copy, bytes, size);
-    return create_file(files, copy);
+    return copy_file(files, bytes, size);
 }
 
 void files_release(Files *files) {
@@ -163,11 +167,14 @@ const File *files_read(Files *files, const char *path, Location location) {
     return file == &missing_file ? NULL : file;
 }
 
-const File *files_add(Files *files, const char *path, Text bytes) {
-    File *file = create_file(files, bytes);
+void files_add(Files *files, const char *path, const void *bytes, size_t size) {
     Arena *arena = &files->context->arena;
-    map_put(arena, &files->by_path, path_key(files, path_join(arena, "", 0, path)), file);
-    return file;
+    File *file = copy_file(files, bytes, size);
+    const char *joined = path_join(arena, "", 0, path);
+    /* An #include comes to it by a tidier spelling. */
+    const char *spellings[] = {path, without_detours(arena, path), joined, without_detours(arena, joined)};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        map_put(arena, &files->by_path, path_key(files, spellings[i]), file);
 }
 
 /* Rewrites `name` in place. Of several matches it takes the least, so that the folder's order does not matter. */

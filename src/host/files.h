@@ -29,8 +29,8 @@ void files_release(Files *files);
 /* NULL if there is no such file. One that is there but cannot be read is a fatal error at `location`. */
 const File *files_read(Files *files, const char *path, Location location);
 
-/* Makes `path` lead to these bytes. */
-const File *files_add(Files *files, const char *path, Text bytes);
+/* Makes `path` lead to a copy of these bytes. */
+void files_add(Files *files, const char *path, const void *bytes, size_t size);
 
 /* The path of a file on the disk that differs from `path` only in the case of letters, or NULL. */
 const char *files_match_case(Files *files, const char *path);

@@ -4,6 +4,7 @@
 
 #include "base/name.h"
 #include "base/source.h"
+#include "base/text.h"
 
 /* clang-format off */
 #define PUNCTUATORS(X) \
@@ -25,7 +26,7 @@ typedef enum TokenKind {
     TOKEN_NUMBER, /* As C's preprocessor delimits one, so `1.0f.xxx` is one token. So is `1.#INF`. */
     TOKEN_STRING,
     TOKEN_CHARACTER,
-    TOKEN_OTHER, /* A byte that starts no token. */
+    TOKEN_OTHER, /* A character that starts no token, or a quote without a partner and the rest of its line. */
 #define X(identifier, spelling) TOKEN_##identifier,
     PUNCTUATORS(X)
 #undef X
@@ -51,7 +52,12 @@ typedef Array(Token) TokenList;
 /* The spelling of a punctuator, or a word for another kind. */
 const char *token_kind_spelling(TokenKind kind);
 
+const char *token_spelling(const Token *token);
+
 /* The value of a string or character token: no quotes, and escapes replaced. It ends in a zero byte. */
 const char *token_unquote(Arena *arena, const Token *token);
+
+/* Appends the string token that has this value. */
+void append_quoted(Text *text, const char *value);
 
 #endif

@@ -1,0 +1,59 @@
+#include "driver/compile.h"
+
+#include "front/hlsl/hlsl.h"
+#include "front/hlsl/pp/preprocess.h"
+#include "ir/print.h"
+#include "pass/pipeline.h"
+#include "target/spirv/spirv.h"
+
+static OutputList single_output(const Request *request, RefractOutputKind kind, const void *bytes, size_t size) {
+    OutputList outputs = {0};
+    ARRAY_PUSH(&request->context->arena, outputs, (RefractOutput){kind, request->output_path, bytes, size});
+    return outputs;
+}
+
+static OutputList text_output(const Request *request, Text *text) {
+    text_append(text, ""); /* Even empty text gets memory, which is aligned. */
+    return single_output(request, REFRACT_OUTPUT_TEXT, text->bytes, text->length);
+}
+
+static OutputList emit(const Request *request, IrModule *module) {
+    SpirvWords words = {0};
+    if (!spirv_compile(module, &request->options, &words))
+        return (OutputList){0};
+    size_t size = words.count * sizeof *words.items;
+    ARRAY_PUSH(&request->context->arena, words, 0);
+    return single_output(request, REFRACT_OUTPUT_BINARY, words.items, size);
+}
+
+static OutputList translate(const Request *request, const TokenList *tokens) {
+    Context *context = request->context;
+    const Options *options = &request->options;
+    IrModule *module = request->action == ACTION_CHECK ? NULL : ir_module_create(context);
+    if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
+        return (OutputList){0};
+    if (request->action == ACTION_COMPILE)
+        return emit(request, module);
+    Text text = {.arena = &context->arena};
+    if (request->action == ACTION_DUMP_IR || run_shared_passes(module, options))
+        ir_print_module(&text, module);
+    return text_output(request, &text);
+}
+
+OutputList compile(const Request *request, Files *files) {
+    Text text = {.arena = &request->context->arena};
+    if (request->action == ACTION_HELP) {
+        print_help(&text);
+    } else if (request->action == ACTION_VERSION) {
+        text_format(&text, "refract %s\n", refract_version());
+    } else {
+        TokenList tokens = preprocess(files, &request->options, request->input_path);
+        if (request->action == ACTION_PREPROCESS)
+            print_preprocessed(request->context, &request->options, &tokens, &text);
+        else if (request->action == ACTION_DUMP_SYNTAX)
+            hlsl_dump_syntax(request->context, &request->options, &tokens, &text);
+        else
+            return translate(request, &tokens);
+    }
+    return text_output(request, &text);
+}

@@ -1,0 +1,141 @@
+/* The loop over the tokens, and the directives that need no file of their own. */
+#include "front/hlsl/pp/state.h"
+
+bool pp_expect(Preprocessor *pp, Token token, TokenKind kind) {
+    if (token.kind != kind)
+        report_error(pp->context, token.location, kind == TOKEN_STRING ? "expected a %s" : "expected '%s'",
+                     token_kind_spelling(kind));
+    return token.kind == kind;
+}
+
+void pp_skip_rest(Preprocessor *pp) {
+    while (pp->pending.count)
+        pp_next_raw(pp);
+    scanner_skip_line(&pp->scanner);
+}
+
+void pp_expect_end(Preprocessor *pp, const char *directive) {
+    Token token = pp_next_raw(pp);
+    if (token.kind == TOKEN_END)
+        return;
+    report_warning(pp->context, WARNING_EXTRA_TOKENS, token.location, "extra tokens at the end of %s", directive);
+    pp_skip_rest(pp);
+}
+
+static const char *read_rest_as_text(Preprocessor *pp) {
+    Text text = {.arena = pp->arena};
+    for (Token token; (token = pp_next_raw(pp)).kind != TOKEN_END;) {
+        if (text.length && token.flags & TOKEN_FOLLOWS_SPACE)
+            text_append_character(&text, ' ');
+        text_append(&text, token_spelling(&token));
+    }
+    return text.length ? text.bytes : "(no message)";
+}
+
+static void run_error(Preprocessor *pp, Location location) {
+    report_error(pp->context, location, "%s", read_rest_as_text(pp));
+}
+
+static void run_warning(Preprocessor *pp, Location location) {
+    report_warning(pp->context, WARNING_USER, location, "%s", read_rest_as_text(pp));
+}
+
+/* Reads `NUMBER "FILE"`. The numbers that GCC's line marks have after that say nothing that is needed. */
+static void set_line(Preprocessor *pp, Token number) {
+    const char *digits = number.kind == TOKEN_NUMBER ? number.name->text : "";
+    LineOverride override = {0};
+    if (!read_decimal(&digits, &override.line) || *digits || override.line > INT32_MAX) {
+        report_error(pp->context, number.location, "expected a line number");
+        return;
+    }
+    Token path = pp_next_expanded(pp);
+    if (path.kind != TOKEN_END && !pp_expect(pp, path, TOKEN_STRING))
+        return;
+    SourceFile *source = ARRAY_LAST(pp->inclusions).source;
+    override.path = path.kind == TOKEN_STRING ? token_unquote(pp->arena, &path)
+                    : source->overrides.count ? ARRAY_LAST(source->overrides).path
+                                              : source->path;
+    pp_skip_rest(pp);
+    if (pp->scanner.cursor == pp->scanner.end)
+        return;
+    override.start = scanner_location(&pp->scanner) + (after_prefix(pp->scanner.cursor, "\r\n") ? 2 : 1);
+    ARRAY_PUSH(pp->arena, source->overrides, override);
+}
+
+static void run_line(Preprocessor *pp, Location location) {
+    (void)location;
+    set_line(pp, pp_next_expanded(pp));
+}
+
+typedef void Directive(Preprocessor *pp, Location location);
+
+static Directive *directive_named(const Name *name) {
+#define ROW(name, run) \
+    { name, sizeof(name) - 1, run }
+    static const struct {
+        char name[8];
+        uint32_t length;
+        Directive *run;
+    } directives[] = {
+        ROW("define", pp_define),    ROW("endif", pp_endif),    ROW("if", pp_if),      ROW("ifdef", pp_ifdef),
+        ROW("ifndef", pp_ifndef),    ROW("else", pp_else),      ROW("elif", pp_elif),  ROW("include", pp_include),
+        ROW("pragma", pp_pragma),    ROW("undef", pp_undefine), ROW("line", run_line), ROW("error", run_error),
+        ROW("warning", run_warning),
+    };
+#undef ROW
+    for (size_t i = 0; i < COUNT_OF(directives); i++)
+        if (directives[i].length == name->length && memcmp(directives[i].name, name->text, name->length) == 0)
+            return directives[i].run;
+    return NULL;
+}
+
+void pp_run_directive(Preprocessor *pp, Location hash) {
+    pp->scanner.is_in_directive = true;
+    Token name = scan_token(&pp->scanner);
+    Directive *run = name.kind == TOKEN_IDENTIFIER ? directive_named(name.name) : NULL;
+    if (run)
+        run(pp, hash);
+    else if (name.kind == TOKEN_NUMBER)
+        set_line(pp, name);
+    else if (name.kind != TOKEN_END)
+        report_error(pp->context, name.location, "unknown directive '#%s'", token_spelling(&name));
+    /* After an #include, this is the scanner of the new file. */
+    if (pp->scanner.is_in_directive)
+        pp_skip_rest(pp);
+    pp->scanner.is_in_directive = false;
+}
+
+/* Pages that stay untouched cost nothing, and each move touches new ones: so the list grows in few, large steps. */
+static void grow_output(Preprocessor *pp, TokenList *tokens, Location location) {
+    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 9, GROWTH = 8 };
+    if (tokens->count >= LIMIT_TOKENS)
+        report_fatal(pp->context, location, "the source is longer than the limit of %d tokens", LIMIT_TOKENS);
+    ARRAY_RESERVE(pp->arena, *tokens, tokens->count ? tokens->count * GROWTH : FIRST_CAPACITY);
+}
+
+TokenList preprocess(Files *files, const Options *options, const char *path) {
+    Preprocessor pp = {.context = files->context,
+                       .arena = &files->context->arena,
+                       .options = options,
+                       .files = files,
+                       .spelling = {.arena = &files->context->arena},
+                       .packing = options->is_row_major_by_default ? TOKEN_PACKS_ROW_MAJOR : 0};
+    pp_define_builtins(&pp);
+    ARRAY_EACH (i, options->defines)
+        pp_define_from_option(&pp, options->defines.items[i]);
+    pp_enter_main_file(&pp, path);
+    TokenList tokens = {0};
+    while (pp.inclusions.count) {
+        Token token = pp_next_expanded(&pp);
+        if (token.kind == TOKEN_END) {
+            pp_leave_file(&pp);
+            if (pp.inclusions.count)
+                continue;
+        }
+        if (tokens.count == tokens.capacity)
+            grow_output(&pp, &tokens, token.location);
+        token.flags = (token.flags & TOKEN_SPACING) | pp.packing;
+        tokens.items[tokens.count++] = token;
+    }
+    return tokens;
+}

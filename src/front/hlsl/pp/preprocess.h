@@ -1,0 +1,15 @@
+/* The preprocessor. It follows C's, and DXC's where C leaves a choice. */
+#ifndef FRONT_HLSL_PP_PREPROCESS_H
+#define FRONT_HLSL_PP_PREPROCESS_H
+
+#include "front/hlsl/pp/token.h"
+#include "host/files.h"
+#include "shader/options.h"
+
+/* Reports what is wrong to the context of `files`. Unless that was fatal, the tokens are still fit to be parsed. */
+TokenList preprocess(Files *files, const Options *options, const char *path);
+
+/* Prints source that gives the same tokens, in the same files and on the same lines. */
+void print_preprocessed(Context *context, const Options *options, const TokenList *tokens, Text *text);
+
+#endif

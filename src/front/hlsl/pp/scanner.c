@@ -1,0 +1,277 @@
+#include "front/hlsl/pp/scanner.h"
+
+/* What a byte can start, and the punctuator that it is when alone. */
+typedef enum ByteClass { OTHER, LETTER, DIGIT, BLANK, NEWLINE, QUOTE, SINGLE, COMPOUND } ByteClass;
+
+/* clang-format off */
+#define L LETTER
+#define D DIGIT
+#define S SINGLE
+#define C COMPOUND
+static const uint8_t classes[256] = {
+    ['\t'] = BLANK, NEWLINE, BLANK, BLANK, NEWLINE,
+    [0x1A] = BLANK, /* DOS editors end a file with it. */
+    [' '] = BLANK, C, QUOTE, C, L, C, C, QUOTE, S, S, C, C, S, C, C, C,
+    ['0'] = D, D, D, D, D, D, D, D, D, D, C, S, C, C, C, S,
+    ['A'] = L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, S, OTHER, S, C, L,
+    ['a'] = L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, S, C, S, S};
+#undef L
+#undef D
+#undef S
+#undef C
+
+static const uint8_t punctuators[128] = {
+    ['('] = TOKEN_LEFT_PARENTHESIS, [')'] = TOKEN_RIGHT_PARENTHESIS, ['['] = TOKEN_LEFT_BRACKET,
+    [']'] = TOKEN_RIGHT_BRACKET, ['{'] = TOKEN_LEFT_BRACE, ['}'] = TOKEN_RIGHT_BRACE, [';'] = TOKEN_SEMICOLON,
+    [','] = TOKEN_COMMA, ['.'] = TOKEN_DOT, [':'] = TOKEN_COLON, ['?'] = TOKEN_QUESTION, ['#'] = TOKEN_HASH,
+    ['+'] = TOKEN_PLUS, ['-'] = TOKEN_MINUS, ['*'] = TOKEN_STAR, ['/'] = TOKEN_SLASH, ['%'] = TOKEN_PERCENT,
+    ['&'] = TOKEN_AMPERSAND, ['|'] = TOKEN_BAR, ['^'] = TOKEN_CARET, ['='] = TOKEN_ASSIGN, ['<'] = TOKEN_LESS,
+    ['>'] = TOKEN_GREATER, ['!'] = TOKEN_NOT, ['~'] = TOKEN_TILDE};
+/* clang-format on */
+
+/* What a punctuator becomes when its character comes twice, and when `=` follows. */
+static const struct {
+    uint8_t doubled, with_equals;
+} longer[TOKEN_KIND_COUNT] = {
+    [TOKEN_COLON] = {TOKEN_SCOPE, 0},
+    [TOKEN_HASH] = {TOKEN_PASTE, 0},
+    [TOKEN_PLUS] = {TOKEN_INCREMENT, TOKEN_PLUS_ASSIGN},
+    [TOKEN_MINUS] = {TOKEN_DECREMENT, TOKEN_MINUS_ASSIGN},
+    [TOKEN_STAR] = {0, TOKEN_STAR_ASSIGN},
+    [TOKEN_SLASH] = {0, TOKEN_SLASH_ASSIGN},
+    [TOKEN_PERCENT] = {0, TOKEN_PERCENT_ASSIGN},
+    [TOKEN_AMPERSAND] = {TOKEN_AND, TOKEN_AMPERSAND_ASSIGN},
+    [TOKEN_BAR] = {TOKEN_OR, TOKEN_BAR_ASSIGN},
+    [TOKEN_CARET] = {0, TOKEN_CARET_ASSIGN},
+    [TOKEN_ASSIGN] = {0, TOKEN_EQUAL},
+    [TOKEN_NOT] = {0, TOKEN_NOT_EQUAL},
+    [TOKEN_LESS] = {TOKEN_SHIFT_LEFT, TOKEN_LESS_EQUAL},
+    [TOKEN_GREATER] = {TOKEN_SHIFT_RIGHT, TOKEN_GREATER_EQUAL},
+    [TOKEN_SHIFT_LEFT] = {0, TOKEN_SHIFT_LEFT_ASSIGN},
+    [TOKEN_SHIFT_RIGHT] = {0, TOKEN_SHIFT_RIGHT_ASSIGN},
+};
+
+static ByteClass class_of(char character) {
+    return classes[(uint8_t)character];
+}
+
+static bool continues_word(char character) {
+    return (unsigned)class_of(character) - LETTER <= DIGIT - LETTER;
+}
+
+/* A splice is a backslash at the end of a line. Spaces after it cannot be seen, so they do not count. */
+static const char *skip_splices(const char *cursor) {
+    while (*cursor == '\\') {
+        const char *ending = cursor + 1;
+        while (class_of(*ending) == BLANK)
+            ending++;
+        if (class_of(*ending) != NEWLINE)
+            break;
+        cursor = ending + (ending[0] == '\r' && ending[1] == '\n' ? 2 : 1);
+    }
+    return cursor;
+}
+
+/* The character after this one. */
+static inline const char *step(const char *cursor) {
+    return cursor[1] == '\\' ? skip_splices(cursor + 1) : cursor + 1;
+}
+
+static const char *skip_line_comment(const Scanner *scanner, const char *cursor) {
+    while (true) {
+        cursor += strcspn(cursor, "\r\n\\");
+        if (cursor == scanner->end || class_of(*cursor) == NEWLINE)
+            return cursor;
+        const char *spliced = skip_splices(cursor);
+        cursor = spliced == cursor ? cursor + 1 : spliced;
+    }
+}
+
+static const char *skip_block_comment(const Scanner *scanner, const char *opening) {
+    const char *star = step(opening);
+    while ((star = memchr(star + 1, '*', (size_t)(scanner->end - star - 1))))
+        if (*step(star) == '/')
+            return step(star) + 1;
+    report_fatal(scanner->context, scanner->start + (Location)(opening - scanner->text), "unterminated comment");
+}
+
+/* Past a comment, a splice, a no-break space or the byte order mark of a file that was joined to another. */
+static const char *skip_rare_space(Scanner *scanner, const char *cursor) {
+    const char *after = cursor;
+    if (*cursor == '\\')
+        return skip_splices(cursor);
+    if (*cursor == '/' && *step(cursor) == '/')
+        after = skip_line_comment(scanner, cursor);
+    else if (*cursor == '/' && *step(cursor) == '*')
+        after = skip_block_comment(scanner, cursor);
+    else if (cursor[0] == '\xC2' && cursor[1] == '\xA0')
+        after += 2;
+    else if (cursor[0] == '\xEF' && cursor[1] == '\xBB' && cursor[2] == '\xBF')
+        after += 3;
+    if (after != cursor)
+        scanner->flags |= TOKEN_FOLLOWS_SPACE;
+    return after;
+}
+
+static inline const char *skip_space(Scanner *scanner) {
+    const char *cursor = scanner->cursor;
+    while (true) {
+        ByteClass class = class_of(*cursor);
+        if (class == BLANK) {
+            scanner->flags |= TOKEN_FOLLOWS_SPACE;
+            do
+                cursor++;
+            while (*cursor == ' ');
+        } else if (class == NEWLINE && !scanner->is_in_directive) {
+            scanner->flags |= TOKEN_FOLLOWS_SPACE | TOKEN_STARTS_LINE;
+            cursor++;
+        } else {
+            const char *after = class == OTHER || *cursor == '/' ? skip_rare_space(scanner, cursor) : cursor;
+            if (after == cursor)
+                return cursor;
+            cursor = after;
+        }
+    }
+}
+
+void scanner_skip_space(Scanner *scanner) {
+    scanner->cursor = skip_space(scanner);
+}
+
+/* Past the closing quote, or NULL if the line has none. */
+static const char *skip_quoted(const Scanner *scanner, const char *opening) {
+    bool is_escaped = false;
+    for (const char *cursor = step(opening); cursor != scanner->end && class_of(*cursor) != NEWLINE;
+         cursor = step(cursor)) {
+        if (*cursor == *opening && !is_escaped)
+            return cursor + 1;
+        is_escaped = *cursor == '\\' && !is_escaped;
+    }
+    return NULL;
+}
+
+/* A quote without a partner, as in `#error can't`, takes the rest of its line. */
+static const char *skip_unclosed(const Scanner *scanner, const char *opening) {
+    return skip_line_comment(scanner, opening);
+}
+
+void scanner_skip_line(Scanner *scanner) {
+    const char *cursor = scanner->cursor;
+    while (true) {
+        cursor += strcspn(cursor, "\r\n/\\\"'");
+        if (cursor == scanner->end || class_of(*cursor) == NEWLINE)
+            break;
+        const char *after =
+            class_of(*cursor) == QUOTE ? skip_quoted(scanner, cursor) : skip_rare_space(scanner, cursor);
+        cursor = !after ? skip_unclosed(scanner, cursor) : after == cursor ? cursor + 1 : after;
+    }
+    scanner->cursor = cursor;
+}
+
+static Name *intern_spliced(Context *context, const char *start, const char *end) {
+    if (!memchr(start, '\\', (size_t)(end - start)))
+        return name_intern(&context->names, start, (size_t)(end - start));
+    ArenaMark mark = arena_mark(&context->scratch);
+    char *joined = arena_allocate(&context->scratch, (size_t)(end - start));
+    size_t length = 0;
+    for (const char *cursor = start; cursor < end; cursor = step(cursor))
+        joined[length++] = *cursor;
+    Name *name = name_intern(&context->names, joined, length);
+    arena_rewind(&context->scratch, mark);
+    return name;
+}
+
+static const char *skip_number(const char *cursor) {
+    while (true) {
+        char previous = to_lower(*cursor);
+        cursor = step(cursor);
+        bool is_exponent_sign = (*cursor == '+' || *cursor == '-') && (previous == 'e' || previous == 'p');
+        bool is_infinity = *cursor == '#' && after_prefix(cursor, "#INF");
+        if (!continues_word(*cursor) && *cursor != '.' && !is_exponent_sign && !is_infinity)
+            return cursor;
+    }
+}
+
+static const char *scan_compound(const char *start, uint8_t *kind) {
+    const char *cursor = step(start);
+    if (*cursor == *start && longer[*kind].doubled) {
+        *kind = longer[*kind].doubled;
+        cursor = step(cursor);
+    }
+    if (*cursor == '=' && longer[*kind].with_equals)
+        *kind = longer[*kind].with_equals;
+    else if (*kind == TOKEN_MINUS && *cursor == '>')
+        *kind = TOKEN_ARROW;
+    else if (*kind == TOKEN_DOT && *cursor == '.' && *step(cursor) == '.')
+        *kind = TOKEN_ELLIPSIS, cursor = step(cursor);
+    else
+        return cursor;
+    return cursor + 1;
+}
+
+/* Everything that has a spelling, but for an identifier without a splice. */
+static const char *scan_spelled(const Scanner *scanner, const char *start, Token *token) {
+    const char *end = start;
+    if (class_of(*start) == LETTER) {
+        token->kind = TOKEN_IDENTIFIER;
+        while (continues_word(*end))
+            end = step(end);
+    } else if (class_of(*start) == OTHER) {
+        token->kind = TOKEN_OTHER;
+        end++;
+        /* A character of several bytes is one mistake. */
+        while ((uint8_t)*start >= 0xC0 && ((uint8_t)*end & 0xC0) == 0x80)
+            end++;
+    } else if (class_of(*start) != QUOTE) {
+        token->kind = TOKEN_NUMBER;
+        end = skip_number(start);
+    } else if ((end = skip_quoted(scanner, start))) {
+        token->kind = *start == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+    } else {
+        token->kind = TOKEN_OTHER;
+        end = skip_unclosed(scanner, start);
+    }
+    token->name = intern_spliced(scanner->context, start, end);
+    return end;
+}
+
+Token scan_token(Scanner *scanner) {
+    const char *start = skip_space(scanner), *end = start + 1;
+    Token token = {TOKEN_IDENTIFIER, scanner->flags, scanner->start + (Location)(start - scanner->text), NULL};
+    ByteClass class = class_of(*start);
+    scanner->flags = 0;
+    if (class == LETTER) {
+        while (continues_word(*end))
+            end++;
+        if (*end == '\\')
+            end = scan_spelled(scanner, start, &token);
+        else
+            token.name = name_intern(&scanner->context->names, start, (size_t)(end - start));
+    } else if (class == SINGLE) {
+        token.kind = punctuators[(uint8_t)*start];
+    } else if (class == COMPOUND && !(*start == '.' && is_digit(*step(start)))) {
+        token.kind = punctuators[(uint8_t)*start];
+        end = scan_compound(start, &token.kind);
+    } else if (class == NEWLINE || start == scanner->end) {
+        token.kind = TOKEN_END;
+        end = start;
+    } else {
+        end = scan_spelled(scanner, start, &token);
+    }
+    scanner->cursor = end;
+    return token;
+}
+
+Scanner scanner_for(Context *context, const SourceFile *source) {
+    return (Scanner){source->text, source->text,  source->text + source->length,
+                     context,      source->start, TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE,
+                     false};
+}
+
+bool scan_single_token(Context *context, const char *text, size_t length, Token *token) {
+    if (text[0] == '/' && (text[1] == '/' || text[1] == '*'))
+        return false;
+    Scanner scanner = {.cursor = text, .text = text, .end = text + length, .context = context};
+    *token = scan_token(&scanner);
+    return scanner.cursor == scanner.end;
+}
