@@ -35,6 +35,10 @@ IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, uint64_t imme
 /* Operations whose result has the type of their first operand. */
 IrValue *ir_unary(IrBuilder *builder, IrOp op, IrValue *operand);
 IrValue *ir_binary(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right);
+/* The right operand is `number` in every component. */
+static inline IrValue *ir_with_number(IrBuilder *builder, IrOp op, IrValue *left, Number number) {
+    return ir_binary(builder, op, left, ir_constant_splat(builder->module, left->type, number));
+}
 IrValue *ir_compare(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right);
 /* A scalar condition is spread over vectors. */
 IrValue *ir_select(IrBuilder *builder, IrValue *condition, IrValue *if_true, IrValue *if_false);

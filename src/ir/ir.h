@@ -211,6 +211,7 @@ typedef struct IrBinding {
     int32_t vulkan_binding, vulkan_set, vulkan_counter_binding, input_attachment;
     ImageFormat format;
     uint32_t flags;
+    IrGlobal *counter; /* Where a target keeps a buffer's counter in a buffer of its own. */
 } IrBinding;
 
 struct IrGlobal {
@@ -305,6 +306,21 @@ static inline IrValue *ir_pointer_root(IrValue *pointer) {
     while (pointer->op == IR_ACCESS)
         pointer = pointer->operands[0];
     return pointer;
+}
+
+/* Where a traced handle that is not a HEAP_HANDLE comes from. */
+static inline IrGlobal *ir_handle_global(const IrValue *handle) {
+    return ir_pointer_root(handle->operands[0])->global;
+}
+
+/* Whether it reads or writes through its first operand. */
+static inline bool ir_accesses_memory(const IrValue *value) {
+    return value->op >= IR_LOAD && value->op <= IR_COMPARE_EXCHANGE;
+}
+
+/* Of a SAMPLE. */
+static inline bool ir_takes_derivatives(const IrValue *sample) {
+    return ir_is_absent(sample->operands[TEXTURE_LEVEL]) && ir_is_absent(sample->operands[TEXTURE_GRADIENT_X]);
 }
 
 #endif

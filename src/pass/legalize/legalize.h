@@ -1,0 +1,40 @@
+/* Passes that bring the IR down to what a target can say. All but the first need the shared passes to have run. */
+#ifndef PASS_LEGALIZE_LEGALIZE_H
+#define PASS_LEGALIZE_LEGALIZE_H
+
+#include "ir/builder.h"
+#include "layout/signature.h"
+#include "pass/pass.h"
+
+/* Gives each hull shader one function: it writes its control point, and then the first invocation runs the patch
+ * function. Run it before the shared passes, which inline both. */
+extern const Pass join_patch_functions_pass;
+
+/* Reports operations that the entry point's stage does not have. */
+extern const Pass check_stages_pass;
+
+/* Moves each LOAD and STORE of the signature's globals to the `variable` of its elements. That is an array by vertex
+ * if the element is. It either has the element's shape, or lists scalars, among which the element's start at
+ * `first_scalar`. Values are converted to its scalar kind. */
+void split_stage_globals(IrModule *module, IrFunction *function, Signature signature);
+
+/* Builds an INTERPOLATE_* or an INPUT_AT_VERTEX from ones that take a LOAD from a stage input. */
+IrValue *sink_interpolation(IrBuilder *builder, IrValue *instruction);
+
+/* Afterwards there is no BYTE_POINTER. A byte buffer's BUFFER_POINTER is to an array of u32 or, for an atomic
+ * operation, of the scalar that it works on. */
+void expand_byte_buffers(IrModule *module, bool forces_row_major);
+
+/* Afterwards what is loaded from a buffer or stored to one is a scalar, a vector without gaps, a float matrix or a
+ * row of one, and there is no BUFFER_STRIDE. */
+void split_buffer_accesses(IrModule *module, BufferLayout layout);
+
+/* Builds the same from simpler operations: see expand.c for which, and from what. Other instructions come back as
+ * they are. */
+IrValue *expand_operation(IrBuilder *builder, IrValue *instruction);
+
+/* Afterwards an EXIT from an IF ends one of its arms. Any other jump goes to the innermost loop, or leaves the
+ * innermost block or switch inside that. No rewrite may follow, as it could undo this. */
+extern const Pass flatten_exits_pass;
+
+#endif
