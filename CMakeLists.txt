@@ -39,3 +39,5 @@ endforeach()
 if(REFRACT_UNIT_TESTS)
   add_subdirectory(tests/unit)
 endif()
+
+add_subdirectory(bench)

@@ -49,7 +49,7 @@ def built(name: str) -> Path:
 def outside(name: str) -> Path:
     """Someone else's program: from a variable such as SPIRV_VAL, from .tools/, or from the PATH."""
     named = os.environ.get(name.upper().replace("-", "_"))
-    found = named or shutil.which(name, path=ROOT / ".tools" / "bin") or shutil.which(name)
+    found = named or shutil.which(name, path=ROOT / ".tools/vulkan/bin") or shutil.which(name)
     if not found:
         raise missing(f"{name} is not installed")
     return Path(found)

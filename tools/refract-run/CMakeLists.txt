@@ -1,5 +1,5 @@
 # What `make test` installed comes before what the system has.
-set(installed_tools ${PROJECT_SOURCE_DIR}/.tools)
+set(installed_tools ${PROJECT_SOURCE_DIR}/.tools/vulkan)
 find_path(YAML_INCLUDE_DIR yaml.h HINTS ${installed_tools}/include)
 find_library(YAML_LIBRARY yaml HINTS ${installed_tools}/lib)
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan.h HINTS ${installed_tools}/include)

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
+DXC, SLANGC or GLSLANG. Every compiler makes optimized SPIR-V, and none validates it."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROUNDS = 5
+SECONDS_PER_ROUND = 0.2
+MOST_RUNS_PER_ROUND = 200
+
+SHADERS = {
+    "blit.hlsl": {"profile": "ps_6_0", "stage": "frag"},
+    "pbr.hlsl": {"profile": "ps_6_0", "stage": "frag"},
+    "denoise.hlsl": {"profile": "cs_6_0", "stage": "comp"},
+}
+DXC_FLAGS = "-spirv -fspv-target-env=vulkan1.2 -T {profile} {source} -Fo {output}"
+PEERS = {
+    "dxc": f"{DXC_FLAGS} -Vd",
+    "slangc": "-target spirv -profile {profile} -entry main {source} -o {output}",
+    "glslang": "-V -D --quiet --target-env vulkan1.2 -S {stage} -e main {source} -o {output}",
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: list[str]
+    flags: str
+
+    def command_for(self, shader: str, output: Path) -> list[str]:
+        fields = {**SHADERS[shader], "source": HERE / "shaders" / shader, "output": output}
+        return [*self.command, *(flag.format(**fields) for flag in self.flags.split())]
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    kibibytes: int
+
+
+def find_programs(build: Path) -> list[Program]:
+    programs = [Program("refract", [str(build / "refract")], DXC_FLAGS)]
+    for name, flags in PEERS.items():
+        command = shlex.split(os.environ.get(name.upper(), ""))
+        if command or shutil.which(name):
+            programs.append(Program(name, command or [name], flags))
+        else:
+            print(f"{name} was not found")
+    return [*programs, Program("(do nothing)", ["true"], "")]
+
+
+def measure(build: Path, command: list[str], runs: int) -> Cost:
+    finished = subprocess.run(
+        [build / "bench/measure", str(runs), *command], capture_output=True, text=True, check=True
+    )
+    seconds, kibibytes = finished.stdout.split()[-2:]
+    return Cost(float(seconds), int(kibibytes))
+
+
+def best_cost(build: Path, command: list[str]) -> Cost:
+    """The best of some rounds, since other work on the machine only ever adds time."""
+    warm_up = measure(build, command, 1)
+    runs = round(SECONDS_PER_ROUND / max(warm_up.seconds, SECONDS_PER_ROUND / MOST_RUNS_PER_ROUND)) or 1
+    return min(measure(build, command, runs) for _ in range(ROUNDS))
+
+
+def compare(build: Path, programs: list[Program], shader: str, scratch: Path) -> None:
+    print(f"\n{shader:16}{'CPU ms':>10}{'ratio':>8}{'peak MiB':>11}{'ratio':>8}{'bytes':>9}")
+    ours = None
+    for program in programs:
+        output = scratch / f"{program.name}-{shader}.spv"
+        try:
+            cost = best_cost(build, program.command_for(shader, output))
+        except subprocess.CalledProcessError as error:
+            if not ours:
+                sys.exit(error.stderr)
+            print(f"  {program.name:14}failed: {(error.stdout + error.stderr).splitlines()[0]}")
+            continue
+        ours = ours or cost
+        print(
+            f"  {program.name:14}{cost.seconds * 1000:10.2f}{cost.seconds / ours.seconds:8.1f}"
+            f"{cost.kibibytes / 1024:11.1f}{cost.kibibytes / ours.kibibytes:8.1f}"
+            f"{output.stat().st_size if output.exists() else 0:9}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-b", "--build", type=Path, default=HERE.parent / "build-bench", help="a release build")
+    build = parser.parse_args().build.resolve()
+    programs = find_programs(build)
+    with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
+        for shader in SHADERS:
+            compare(build, programs, shader, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+#!/bin/sh
+# Installs what is missing for each job named: build, test, lint or ci. Debian's packages go into the system, the rest
+# into .tools/. When nothing is missing it does nothing, so on other systems install the same programs by hand.
+set -eu
+cd "$(dirname "$0")/.."
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+debian_packages() {
+    missing=
+    for package; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    if ! has apt-get; then
+        echo "$0: this is not Debian, so install the likes of these by hand:$missing" >&2
+        return 0
+    fi
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+install_for_build() {
+    has cc || debian_packages gcc libc6-dev
+    has make || debian_packages make
+    has cmake || debian_packages cmake
+}
+
+# Debian 12's lavapipe has no ray tracing and no mesh shaders, so conda-forge's comes first.
+install_for_test() {
+    has python3 || debian_packages python3
+    [ ! -x .tools/vulkan/bin/spirv-val ] || return 0
+    for conda in micromamba mamba conda; do
+        has $conda || continue
+        $conda create --yes --quiet --prefix "$PWD/.tools/vulkan" --override-channels --channel conda-forge \
+            'mesa-lavapipe>=26' spirv-tools libvulkan-headers libvulkan-loader yaml && return 0
+        rm -rf .tools/vulkan
+        echo "$0: $conda failed, so Debian's packages will be used" >&2
+        break
+    done
+    debian_packages mesa-vulkan-drivers spirv-tools libvulkan-dev libyaml-dev
+}
+
+# The versions are fixed because each release formats and warns a little differently.
+install_for_lint() {
+    has git || debian_packages git
+    has clang-format-14 || debian_packages clang-format-14
+    has clang-tidy-14 || debian_packages clang-tidy-14
+    [ ! -x .tools/python/bin/mypy ] || return 0
+    python3 -c 'import ensurepip' 2>/dev/null || debian_packages python3-venv
+    python3 -m venv .tools/python
+    .tools/python/bin/pip install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+}
+
+install_for_ci() {
+    has gcc || debian_packages gcc libc6-dev
+    has clang || debian_packages clang
+}
+
+for job; do
+    case $job in
+    build | test | lint | ci) "install_for_$job" ;;
+    *) echo "usage: $0 [build] [test] [lint] [ci]" >&2 && exit 2 ;;
+    esac
+done
