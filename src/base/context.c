@@ -26,6 +26,10 @@ Warning warning_named(const char *name) {
     return warning;
 }
 
+const char *warning_name(Warning warning) {
+    return warning_names[warning];
+}
+
 /* Inlining, unrolling and templates bring one place up many times. */
 static bool repeats_recent(const Context *context, const Diagnostic *diagnostic) {
     uint32_t count = context->diagnostics.count;
@@ -65,12 +69,14 @@ void report_error(Context *context, Location location, const char *format, ...) 
 }
 
 void report_warning(Context *context, Warning warning, Location location, const char *format, ...) {
-    if (context->warning_is_off[warning] || context->is_silenced) {
+    const WarningLevels *levels = sources_warning_levels(&context->sources, location);
+    WarningLevel level = levels ? levels->of[warning] : LEVEL_UNSTATED;
+    if (level == LEVEL_IGNORED || context->warning_is_off[warning] || context->is_silenced) {
         context->last_was_dropped = true;
         return;
     }
     Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warning_names[warning]};
-    if (context->warnings_are_errors) {
+    if (level == LEVEL_ERROR || (level == LEVEL_UNSTATED && context->warnings_are_errors)) {
         diagnostic.severity = SEVERITY_ERROR;
         count_error(context);
     }

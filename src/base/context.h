@@ -13,6 +13,12 @@ typedef enum Warning {
     WARNING_COUNT
 } Warning;
 
+typedef enum WarningLevel { LEVEL_UNSTATED, LEVEL_IGNORED, LEVEL_WARNING, LEVEL_ERROR } WarningLevel;
+
+typedef struct WarningLevels {
+    uint8_t of[WARNING_COUNT];
+} WarningLevels;
+
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct Diagnostic {
@@ -51,5 +57,6 @@ _Noreturn void report_fatal(Context *context, Location location, const char *for
 
 /* WARNING_COUNT if there is none of that name. */
 Warning warning_named(const char *name);
+const char *warning_name(Warning warning);
 
 #endif

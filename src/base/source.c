@@ -36,18 +36,20 @@ static uint32_t line_index(const SourceFile *file, Location location) {
     return low;
 }
 
-/* The last one that starts at or before the location, or NULL. */
-static const LineOverride *override_at(const SourceFile *file, Location location) {
-    uint32_t low = 0, high = file->overrides.count;
+/* Of sorted items whose first member is a Location, the last that is at or before `location`, or NULL. */
+static const void *last_not_after(const void *items, uint32_t count, size_t item_size, Location location) {
+    uint32_t low = 0, high = count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (file->overrides.items[middle].start <= location)
+        if (*(const Location *)((const char *)items + middle * item_size) <= location)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? &file->overrides.items[low - 1] : NULL;
+    return low ? (const char *)items + (low - 1) * item_size : NULL;
 }
+
+#define OVERRIDE_AT(array, location) last_not_after((array).items, (array).count, sizeof *(array).items, location)
 
 Position sources_position(const Sources *sources, Location location) {
     SourceFile *file = file_at(sources, location);
@@ -58,10 +60,18 @@ Position sources_position(const Sources *sources, Location location) {
     while (end > start && (file->text[end - 1] == '\n' || file->text[end - 1] == '\r'))
         end--;
     Position position = {file->path, index + 1, location - file->start - start + 1, file->text + start, end - start};
-    const LineOverride *override = override_at(file, location);
+    const LineOverride *override = OVERRIDE_AT(file->overrides, location);
     if (override) {
         position.path = override->path;
         position.line = override->line + index - line_index(file, override->start);
     }
     return position;
+}
+
+const struct WarningLevels *sources_warning_levels(const Sources *sources, Location location) {
+    if (location == NO_LOCATION || !sources->files.count)
+        return NULL;
+    const SourceFile *file = file_at(sources, location);
+    const WarningOverride *override = OVERRIDE_AT(file->warning_overrides, location);
+    return override ? override->levels : NULL;
 }

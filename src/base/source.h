@@ -15,6 +15,12 @@ typedef struct LineOverride {
     const char *path;
 } LineOverride;
 
+/* What pragmas say of the warnings from `start` on. */
+typedef struct WarningOverride {
+    Location start;
+    const struct WarningLevels *levels; /* NULL if they say nothing. */
+} WarningOverride;
+
 typedef struct SourceFile {
     const char *path;
     const char *text; /* Followed by a zero byte. Lines end in LF, CR LF or CR. */
@@ -22,6 +28,7 @@ typedef struct SourceFile {
     Location start;              /* Of text[0]. The end of the file has a location too. */
     Array(uint32_t) line_starts; /* Found when first asked for. */
     Array(LineOverride) overrides;
+    Array(WarningOverride) warning_overrides;
 } SourceFile;
 
 typedef struct Sources {
@@ -39,5 +46,6 @@ typedef struct Position {
 /* Keeps `path` and `text` without copying them. */
 SourceFile *sources_add(Sources *sources, const char *path, const char *text, uint32_t length);
 Position sources_position(const Sources *sources, Location location);
+const struct WarningLevels *sources_warning_levels(const Sources *sources, Location location);
 
 #endif

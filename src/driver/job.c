@@ -92,6 +92,11 @@ static void run(RefractJob *job) {
         return;
     job->status = REFRACT_COMPILE_ERROR;
     job->outputs = compile(&request, &job->files);
+    ARRAY_EACH (i, job->outputs) {
+        const char *path = job->outputs.items[i].path;
+        if (path && files_has_read(&job->files, path))
+            report_error(&job->context, NO_LOCATION, "the output '%s' would overwrite an input", path);
+    }
     if (!job->context.error_count)
         job->status = REFRACT_OK;
 }

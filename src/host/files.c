@@ -120,6 +120,16 @@ static bool has_identity(const void *item, const void *wanted) {
     return file->device == (uint64_t)status->st_dev && file->serial_number == (uint64_t)status->st_ino;
 }
 
+static uint64_t identity_hash(const struct stat *status) {
+    return hash_combine((uint64_t)status->st_dev, (uint64_t)status->st_ino);
+}
+
+bool files_has_read(const Files *files, const char *path) {
+    struct stat status;
+    return files->by_identity.count && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           set_find(&files->by_identity, identity_hash(&status), has_identity, &status);
+}
+
 static const File *read_from_disk(Files *files, const char *path, Location location) {
     files->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     files->is_open = files->descriptor >= 0;
@@ -128,7 +138,7 @@ static const File *read_from_disk(Files *files, const char *path, Location locat
     struct stat status;
     if (!files->is_open || fstat(files->descriptor, &status) != 0)
         report_unreadable(files, path, location);
-    uint64_t hash = hash_combine((uint64_t)status.st_dev, (uint64_t)status.st_ino);
+    uint64_t hash = identity_hash(&status);
     File *file = set_find(&files->by_identity, hash, has_identity, &status);
     if (!file && !S_ISDIR(status.st_mode)) {
         file = create_file(files, read_open_file(files, &status, path, location));

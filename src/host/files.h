@@ -32,6 +32,9 @@ const File *files_read(Files *files, const char *path, Location location);
 /* Makes `path` lead to a copy of these bytes. */
 void files_add(Files *files, const char *path, const void *bytes, size_t size);
 
+/* Whether `path` leads to a regular file on the disk that has been read. */
+bool files_has_read(const Files *files, const char *path);
+
 /* The path of a file on the disk that differs from `path` only in the case of letters, or NULL. */
 const char *files_match_case(Files *files, const char *path);
 

@@ -19,6 +19,7 @@ static void tune_allocator(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, -1);
 #endif
 }
 
@@ -53,6 +54,6 @@ int main(int count, char **arguments) {
     }
     for (size_t i = 0; has_succeeded && i < refract_job_output_count(job); i++)
         has_succeeded = deliver(refract_job_output(job, i));
-    /* Freeing the job would touch memory that the system is about to take back anyway. */
-    _Exit(has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+    refract_job_destroy(job);
+    return has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -83,6 +83,7 @@ static void enter_file(Preprocessor *pp, const File *file, const char *path) {
     scanner_skip_space(&pp->scanner);
     inclusion.first_token = scanner_location(&pp->scanner);
     ARRAY_PUSH(pp->arena, pp->inclusions, inclusion);
+    pp_record_warning_levels(pp);
 }
 
 void pp_enter_main_file(Preprocessor *pp, const char *path) {
@@ -122,4 +123,6 @@ void pp_leave_file(Preprocessor *pp) {
     while (pp->conditions.count > inclusion.outer_condition_count)
         report_error(pp->context, ARRAY_POP(pp->conditions).location, "#if without #endif");
     pp->scanner = inclusion.includer;
+    if (pp->inclusions.count)
+        pp_record_warning_levels(pp);
 }

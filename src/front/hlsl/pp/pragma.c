@@ -72,14 +72,45 @@ static void run_pop_macro(Preprocessor *pp, Location location) {
     head->next = head->next->next;
 }
 
+void pp_record_warning_levels(Preprocessor *pp) {
+    SourceFile *source = ARRAY_LAST(pp->inclusions).source;
+    if (pp->warning_levels || source->warning_overrides.count)
+        ARRAY_PUSH(pp->arena, source->warning_overrides,
+                   (WarningOverride){scanner_location(&pp->scanner), pp->warning_levels});
+}
+
+static void set_warning_level(Preprocessor *pp, WarningLevel level) {
+    const char *flag = read_strings(pp), *name = flag ? after_prefix(flag, "-W") : NULL;
+    Warning warning = name ? warning_named(name) : WARNING_COUNT;
+    if (warning == WARNING_COUNT)
+        return;
+    WarningLevels levels = pp->warning_levels ? *pp->warning_levels : (WarningLevels){0};
+    levels.of[warning] = (uint8_t)level;
+    pp->warning_levels = arena_copy(pp->arena, &levels, sizeof levels);
+}
+
+/* `diagnostic push`, `diagnostic pop` and `diagnostic LEVEL "-WNAME"`. */
+static void run_diagnostic(Preprocessor *pp, Location location) {
+    (void)location;
+    if (!is_word(pp_next_raw(pp), "diagnostic"))
+        return;
+    Token verb = pp_next_raw(pp);
+    if (is_word(verb, "push"))
+        ARRAY_PUSH(pp->arena, pp->saved_warning_levels, pp->warning_levels);
+    else if (is_word(verb, "pop") && pp->saved_warning_levels.count)
+        pp->warning_levels = ARRAY_POP(pp->saved_warning_levels);
+    for (WarningLevel level = LEVEL_IGNORED; level <= LEVEL_ERROR; level++)
+        if (is_word(verb, pp_level_word(level)))
+            set_warning_level(pp, level);
+    pp_record_warning_levels(pp);
+}
+
 void pp_pragma(Preprocessor *pp, Location location) {
     static const struct {
         const char *name;
         void (*run)(Preprocessor *, Location);
-    } pragmas[] = {{"once", run_once},
-                   {"pack_matrix", run_pack_matrix},
-                   {"message", run_message},
-                   {"push_macro", run_push_macro},
+    } pragmas[] = {{"once", run_once},          {"pack_matrix", run_pack_matrix}, {"message", run_message},
+                   {"dxc", run_diagnostic},     {"clang", run_diagnostic},        {"push_macro", run_push_macro},
                    {"pop_macro", run_pop_macro}};
     Token name = pp_next_raw(pp);
     for (size_t i = 0; i < COUNT_OF(pragmas); i++)

@@ -1,7 +1,5 @@
 /* The output of -P. */
-#include "front/hlsl/pp/preprocess.h"
-
-#include "front/hlsl/pp/scanner.h"
+#include "front/hlsl/pp/state.h"
 
 typedef struct Printer {
     Context *context;
@@ -10,6 +8,7 @@ typedef struct Printer {
     const char *path; /* The file and line that a compiler would think it is on. */
     uint32_t line;
     uint8_t packing;
+    const WarningLevels *warning_levels;
 } Printer;
 
 static void end_line(Printer *printer) {
@@ -21,15 +20,35 @@ static void end_line(Printer *printer) {
     printer->line++;
 }
 
+static void print_pragma(Printer *printer, const char *pragma) {
+    text_format(printer->text, "#pragma %s\n", pragma);
+    printer->line++;
+}
+
+static void set_warning_levels(Printer *printer, const WarningLevels *levels) {
+    if (levels == printer->warning_levels)
+        return;
+    if (printer->warning_levels)
+        print_pragma(printer, "dxc diagnostic pop");
+    printer->warning_levels = levels;
+    if (!levels)
+        return;
+    print_pragma(printer, "dxc diagnostic push");
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++)
+        if (levels->of[warning] != LEVEL_UNSTATED)
+            print_pragma(printer, format_string(&printer->context->arena, "dxc diagnostic %s \"-W%s\"",
+                                                pp_level_word(levels->of[warning]), warning_name(warning)));
+}
+
 static void start_line(Printer *printer, const Token *token) {
     enum { MOST_BLANK_LINES = 8, MOST_INDENTATION = 120 };
     Position position = sources_position(&printer->context->sources, token->location);
     end_line(printer);
     if ((token->flags & TOKEN_PACKS_ROW_MAJOR) != printer->packing) {
         printer->packing = token->flags & TOKEN_PACKS_ROW_MAJOR;
-        text_format(printer->text, "#pragma pack_matrix(%s)\n", printer->packing ? "row_major" : "column_major");
-        printer->line++;
+        print_pragma(printer, printer->packing ? "pack_matrix(row_major)" : "pack_matrix(column_major)");
     }
+    set_warning_levels(printer, sources_warning_levels(&printer->context->sources, token->location));
     if (!printer->path || strcmp(position.path, printer->path) != 0 || position.line < printer->line ||
         position.line > printer->line + MOST_BLANK_LINES) {
         text_format(printer->text, "#line %u ", position.line);

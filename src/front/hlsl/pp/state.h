@@ -90,14 +90,20 @@ struct Preprocessor {
 
     Array(Inclusion) inclusions;
     Array(Condition) conditions;
-    Array(Name *) parameters; /* Of the macro that is being defined. */
-    Map headers;              /* By File. */
-    Map saved_macros;         /* By Name, the head of a list. */
+    Array(Name *) parameters;            /* Of the macro that is being defined. */
+    Map headers;                         /* By File. */
+    Map saved_macros;                    /* By Name, the head of a list. */
+    const WarningLevels *warning_levels; /* Or NULL. */
+    Array(const WarningLevels *) saved_warning_levels;
     uint32_t counter;
 };
 
 static inline bool is_word(Token token, const char *word) {
     return token.kind == TOKEN_IDENTIFIER && strcmp(token.name->text, word) == 0;
+}
+
+static inline const char *pp_level_word(WarningLevel level) {
+    return level == LEVEL_IGNORED ? "ignored" : level == LEVEL_WARNING ? "warning" : "error";
 }
 
 /* expand.c. Both give TOKEN_END at the end of a file, of a directive, and of an argument that is being expanded. */
@@ -141,5 +147,8 @@ void pp_leave_file(Preprocessor *pp);
 /* pragma.c */
 void pp_pragma(Preprocessor *pp, Location location);
 bool pp_pragma_operator(Preprocessor *pp, Token *token);
+
+/* Makes the warning levels hold in the current file from the scanner's place on. */
+void pp_record_warning_levels(Preprocessor *pp);
 
 #endif
