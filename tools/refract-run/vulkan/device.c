@@ -6,6 +6,12 @@
 #include <dirent.h>
 #include <stdlib.h>
 
+/* LeakSanitizer calls this, if it is there. Drivers leak, and have been unloaded by the time it could name them. */
+int __lsan_is_turned_off(void); /* NOLINT(readability-identifier-naming) */
+int __lsan_is_turned_off(void) {
+    return true;
+}
+
 void check_vulkan_result(VkResult result, const char *function) {
     if (result < VK_SUCCESS)
         fail("%s failed with VkResult %d", function, result);
