@@ -153,7 +153,9 @@ typedef enum IrContent {
     CONTENT_UNROLL = 1 << 3,          /* A loop with IR_FLAG_UNROLL. */
     CONTENT_MARKER = 1 << 4,          /* PRECISE or NON_UNIFORM. */
     CONTENT_AGGREGATE_LOAD = 1 << 5,  /* Of an array or a struct. */
-    CONTENT_AGGREGATE_RESULT = 1 << 6 /* Of a control instruction, likewise. */
+    CONTENT_AGGREGATE_RESULT = 1 << 6, /* Of a control instruction, likewise. */
+    CONTENT_AGGREGATE_VARIABLE = 1 << 7,
+    CONTENT_HANDLE_VARIABLE = 1 << 8 /* One that holds a resource. */
 } IrContent;
 
 struct IrFunction {
@@ -267,6 +269,7 @@ IrBinding ir_unstated_binding(void);
 
 /* A value that is in no region yet. Its operands are for the caller to fill in. */
 IrValue *ir_value_create(IrModule *module, IrOp op, const IrType *type, uint32_t operand_count);
+void ir_add_operands(IrModule *module, IrValue *instruction, IrValue *const *operands, uint32_t count);
 IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type);
 IrValue *ir_add_result(IrModule *module, IrValue *control, const IrType *type);
 

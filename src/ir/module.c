@@ -78,6 +78,17 @@ IrValue *ir_value_create(IrModule *module, IrOp op, const IrType *type, uint32_t
     return value;
 }
 
+void ir_add_operands(IrModule *module, IrValue *instruction, IrValue *const *operands, uint32_t count) {
+    if (!count)
+        return;
+    uint32_t old_count = instruction->operand_count;
+    IrValue **all = arena_allocate(module->arena, (old_count + (size_t)count) * sizeof(IrValue *));
+    memcpy(all, instruction->operands, old_count * sizeof(IrValue *));
+    memcpy(all + old_count, operands, count * sizeof(IrValue *));
+    instruction->operands = all;
+    instruction->operand_count += count;
+}
+
 IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type) {
     IrValue *parameter = ir_value_create(module, IR_PARAMETER, type, 0);
     parameter->order = ++module->clock;

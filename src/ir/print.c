@@ -1,6 +1,6 @@
 #include "ir/print.h"
 
-#include "ir/builder.h"
+#include "ir/walk.h"
 #include "num/float_text.h"
 
 #include <inttypes.h>
@@ -171,7 +171,7 @@ static uint32_t number_of(Printer *printer, const IrValue *value) {
 }
 
 static void print_operand(Printer *printer, const IrValue *value) {
-    if (value->op > IR_GLOBAL) {
+    if (ir_is_local(value)) {
         text_format(printer->text, "%%%u", number_of(printer, value));
     } else if (value->op == IR_GLOBAL) {
         const char *name = printer->global_names[value->global->id];

@@ -18,6 +18,11 @@ static void push_frame(IrRewriter *rewriter, IrRewriteFrame frame) {
     ARRAY_PUSH(&rewriter->builder.module->context->scratch, rewriter->frames, frame);
 }
 
+static void raise_height(IrRewriter *rewriter, uint32_t height) {
+    if (rewriter->frames.count && height > ARRAY_LAST(rewriter->frames).height)
+        ARRAY_LAST(rewriter->frames).height = height;
+}
+
 static void bind_parameters(const IrRegion *region, IrValue *const *values) {
     ARRAY_EACH (i, region->parameters)
         region->parameters.items[i]->replacement = values[i];
@@ -78,8 +83,7 @@ static void end_region(IrRewriter *rewriter) {
     if (height > LIMIT_REGION_DEPTH)
         report_fatal(rewriter->builder.module->context, control->location,
                      "branches and loops are nested more than %d deep once calls are inlined", LIMIT_REGION_DEPTH);
-    if (height > ARRAY_LAST(rewriter->frames).height)
-        ARRAY_LAST(rewriter->frames).height = height;
+    raise_height(rewriter, height);
 }
 
 static const IrRegion *find_taken_region(const IrValue *control) {
@@ -230,7 +234,7 @@ static void walk(IrRewriter *rewriter, IrValue *first, bool copies) {
             break;
         }
     }
-    rewriter->frames.count--;
+    raise_height(rewriter, ARRAY_POP(rewriter->frames).height);
 }
 
 void ir_rewrite_copy(IrRewriter *rewriter, const IrRegion *source) {
@@ -243,6 +247,10 @@ void ir_rewrite_into_block(IrRewriter *rewriter, IrValue *block, const IrRegion 
 }
 
 void ir_rewrite_function(IrRewriter *rewriter, IrModule *module, IrFunction *function) {
+    if (function->is_imported)
+        return;
+    ARRAY_EACH (i, function->body.parameters)
+        function->body.parameters.items[i]->replacement = NULL;
     IrValue *first = function->body.first;
     function->body.first = function->body.last = NULL;
     rewriter->builder = (IrBuilder){.module = module, .region = &function->body};

@@ -1,6 +1,6 @@
 #include "ir/verify.h"
 
-#include "ir/builder.h"
+#include "ir/walk.h"
 
 /* What is known of a value at the place that the walk has reached. */
 typedef struct Scope {
@@ -179,7 +179,7 @@ static const char *find_operand_fault(const Verifier *verifier, const IrValue *i
             return "lacks an operand";
         if (operand->replacement)
             return "uses a value that was replaced";
-        if (operand->op > IR_GLOBAL && !verifier->scopes[operand->id].is_visible)
+        if (ir_is_local(operand) && !verifier->scopes[operand->id].is_visible)
             return "uses a value that is out of scope";
     }
     return NULL;
@@ -195,7 +195,7 @@ static const char *find_fault(const Verifier *verifier, const IrValue *instructi
         return fault;
     if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
         return find_control_fault(instruction);
-    if (instruction->op >= IR_EXIT && instruction->op <= IR_FALLTHROUGH)
+    if (ir_is_jump(instruction))
         return find_jump_fault(verifier, instruction);
     if (instruction->op == IR_RETURN) {
         const IrType *result = verifier->function->result;

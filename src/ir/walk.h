@@ -1,0 +1,26 @@
+/* Looking at instructions without changing their order. */
+#ifndef IR_WALK_H
+#define IR_WALK_H
+
+#include "ir/builder.h"
+
+typedef void IrLook(void *state, IrValue *instruction);
+
+/* Shows each instruction in order, a control instruction before those in its regions. */
+void ir_walk(const IrRegion *region, IrLook *look, void *state);
+
+static inline uint32_t ir_region_count(const IrValue *instruction) {
+    return ir_has_trait(instruction, IR_TRAIT_CONTROL) ? instruction->control->region_count : 0;
+}
+
+/* Whether it is a terminator that has a target. */
+static inline bool ir_is_jump(const IrValue *instruction) {
+    return instruction->op >= IR_EXIT && instruction->op <= IR_FALLTHROUGH;
+}
+
+/* Whether the value belongs to a function, rather than being a constant or a global. Only those have notes. */
+static inline bool ir_is_local(const IrValue *value) {
+    return value->op > IR_GLOBAL;
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* Needs nothing.
+ * Establishes that only entry points' and exported functions are left, and that they call only imported ones.
+ *
+ * A function with several calls is expanded and simplified once, and then copied. Its last call takes the original,
+ * as does the only call of any other function, so a chain of calls costs no more than its length. */
+#include "analysis/call_graph.h"
+#include "base/limits.h"
+#include "ir/rewrite.h"
+#include "pass/normalize/passes.h"
+
+typedef struct Inliner {
+    CallGraph graph;
+    IrValueList blocks; /* That stand for the calls being expanded. A return is an exit from the last. */
+} Inliner;
+
+static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
+    Inliner *inliner = rewriter->state;
+    IrModule *module = rewriter->builder.module;
+    const IrFunction *callee = call->callee;
+    if (rewriter->copied_count > LIMIT_EXPANSION)
+        report_fatal(module->context, call->location, "inlining calls makes more than %d instructions", LIMIT_EXPANSION);
+    ARRAY_EACH (i, callee->body.parameters)
+        callee->body.parameters.items[i]->replacement = call->operands[i];
+    IrValue *block = ir_open_control(&rewriter->builder, IR_BLOCK, 1, NULL, 0);
+    IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_result(module, block, call->type);
+    ARRAY_PUSH(&module->context->scratch, inliner->blocks, block);
+    CallNode *node = &inliner->graph.nodes[callee->id];
+    ir_rewrite_into_block(rewriter, block, &callee->body, --node->call_count || node->is_root);
+    return result;
+}
+
+static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
+    Inliner *inliner = rewriter->state;
+    if (instruction->op == IR_CALL && !instruction->callee->is_imported)
+        return expand_call(rewriter, instruction);
+    if (instruction->op == IR_RETURN && inliner->blocks.count) {
+        instruction->op = IR_EXIT;
+        instruction->target = ARRAY_LAST(inliner->blocks);
+    }
+    return instruction;
+}
+
+static void finish(IrRewriter *rewriter, IrValue *control) {
+    Inliner *inliner = rewriter->state;
+    if (inliner->blocks.count && control == ARRAY_LAST(inliner->blocks))
+        inliner->blocks.count--;
+    ir_close_control(&rewriter->builder, control);
+}
+
+static void simplify(IrModule *module, IrFunction *function) {
+    run_pass_on_function(module, function, &split_aggregates);
+    run_pass_on_function(module, function, &promote_variables);
+    run_pass_on_function(module, function, &remove_dead_code);
+}
+
+static void run(IrModule *module, const Options *options) {
+    (void)options;
+    Inliner inliner = {.graph = find_call_graph(module)};
+    IrRewriter rewriter = {.visit = visit, .finish = finish, .state = &inliner};
+    module->functions.count = 0;
+    ARRAY_EACH (i, inliner.graph.order) {
+        IrFunction *function = inliner.graph.order.items[i];
+        const CallNode *node = &inliner.graph.nodes[function->id];
+        if (node->is_root || function->is_imported)
+            ARRAY_PUSH(module->arena, module->functions, function);
+        if (function->is_imported || (!node->is_root && node->call_count == 1))
+            continue;
+        ir_rewrite_function(&rewriter, module, function);
+        if (node->call_count)
+            simplify(module, function);
+    }
+    /* Copying left replacements in the originals, which a rewrite clears. */
+    ARRAY_EACH (i, module->functions)
+        if (module->functions.items[i]->is_exported)
+            ir_rewrite_function(&rewriter, module, module->functions.items[i]);
+}
+
+const Pass inline_calls = {"inline_calls", .run = run};

@@ -1,0 +1,115 @@
+/* Needs promote_variables, so that counters are parameters.
+ * Establishes that a loop with IR_FLAG_UNROLL is left only if its trip count is not known.
+ *
+ * The loop is copied one iteration after another, until a copy cannot reach the next. The copies go in a block that
+ * stands for the loop, and each body in a block of its own that a CONTINUE leaves. If the copies show no sign of
+ * ending they are thrown away. */
+#include "base/limits.h"
+#include "ir/rewrite.h"
+#include "ir/walk.h"
+#include "pass/normalize/passes.h"
+
+/* How many iterations are tried in which some branch folds but none of the loop's own exits does. */
+enum { MOST_HOPEFUL_ITERATIONS = 64 };
+
+/* The note of a block that stands for a loop is the index of one of these. */
+typedef struct Unrolling {
+    IrValue *loop, *block, *iteration;
+    uint32_t exit_count; /* In the original. */
+} Unrolling;
+
+typedef Array(Unrolling *) Unrollings;
+
+static void count_exit(void *state, IrValue *instruction) {
+    Unrolling *unrolling = state;
+    unrolling->exit_count += instruction->op == IR_EXIT && ir_resolve(instruction->target) == unrolling->block;
+}
+
+static void bind_parameters(const IrValue *loop, IrValue *const *values) {
+    IrValueList parameters = ir_region(loop, IR_BODY)->parameters;
+    ARRAY_EACH (i, parameters)
+        parameters.items[i]->replacement = values[i];
+}
+
+static void copy_iteration(IrRewriter *rewriter, Unrolling *unrolling) {
+    IrBuilder *builder = &rewriter->builder;
+    const IrRegion *continuing = ir_region(unrolling->loop, IR_CONTINUING);
+    IrValue *iteration = unrolling->iteration = ir_open_control(builder, IR_BLOCK, 1, NULL, 0);
+    ARRAY_EACH (i, continuing->parameters) {
+        IrValue *parameter = continuing->parameters.items[i];
+        parameter->replacement = ir_add_result(builder->module, iteration, parameter->type);
+    }
+    builder->region = ir_region(iteration, 0);
+    ir_rewrite_copy(rewriter, ir_region(unrolling->loop, IR_BODY));
+    builder->region = ir_region(unrolling->block, 0);
+    ir_close_control(builder, iteration);
+    ir_rewrite_copy(rewriter, continuing);
+}
+
+/* Returns whether the copies came to an end. */
+static bool copy_iterations(IrRewriter *rewriter, Unrolling *unrolling) {
+    const IrValueList *exits = &unrolling->block->control->exits;
+    uint32_t hopeful_count = 0;
+    for (uint32_t count = 0; count <= LIMIT_UNROLL_COUNT && rewriter->copied_count <= LIMIT_EXPANSION; count++) {
+        uint32_t earlier_exits = exits->count, earlier_taken = rewriter->taken_count;
+        copy_iteration(rewriter, unrolling);
+        if (!ir_is_open(&rewriter->builder))
+            return true;
+        bool folded_exit = exits->count - earlier_exits < unrolling->exit_count;
+        if (!folded_exit && (rewriter->taken_count == earlier_taken || ++hopeful_count > MOST_HOPEFUL_ITERATIONS))
+            return false;
+    }
+    if (!exits->count)
+        report_fatal(rewriter->builder.module->context, unrolling->loop->location,
+                     "unrolling this loop takes more than %d iterations or %d instructions", LIMIT_UNROLL_COUNT,
+                     LIMIT_EXPANSION);
+    return false;
+}
+
+static IrValue *unroll(IrRewriter *rewriter, IrValue *loop) {
+    Unrollings *unrollings = rewriter->state;
+    IrBuilder *builder = &rewriter->builder;
+    IrRegion *outer = builder->region;
+    Unrolling unrolling = {.loop = loop, .block = ir_open_control(builder, IR_BLOCK, 1, NULL, 0)};
+    IrValueList results = loop->control->results;
+    ARRAY_EACH (i, results)
+        ir_add_result(builder->module, unrolling.block, results.items[i]->type);
+    loop->replacement = unrolling.block;
+    unrolling.block->note = unrollings->count;
+    ARRAY_PUSH(&builder->module->context->scratch, *unrollings, &unrolling);
+    ir_walk(ir_region(loop, IR_BODY), count_exit, &unrolling);
+    bind_parameters(loop, loop->operands);
+    builder->region = ir_region(unrolling.block, 0);
+    bool has_ended = copy_iterations(rewriter, &unrolling);
+    builder->region = outer;
+    unrollings->count--;
+    if (!has_ended)
+        return loop;
+    ir_close_control(builder, unrolling.block);
+    ARRAY_EACH (i, results)
+        results.items[i]->replacement = unrolling.block->control->results.items[i];
+    return NULL;
+}
+
+static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
+    const Unrollings *unrollings = rewriter->state;
+    if (instruction->op == IR_LOOP && instruction->flags & IR_FLAG_UNROLL)
+        return unroll(rewriter, instruction);
+    if ((instruction->op != IR_CONTINUE && instruction->op != IR_REPEAT) || instruction->target->op == IR_LOOP)
+        return instruction;
+    const Unrolling *unrolling = unrollings->items[instruction->target->note];
+    if (instruction->op == IR_REPEAT) {
+        bind_parameters(unrolling->loop, instruction->operands);
+        return NULL;
+    }
+    instruction->op = IR_EXIT;
+    instruction->target = unrolling->iteration;
+    return instruction;
+}
+
+static void run(IrModule *module, IrFunction *function) {
+    Unrollings unrollings = {0};
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &unrollings}, module, function);
+}
+
+const Pass unroll_loops = {"unroll_loops", .run_on_function = run, .needs = CONTENT_UNROLL};
