@@ -16,7 +16,7 @@ void ir_record_edge(IrModule *module, IrRegion *region, IrValue *terminator) {
 
 static uint32_t contents_of(const IrValue *instruction) {
     switch (instruction->op) {
-    case IR_VARIABLE: 
+    case IR_VARIABLE:
         return CONTENT_VARIABLE | (ir_type_is_aggregate(instruction->type->element) ? CONTENT_AGGREGATE_VARIABLE : 0) |
                (instruction->type->element->holds_resource ? CONTENT_HANDLE_VARIABLE : 0);
     case IR_BLOCK: return CONTENT_BLOCK;

@@ -109,9 +109,8 @@ static IrValue *product(IrBuilder *builder, const IrType *type, IrValue *left, I
         return dot(builder, left, right);
     IrValue *few[FEW_MEMBERS], **members = member_storage(builder->module, type, few);
     for (uint32_t i = 0; i < type->count; i++)
-        members[i] = left->type->kind == IR_TYPE_MATRIX
-                         ? product(builder, type->element, left->operands[i], right)
-                         : dot(builder, left, column(builder->module, right, i));
+        members[i] = left->type->kind == IR_TYPE_MATRIX ? product(builder, type->element, left->operands[i], right)
+                                                        : dot(builder, left, column(builder->module, right, i));
     return ir_constant_composite(builder->module, type, members);
 }
 

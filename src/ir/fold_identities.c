@@ -86,7 +86,8 @@ static IrValue *merge_constants(IrBuilder *builder, IrOp op, IrValue *left, IrVa
     for (uint32_t i = 0; scalar_is_float(merged->type->scalar) && i < ir_type_width(merged->type); i++) {
         /* A product that is not a normal number has lost what the two steps would have kept. */
         double factor = number_to_double(merged->type->scalar, ir_extract(builder, merged, i)->number);
-        double magnitude = factor < 0 ? -factor : factor, bound = scalar_bits(merged->type->scalar) == 16 ? 0x1p14 : 0x1p126;
+        double magnitude = factor < 0 ? -factor : factor,
+               bound = scalar_bits(merged->type->scalar) == 16 ? 0x1p14 : 0x1p126;
         if (!(magnitude >= 1 / bound && magnitude <= bound))
             return NULL;
     }

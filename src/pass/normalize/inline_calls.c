@@ -18,7 +18,8 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     IrModule *module = rewriter->builder.module;
     const IrFunction *callee = call->callee;
     if (rewriter->copied_count > LIMIT_EXPANSION)
-        report_fatal(module->context, call->location, "inlining calls makes more than %d instructions", LIMIT_EXPANSION);
+        report_fatal(module->context, call->location, "inlining calls makes more than %d instructions",
+                     LIMIT_EXPANSION);
     ARRAY_EACH (i, callee->body.parameters)
         callee->body.parameters.items[i]->replacement = call->operands[i];
     IrValue *block = ir_open_control(&rewriter->builder, IR_BLOCK, 1, NULL, 0);

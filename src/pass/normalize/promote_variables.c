@@ -181,7 +181,8 @@ static Assignments carry_changes(Promoter *promoter, Edges edges) {
         ARRAY_EACH (slot, changed)
             operands[slot] = changed.items[slot].value;
         ARRAY_EACH (j, edge->assignments)
-            operands[promoter->variables.items[edge->assignments.items[j].variable].slot] = edge->assignments.items[j].value;
+            operands[promoter->variables.items[edge->assignments.items[j].variable].slot] =
+                edge->assignments.items[j].value;
         ir_add_operands(promoter->module, edge->jump, operands, changed.count);
     }
     return changed;
@@ -297,7 +298,8 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
     promoter->region = scope->outer_region;
     Assignments changed = carry_changes(promoter, scope->exits);
     ARRAY_EACH (i, changed)
-        assign(promoter, changed.items[i].variable, ir_add_result(promoter->module, control, changed.items[i].value->type));
+        assign(promoter, changed.items[i].variable,
+               ir_add_result(promoter->module, control, changed.items[i].value->type));
     ir_close_control(&rewriter->builder, control);
 }
 

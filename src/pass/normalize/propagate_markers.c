@@ -44,7 +44,8 @@ static void spread_in_control(Spread *spread, const IrValue *control) {
         if (control->op == IR_LOOP && i == IR_BODY)
             receive(region->parameters, (IrValueList){0}, control->operands, spread->assumes_flow);
         else
-            receive(region->parameters, region->entries, control->op == IR_SWITCH ? control->operands + 1 : NULL, false);
+            receive(region->parameters, region->entries, control->op == IR_SWITCH ? control->operands + 1 : NULL,
+                    false);
         spread_in_region(spread, region);
     }
     receive(control->control->results, control->control->exits, NULL, false);
@@ -52,12 +53,14 @@ static void spread_in_control(Spread *spread, const IrValue *control) {
 
 static void spread_in_region(Spread *spread, const IrRegion *region) {
     IR_EACH (instruction, region) {
-        instruction->note = instruction->op == IR_NON_UNIFORM || (instruction->op == IR_VARIABLE && spread->assumes_flow);
+        instruction->note =
+            instruction->op == IR_NON_UNIFORM || (instruction->op == IR_VARIABLE && spread->assumes_flow);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             instruction->note |= differs(instruction->operands[i]);
         if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
             spread_in_control(spread, instruction);
-        else if (instruction->op == IR_REPEAT || (instruction->op == IR_STORE && pointer_variable(instruction->operands[0])))
+        else if (instruction->op == IR_REPEAT ||
+                 (instruction->op == IR_STORE && pointer_variable(instruction->operands[0])))
             spread->flows_back |= instruction->note;
     }
 }

@@ -37,7 +37,8 @@ static bool value_is_split(const IrType *type) {
 }
 
 static bool should_split(const Place *place) {
-    return !place->is_pinned && (place->members || (place->type->kind == IR_TYPE_STRUCT && value_is_split(place->type)));
+    return !place->is_pinned &&
+           (place->members || (place->type->kind == IR_TYPE_STRUCT && value_is_split(place->type)));
 }
 
 static uint32_t place_of(const IrValue *value) {

@@ -82,7 +82,8 @@ static void scan(void *state, IrValue *instruction) {
     Tracer *tracer = state;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = instruction->operands[i];
-        if (!operand->type->holds_resource || (operand->op == IR_UNDEFINED && is_handle(operand) && passes_operands_on(instruction)))
+        if (!operand->type->holds_resource ||
+            (operand->op == IR_UNDEFINED && is_handle(operand) && passes_operands_on(instruction)))
             continue;
         if (!is_handle(operand) || !(is_choice(operand) || is_traced(operand)) || instruction->op == IR_STORE ||
             instruction->op == IR_RETURN)
@@ -203,7 +204,8 @@ static IrValue *build_use(IrRewriter *rewriter, IrValue *use) {
     }
     IrValue *code = encode(tracer, builder, choice), *source = ir_extract(builder, code, 0);
     if (set->examples.count == 1)
-        return build_use(rewriter, substitute(rewriter, use, choice, decode(builder, set, set->examples.items[0], code)));
+        return build_use(rewriter,
+                         substitute(rewriter, use, choice, decode(builder, set, set->examples.items[0], code)));
     IrRegion *outer = builder->region;
     IrValue *branch = ir_control(builder, IR_SWITCH, set->examples.count, &source, 1);
     bool has_result = use->type->kind != IR_TYPE_VOID;
@@ -265,7 +267,8 @@ static void run(IrModule *module, IrFunction *function) {
     if (tracer.choices.count == 1 || module->context->error_count != earlier_errors)
         return;
     gather_sources(&tracer);
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .enter = enter, .finish = finish, .state = &tracer}, module, function);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .enter = enter, .finish = finish, .state = &tracer}, module,
+                        function);
     run_pass_on_function(module, function, &remove_dead_code);
 }
 

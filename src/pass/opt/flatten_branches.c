@@ -9,7 +9,8 @@ enum { MOST_INSTRUCTIONS = 6, MOST_FLATTENED_INSTRUCTIONS = 32 /* Where the sour
 /* Whether a load there is in bounds, and gives the same, whichever way the branch goes. */
 static bool is_always_readable(IrValue *pointer) {
     for (; pointer->op == IR_ACCESS; pointer = pointer->operands[0])
-        if (pointer->operands[1]->op != IR_CONSTANT || pointer->operands[1]->number >= pointer->operands[0]->type->element->count)
+        if (pointer->operands[1]->op != IR_CONSTANT ||
+            pointer->operands[1]->number >= pointer->operands[0]->type->element->count)
             return false;
     if (pointer->op == IR_BUFFER_POINTER) {
         const IrValue *buffer = pointer->operands[0];
@@ -74,7 +75,8 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
     IrValue **if_true = hoist(builder, ir_region(control, IR_THEN));
     IrValue **if_false = hoist(builder, ir_region(control, IR_ELSE));
     ARRAY_EACH (i, control->control->results)
-        control->control->results.items[i]->replacement = ir_select(builder, control->operands[0], if_true[i], if_false[i]);
+        control->control->results.items[i]->replacement =
+            ir_select(builder, control->operands[0], if_true[i], if_false[i]);
 }
 
 static void run(IrModule *module, IrFunction *function) {
