@@ -1,4 +1,4 @@
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE
 
 #include "output.h"
 
@@ -57,6 +57,20 @@ static int create_beside(char path[PATH_MAX]) {
     return descriptor;
 }
 
+/* To rename over a file, ext4 first sends the new one to the disk, which takes longer than most compiles. Exchanging
+ * the two is as atomic, and does not wait. */
+static bool move_into_place(const char *temporary, const char *path, bool is_occupied) {
+#ifdef RENAME_EXCHANGE
+    if (is_occupied && renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) == 0) {
+        unlink(temporary);
+        return true;
+    }
+#else
+    (void)is_occupied;
+#endif
+    return rename(temporary, path) == 0;
+}
+
 /* `old` describes the file that is there, or is NULL. */
 static bool replace_file(const char *path, const struct stat *old, const void *bytes, size_t size) {
     char temporary[PATH_MAX];
@@ -66,7 +80,7 @@ static bool replace_file(const char *path, const struct stat *old, const void *b
         return false;
     if (old)
         (void)fchmod(descriptor, old->st_mode & 0777); /* Some file systems have no modes. */
-    if (write_and_close(descriptor, bytes, size) && rename(temporary, path) == 0)
+    if (write_and_close(descriptor, bytes, size) && move_into_place(temporary, path, old))
         return true;
     int reason = errno;
     unlink(temporary);

@@ -98,7 +98,8 @@ static Token collect_argument(Preprocessor *pp, bool takes_commas) {
 static bool collect_arguments(Preprocessor *pp, const Call *call) {
     uint32_t start = pp->work.count, count = 0, wanted = call->macro->parameter_count;
     bool is_variadic = call->macro->is_variadic;
-    Token last = next_raw(pp);
+    next_raw(pp); /* The opening parenthesis. */
+    Token last;
     do
         last = collect_argument(pp, ++count == wanted && is_variadic);
     while (last.kind == TOKEN_COMMA);
