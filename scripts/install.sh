@@ -3,6 +3,7 @@
 # into .tools/. When nothing is missing it does nothing, so on other systems install the same programs by hand.
 set -eu
 cd "$(dirname "$0")/.."
+has_updated=
 
 has() {
     command -v "$1" >/dev/null
@@ -20,7 +21,8 @@ debian_packages() {
     fi
     as_root=
     [ "$(id -u)" = 0 ] || as_root=sudo
-    $as_root apt-get update -qq
+    [ -n "$has_updated" ] || $as_root apt-get update -qq
+    has_updated=yes
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 }
 
@@ -47,7 +49,6 @@ install_for_test() {
 
 # The versions are fixed because each release formats and warns a little differently.
 install_for_lint() {
-    has git || debian_packages git
     has clang-format-14 || debian_packages clang-format-14
     has clang-tidy-14 || debian_packages clang-tidy-14
     [ ! -x .tools/python/bin/mypy ] || return 0

@@ -128,6 +128,7 @@ class BadInput(RunnerTest):
             ("[-1, 7, -1]", "[-1, 7, -1", "p.yaml:4:51: error: malformed YAML"),
             ("[-1, 7, -1]", "7", "p.yaml:4:41: error: expected a list for 'Data', found a single value"),
             ("7, -1]", "2147483648]", "p.yaml:4:46: error: '2147483648' is not a value of the format Int32"),
+            ("7, -1]", "\0]", "p.yaml:4:46: error: malformed YAML: control characters"),
             ("7, -1]", "1.5]", "p.yaml:4:46: error: '1.5' is not a value"),
             ("[-1, 7, -1]", "[" * 100 + "]" * 100, "nest more than 32 deep"),
             ("[-1, 7, -1]", "*other", "p.yaml:4:41: error: YAML aliases are not supported"),

@@ -9,7 +9,7 @@ enum { MAX_DEPTH = 32 };
 
 typedef struct Loader {
     Arena *arena;
-    const char *path;
+    const char *path, *text;
     yaml_parser_t parser;
     yaml_event_t event;
 } Loader;
@@ -18,12 +18,24 @@ static Place place_of(const Loader *loader, yaml_mark_t mark) {
     return (Place){loader->path, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
+/* For a byte that is not text, libyaml gives only an offset. */
+static Place place_of_problem(const Loader *loader) {
+    if (loader->parser.error != YAML_READER_ERROR)
+        return place_of(loader, loader->parser.problem_mark);
+    yaml_mark_t mark = {0};
+    for (size_t offset = 0; offset < loader->parser.problem_offset; offset++) {
+        bool ends_line = loader->text[offset] == '\n';
+        mark.line += ends_line;
+        mark.column = ends_line ? 0 : mark.column + 1;
+    }
+    return place_of(loader, mark);
+}
+
 static yaml_event_type_t advance(Loader *loader) {
     yaml_parser_t *parser = &loader->parser;
     yaml_event_delete(&loader->event);
     if (!yaml_parser_parse(parser, &loader->event))
-        fail_at(place_of(loader, parser->problem_mark), "malformed YAML: %s",
-                parser->problem ? parser->problem : "out of memory");
+        fail_at(place_of_problem(loader), "malformed YAML: %s", parser->problem ? parser->problem : "out of memory");
     return loader->event.type;
 }
 
@@ -51,10 +63,10 @@ static Node load_node(Loader *loader, uint32_t depth) {
 
 Node load_document(Arena *arena, const char *path) {
     Text content = load_file(arena, path);
-    Loader loader = {.arena = arena, .path = path};
+    Loader loader = {.arena = arena, .path = path, .text = text_string(&content)};
     if (!yaml_parser_initialize(&loader.parser))
         fail("out of memory");
-    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text_string(&content), content.length);
+    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)loader.text, content.length);
     advance(&loader);
     if (advance(&loader) != YAML_DOCUMENT_START_EVENT)
         fail_at((Place){path, 1, 1}, "the file holds no pipeline");
