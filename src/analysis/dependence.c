@@ -43,9 +43,7 @@ static void scan_region(Marker *marker, IrRegion *region, IrValue *owner);
 
 static void scan_control(Marker *marker, IrValue *control) {
     IrControl *parts = control->control;
-    parts->exits.count = 0;
-    for (uint32_t i = 0; i < parts->region_count; i++)
-        parts->regions[i].entries.count = 0;
+    ir_forget_edges(control);
     place_values(marker, parts->results, control, 0);
     for (uint32_t i = 0; i < parts->region_count; i++) {
         place_values(marker, parts->regions[i].parameters, control, i);

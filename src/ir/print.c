@@ -41,15 +41,11 @@ static void print(Printer *printer, const char *string) {
     text_append(printer->text, string);
 }
 
-static bool is_word_character(char character) {
-    return is_digit(character) || (to_lower(character) >= 'a' && to_lower(character) <= 'z') || character == '_';
-}
-
 /* The name as one word, which a suffix keeps apart from earlier ones. */
 static const char *unique_word(Printer *printer, const Name *name) {
     char *word = name ? arena_copy_string(printer->arena, name->text, name->length) : NULL;
     for (char *cursor = word; cursor && *cursor; cursor++)
-        if (!is_word_character(*cursor) && *cursor != '.')
+        if (!ir_is_word_character(*cursor))
             *cursor = '_';
     const char *unique = word && *word ? word : "unnamed";
     for (;;) {
@@ -97,7 +93,7 @@ static void print_resource_type(Printer *printer, const IrType *type) {
     IrResource resource = type->resource;
     text_format(printer->text, "%s<", ir_resource_words[resource.kind]);
     print_type(printer, type->element);
-    if (resource.shape || resource.kind <= RESOURCE_SAMPLED_TEXTURE)
+    if (type->element && (resource.shape || resource.kind <= RESOURCE_SAMPLED_TEXTURE))
         text_format(printer->text, " %s", ir_shape_words[resource.shape]);
     if (resource.order)
         text_format(printer->text, " %s", ir_order_words[resource.order]);

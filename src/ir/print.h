@@ -11,4 +11,9 @@ extern const char *const ir_space_words[], *const ir_role_words[], *const ir_fla
 extern const char *const ir_resource_words[], *const ir_shape_words[], *const ir_order_words[];
 extern const char *const ir_resource_flag_words[], *const ir_binding_flag_words[];
 
+static inline bool ir_is_word_character(char character) {
+    return is_digit(character) || (to_lower(character) >= 'a' && to_lower(character) <= 'z') || character == '_' ||
+           character == '.';
+}
+
 #endif

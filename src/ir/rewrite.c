@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "ir/fold.h"
+#include "ir/walk.h"
 
 /* A list of instructions that is being worked through. */
 struct IrRewriteFrame {
@@ -49,13 +50,10 @@ static void open_region(IrRewriter *rewriter) {
 }
 
 static void start_control(IrRewriter *rewriter, IrValue *control, const IrRegion *taken, bool copies) {
-    IrControl *parts = control->control;
     IrModule *module = rewriter->builder.module;
     control->order = ++module->clock;
     module->clock += 2; /* The times of its parameters. */
-    parts->exits.count = 0;
-    for (uint32_t i = 0; i < parts->region_count; i++)
-        parts->regions[i].entries.count = 0;
+    ir_forget_edges(control);
     push_frame(rewriter, (IrRewriteFrame){
                              .control = control, .outer = rewriter->builder.region, .taken = taken, .copies = copies});
     open_region(rewriter);
@@ -105,14 +103,13 @@ static const IrRegion *find_taken_region(const IrValue *control) {
 }
 
 /* Turns a constant IF or SWITCH into a block of the region that it takes. */
-static void take_region(IrRewriter *rewriter, IrValue *control, const IrRegion *taken) {
+static void take_region(IrValue *control, const IrRegion *taken) {
     bind_parameters(taken, control->operands + 1);
     *ir_region(control, 0) = (IrRegion){.first = taken->first};
     control->control->region_count = 1;
     control->op = IR_BLOCK;
     control->operand_count = 0;
     control->flags = 0;
-    rewriter->taken_count++;
 }
 
 static IrValueList copy_definitions(IrModule *module, IrValueList originals, IrValue *owner) {
@@ -178,7 +175,7 @@ static void rewrite_control(IrRewriter *rewriter, IrValue *control, bool copies)
     forget_result_replacements(control);
     const IrRegion *taken = find_taken_region(control);
     if (taken)
-        take_region(rewriter, control, taken);
+        take_region(control, taken);
     if (visit_keeps(rewriter, control))
         start_control(rewriter, control, taken, copies);
 }

@@ -31,7 +31,6 @@ struct IrRewriter {
     IrBuilder builder;
     IrFunction *function;
     uint32_t copied_count; /* Instructions. */
-    uint32_t taken_count;  /* Constant IFs and SWITCHes. */
     Array(IrRewriteFrame) frames;
 };
 

@@ -9,6 +9,12 @@ typedef void IrLook(void *state, IrValue *instruction);
 /* Shows each instruction in order, a control instruction before those in its regions. */
 void ir_walk(const IrRegion *region, IrLook *look, void *state);
 
+/* Empties the control instruction's lists of exits and entries. */
+void ir_forget_edges(IrValue *control);
+
+/* Fills those lists in a module that was not made with a builder. */
+void ir_find_edges(IrModule *module);
+
 static inline uint32_t ir_region_count(const IrValue *instruction) {
     return ir_has_trait(instruction, IR_TRAIT_CONTROL) ? instruction->control->region_count : 0;
 }

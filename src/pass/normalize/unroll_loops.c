@@ -9,20 +9,36 @@
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
 
-/* How many iterations are tried in which some branch folds but none of the loop's own exits does. */
-enum { MOST_HOPEFUL_ITERATIONS = 64 };
+/* A test such as `i < 4 && found` folds only when it fails, so such loops are tried for a while. */
+enum { MOST_HOPEFUL_ITERATIONS = 64, MOST_HOPEFUL_COPIES = 1 << 16 };
 
 /* The note of a block that stands for a loop is the index of one of these. */
 typedef struct Unrolling {
     IrValue *loop, *block, *iteration;
     uint32_t exit_count; /* In the original. */
+    uint32_t earlier_copies;
+    bool has_compound_test;
 } Unrolling;
 
-typedef Array(Unrolling *) Unrollings;
+typedef struct Unroller {
+    Array(Unrolling *) unrollings;
+    uint32_t wasted_copies; /* They do not count towards the limit. */
+} Unroller;
 
-static void count_exit(void *state, IrValue *instruction) {
+static bool leaves_loop(const Unrolling *unrolling, const IrValue *instruction) {
+    return instruction->op == IR_EXIT && ir_resolve(instruction->target) == unrolling->block;
+}
+
+static void find_exits(void *state, IrValue *instruction) {
     Unrolling *unrolling = state;
-    unrolling->exit_count += instruction->op == IR_EXIT && ir_resolve(instruction->target) == unrolling->block;
+    unrolling->exit_count += leaves_loop(unrolling, instruction);
+    if (instruction->op != IR_IF)
+        return;
+    const IrValue *test = instruction->operands[0];
+    test = test->op == IR_NOT ? test->operands[0] : test;
+    if (test->op == IR_AND || test->op == IR_OR || test->op == IR_RESULT)
+        unrolling->has_compound_test |= leaves_loop(unrolling, ir_region(instruction, IR_THEN)->last) ||
+                                        leaves_loop(unrolling, ir_region(instruction, IR_ELSE)->last);
 }
 
 static void bind_parameters(const IrValue *loop, IrValue *const *values) {
@@ -46,17 +62,22 @@ static void copy_iteration(IrRewriter *rewriter, Unrolling *unrolling) {
     ir_rewrite_copy(rewriter, continuing);
 }
 
+static bool may_yet_end(const IrRewriter *rewriter, const Unrolling *unrolling, uint32_t iteration_count) {
+    const Unroller *unroller = rewriter->state;
+    return (unrolling->has_compound_test || !unrolling->exit_count) && iteration_count < MOST_HOPEFUL_ITERATIONS &&
+           unroller->wasted_copies + rewriter->copied_count - unrolling->earlier_copies < MOST_HOPEFUL_COPIES;
+}
+
 /* Returns whether the copies came to an end. */
 static bool copy_iterations(IrRewriter *rewriter, Unrolling *unrolling) {
     const IrValueList *exits = &unrolling->block->control->exits;
-    uint32_t hopeful_count = 0;
     for (uint32_t count = 0; count <= LIMIT_UNROLL_COUNT && rewriter->copied_count <= LIMIT_EXPANSION; count++) {
-        uint32_t earlier_exits = exits->count, earlier_taken = rewriter->taken_count;
+        uint32_t earlier_exits = exits->count;
         copy_iteration(rewriter, unrolling);
         if (!ir_is_open(&rewriter->builder))
             return true;
-        bool folded_exit = exits->count - earlier_exits < unrolling->exit_count;
-        if (!folded_exit && (rewriter->taken_count == earlier_taken || ++hopeful_count > MOST_HOPEFUL_ITERATIONS))
+        bool folded_an_exit = exits->count - earlier_exits < unrolling->exit_count;
+        if (!folded_an_exit && !may_yet_end(rewriter, unrolling, count))
             return false;
     }
     if (!exits->count)
@@ -67,24 +88,28 @@ static bool copy_iterations(IrRewriter *rewriter, Unrolling *unrolling) {
 }
 
 static IrValue *unroll(IrRewriter *rewriter, IrValue *loop) {
-    Unrollings *unrollings = rewriter->state;
+    Unroller *unroller = rewriter->state;
     IrBuilder *builder = &rewriter->builder;
     IrRegion *outer = builder->region;
     Unrolling unrolling = {.loop = loop, .block = ir_open_control(builder, IR_BLOCK, 1, NULL, 0)};
+    unrolling.earlier_copies = rewriter->copied_count;
     IrValueList results = loop->control->results;
     ARRAY_EACH (i, results)
         ir_add_result(builder->module, unrolling.block, results.items[i]->type);
     loop->replacement = unrolling.block;
-    unrolling.block->note = unrollings->count;
-    ARRAY_PUSH(&builder->module->context->scratch, *unrollings, &unrolling);
-    ir_walk(ir_region(loop, IR_BODY), count_exit, &unrolling);
+    unrolling.block->note = unroller->unrollings.count;
+    ARRAY_PUSH(&builder->module->context->scratch, unroller->unrollings, &unrolling);
+    ir_walk(ir_region(loop, IR_BODY), find_exits, &unrolling);
     bind_parameters(loop, loop->operands);
     builder->region = ir_region(unrolling.block, 0);
     bool has_ended = copy_iterations(rewriter, &unrolling);
     builder->region = outer;
-    unrollings->count--;
-    if (!has_ended)
+    unroller->unrollings.count--;
+    if (!has_ended) {
+        unroller->wasted_copies += rewriter->copied_count - unrolling.earlier_copies;
+        rewriter->copied_count = unrolling.earlier_copies;
         return loop;
+    }
     ir_close_control(builder, unrolling.block);
     ARRAY_EACH (i, results)
         results.items[i]->replacement = unrolling.block->control->results.items[i];
@@ -92,12 +117,12 @@ static IrValue *unroll(IrRewriter *rewriter, IrValue *loop) {
 }
 
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
-    const Unrollings *unrollings = rewriter->state;
-    if (instruction->op == IR_LOOP && instruction->flags & IR_FLAG_UNROLL)
+    const Unroller *unroller = rewriter->state;
+    if (instruction->op == IR_LOOP && instruction->flags & IR_FLAG_UNROLL && unroller->wasted_copies <= LIMIT_EXPANSION)
         return unroll(rewriter, instruction);
     if ((instruction->op != IR_CONTINUE && instruction->op != IR_REPEAT) || instruction->target->op == IR_LOOP)
         return instruction;
-    const Unrolling *unrolling = unrollings->items[instruction->target->note];
+    const Unrolling *unrolling = unroller->unrollings.items[instruction->target->note];
     if (instruction->op == IR_REPEAT) {
         bind_parameters(unrolling->loop, instruction->operands);
         return NULL;
@@ -108,8 +133,8 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 static void run(IrModule *module, IrFunction *function) {
-    Unrollings unrollings = {0};
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &unrollings}, module, function);
+    Unroller unroller = {0};
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &unroller}, module, function);
 }
 
 const Pass unroll_loops = {"unroll_loops", .run_on_function = run, .needs = CONTENT_UNROLL};
