@@ -10,6 +10,7 @@ PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
 SHADER = re.compile(r"\bStage:\s*(\w+),?\s+Entry:\s*(\w+)")
 SHADER_MODEL = "6_8"
+LIBRARY_PROFILE = "lib_6_6"  # After that, a ray payload must have access qualifiers.
 PROFILES = {
     "Compute": "cs",
     "Vertex": "vs",
@@ -46,7 +47,7 @@ def compile_steps(pipeline: str, flags: list[str]) -> list[list[str]]:
     if "-T" in flags:
         return [[*common, "-E", shaders[0][1]]]
     if any(stage not in PROFILES for stage, _ in shaders):
-        return [[*common, "-T", f"lib_{SHADER_MODEL}"]]
+        return [[*common, "-T", LIBRARY_PROFILE]]
     return [[*common, "-T", f"{PROFILES[stage]}_{SHADER_MODEL}", "-E", entry] for stage, entry in shaders]
 
 

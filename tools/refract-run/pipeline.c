@@ -1,20 +1,21 @@
 #include "pipeline.h"
 
+/* After 6.6, a ray payload must have access qualifiers. */
 const ShaderStageInfo shader_stages[SHADER_STAGE_COUNT] = {
-    [SHADER_COMPUTE] = {"Compute", "cs", PIPELINE_COMPUTE},
-    [SHADER_VERTEX] = {"Vertex", "vs", PIPELINE_RASTER},
-    [SHADER_HULL] = {"Hull", "hs", PIPELINE_RASTER},
-    [SHADER_DOMAIN] = {"Domain", "ds", PIPELINE_RASTER},
-    [SHADER_GEOMETRY] = {"Geometry", "gs", PIPELINE_RASTER},
-    [SHADER_PIXEL] = {"Pixel", "ps", PIPELINE_RASTER},
-    [SHADER_AMPLIFICATION] = {"Amplification", "as", PIPELINE_MESH},
-    [SHADER_MESH] = {"Mesh", "ms", PIPELINE_MESH},
-    [SHADER_RAY_GENERATION] = {"RayGeneration", "lib", PIPELINE_RAY_TRACING},
-    [SHADER_MISS] = {"Miss", "lib", PIPELINE_RAY_TRACING},
-    [SHADER_CLOSEST_HIT] = {"ClosestHit", "lib", PIPELINE_RAY_TRACING},
-    [SHADER_ANY_HIT] = {"AnyHit", "lib", PIPELINE_RAY_TRACING},
-    [SHADER_INTERSECTION] = {"Intersection", "lib", PIPELINE_RAY_TRACING},
-    [SHADER_CALLABLE] = {"Callable", "lib", PIPELINE_RAY_TRACING},
+    [SHADER_COMPUTE] = {"Compute", "cs_6_8", PIPELINE_COMPUTE},
+    [SHADER_VERTEX] = {"Vertex", "vs_6_8", PIPELINE_RASTER},
+    [SHADER_HULL] = {"Hull", "hs_6_8", PIPELINE_RASTER},
+    [SHADER_DOMAIN] = {"Domain", "ds_6_8", PIPELINE_RASTER},
+    [SHADER_GEOMETRY] = {"Geometry", "gs_6_8", PIPELINE_RASTER},
+    [SHADER_PIXEL] = {"Pixel", "ps_6_8", PIPELINE_RASTER},
+    [SHADER_AMPLIFICATION] = {"Amplification", "as_6_8", PIPELINE_MESH},
+    [SHADER_MESH] = {"Mesh", "ms_6_8", PIPELINE_MESH},
+    [SHADER_RAY_GENERATION] = {"RayGeneration", "lib_6_6", PIPELINE_RAY_TRACING},
+    [SHADER_MISS] = {"Miss", "lib_6_6", PIPELINE_RAY_TRACING},
+    [SHADER_CLOSEST_HIT] = {"ClosestHit", "lib_6_6", PIPELINE_RAY_TRACING},
+    [SHADER_ANY_HIT] = {"AnyHit", "lib_6_6", PIPELINE_RAY_TRACING},
+    [SHADER_INTERSECTION] = {"Intersection", "lib_6_6", PIPELINE_RAY_TRACING},
+    [SHADER_CALLABLE] = {"Callable", "lib_6_6", PIPELINE_RAY_TRACING},
 };
 
 const void *find_named(const void *items, size_t item_size, uint32_t count, const char *name) {

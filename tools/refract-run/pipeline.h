@@ -37,7 +37,7 @@ typedef enum ShaderStage {
 
 typedef struct ShaderStageInfo {
     const char *name;
-    const char *profile; /* Without the shader model. */
+    const char *profile; /* For compiling source. */
     PipelineKind kind;   /* A pixel shader may follow a mesh shader too. */
 } ShaderStageInfo;
 
