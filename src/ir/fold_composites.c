@@ -168,7 +168,7 @@ static IrValue *fold_insert(IrBuilder *builder, IrValue *composite, uint32_t ind
         return ir_insert(builder, composite->operands[0], index, value);
     if (type->count > FEW_MEMBERS)
         return NULL;
-    Member members[FEW_MEMBERS];
+    Member members[FEW_MEMBERS] = {{0}};
     for (uint32_t i = 0; i < type->count; i++)
         members[i] = i == index ? inserted : trace_member(builder->module, (Member){NULL, composite, i});
     /* A shuffle with a constant would need a new constant vector, and be no shorter. */

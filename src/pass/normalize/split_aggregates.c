@@ -3,7 +3,7 @@
  * and that a control instruction gives a struct as one result for each member.
  *
  * Vectors and matrices stay whole: promote_variables takes them apart as values. So does an array whose elements are
- * never named. */
+ * never named, unless it holds handles. */
 #include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"
@@ -37,8 +37,7 @@ static bool value_is_split(const IrType *type) {
 }
 
 static bool should_split(const Place *place) {
-    return !place->is_pinned &&
-           (place->members || (place->type->kind == IR_TYPE_STRUCT && value_is_split(place->type)));
+    return !place->is_pinned && (place->members || value_is_split(place->type));
 }
 
 static uint32_t place_of(const IrValue *value) {
