@@ -44,7 +44,7 @@ def read_grammar(folder: Path) -> Enumerations:
 
 
 def used_names() -> set[str]:
-    sources = [path for path in TARGET.glob("*.[ch]") if path != OUTPUT]
+    sources = [path for path in TARGET.rglob("*.[ch]") if path != OUTPUT]
     return {name for path in sources for name in re.findall(r"\bSpv\w+", path.read_text())}
 
 

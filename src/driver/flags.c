@@ -68,6 +68,12 @@ static void set_optimization(Request *request, const FlagUse *use) {
     request->options.optimization_level = use->datum;
 }
 
+static void set_denormals(Request *request, const FlagUse *use) {
+    static const FlagChoice modes[] = {
+        {"any", DENORMALS_ANY}, {"preserve", DENORMALS_PRESERVED}, {"ftz", DENORMALS_FLUSHED}, {0}};
+    request->options.denormals = flag_choice(request, use, modes);
+}
+
 static const Flag general[] = {
     {"T* profile", "<profile>", set_profile, 0, "Stage and shader model, such as ps_6_0, lib_6_5 or sm_6_6"},
     {"E* entry", "<name>", set_entry, 0, "The entry point"},
@@ -117,6 +123,7 @@ static const Flag language[] = {
     {"Zpr matrix-layout-row-major", NULL, set_row_major, true, "Store matrices by rows"},
     {"Zpc matrix-layout-column-major", NULL, set_row_major, false, "Store matrices by columns (the default)"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
+    {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
     {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
 };
 
@@ -152,7 +159,7 @@ static const Flag dxil[] = {
     {"flegacy-resource-reservation enable_unbounded_descriptor_tables", NULL, NULL, 0, NULL},
     {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes", NULL, NULL, 0, NULL},
     {"enable-payload-qualifiers disable-payload-qualifiers", NULL, NULL, 0, NULL},
-    {"denorm validator-version rootsig-define force-rootsig-ver default-linkage", "<value>", NULL, 0, NULL},
+    {"validator-version rootsig-define force-rootsig-ver default-linkage", "<value>", NULL, 0, NULL},
 };
 
 static void refuse(Request *request, const FlagUse *use) {
@@ -165,9 +172,9 @@ static const Flag unsupported[] = {
      "export-shaders-only extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},
-    {"Fc* Fd* Fe* Fh* Fre* Frs* Fsh* MF* Po Vn* Oconfig= Werror= Wno-error= auto-binding-space binding-table-define "
+    {"Fc* Fd* Fe* Fh* Fre* Frs* Fsh* MF* Po Vn* Oconfig= Werror= Wno-error= binding-table-define "
      "encoding exports fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
-     "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature vkbr",
+     "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},
     /* slangc's. */
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "

@@ -321,6 +321,11 @@ static inline bool ir_accesses_memory(const IrValue *value) {
     return value->op >= IR_LOAD && value->op <= IR_COMPARE_EXCHANGE;
 }
 
+/* Whether it reads the stage input behind its first operand anew. */
+static inline bool ir_interpolates(const IrValue *value) {
+    return value->op >= IR_INTERPOLATE_AT_CENTROID && value->op <= IR_INPUT_AT_VERTEX;
+}
+
 /* Of a SAMPLE. */
 static inline bool ir_takes_derivatives(const IrValue *sample) {
     return ir_is_absent(sample->operands[TEXTURE_LEVEL]) && ir_is_absent(sample->operands[TEXTURE_GRADIENT_X]);

@@ -30,8 +30,7 @@ typedef enum Interpolation {
     INTERPOLATE_FLAT = 1 << 1,
     INTERPOLATE_NO_PERSPECTIVE = 1 << 2,
     INTERPOLATE_CENTROID = 1 << 3,
-    INTERPOLATE_SAMPLE = 1 << 4,
-    INTERPOLATE_PER_VERTEX = 1 << 5 /* A target sets it on what INPUT_AT_VERTEX reads. */
+    INTERPOLATE_SAMPLE = 1 << 4
 } Interpolation;
 
 enum { IR_UNSTATED = -1 };

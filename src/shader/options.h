@@ -72,6 +72,8 @@ typedef struct VulkanOptions {
     bool reconverges_maximally;
 } VulkanOptions;
 
+typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
+
 typedef struct Options {
     Target target;
 
@@ -89,6 +91,7 @@ typedef struct Options {
     bool has_16_bit_types;
     bool is_row_major_by_default;
     bool is_ieee_strict;
+    Denormals denormals; /* Of 32-bit floats. */
     uint32_t optimization_level;
 
     uint32_t default_space; /* Of resources that state none. */

@@ -1,0 +1,82 @@
+#include "target/spirv/built_ins.h"
+
+static const BuiltIn built_ins[SYSTEM_COUNT] = {
+    [SYSTEM_POSITION] = {SpvBuiltInPosition, SCALAR_F32, 4, 0, 0},
+    [SYSTEM_CLIP_DISTANCE] = {SpvBuiltInClipDistance, SCALAR_F32, 1, 8, SpvCapabilityClipDistance},
+    [SYSTEM_CULL_DISTANCE] = {SpvBuiltInCullDistance, SCALAR_F32, 1, 8, SpvCapabilityCullDistance},
+    [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_START_VERTEX] = {SpvBuiltInBaseVertex, SCALAR_U32, 1, 0, SpvCapabilityDrawParameters},
+    [SYSTEM_START_INSTANCE] = {SpvBuiltInBaseInstance, SCALAR_U32, 1, 0, SpvCapabilityDrawParameters},
+    [SYSTEM_PRIMITIVE_ID] = {SpvBuiltInPrimitiveId, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_DEPTH] = {SpvBuiltInFragDepth, SCALAR_F32, 1, 0, 0},
+    [SYSTEM_DEPTH_GREATER_EQUAL] = {SpvBuiltInFragDepth, SCALAR_F32, 1, 0, 0},
+    [SYSTEM_DEPTH_LESS_EQUAL] = {SpvBuiltInFragDepth, SCALAR_F32, 1, 0, 0},
+    [SYSTEM_STENCIL_REFERENCE] = {SpvBuiltInFragStencilRefEXT, SCALAR_U32, 1, 0, SpvCapabilityStencilExportEXT},
+    [SYSTEM_IS_FRONT_FACE] = {SpvBuiltInFrontFacing, SCALAR_BOOL, 1, 0, 0},
+    [SYSTEM_SAMPLE_INDEX] = {SpvBuiltInSampleId, SCALAR_U32, 1, 0, SpvCapabilitySampleRateShading},
+    [SYSTEM_COVERAGE] = {SpvBuiltInSampleMask, SCALAR_U32, 1, 1, 0},
+    [SYSTEM_INNER_COVERAGE] = {SpvBuiltInFullyCoveredEXT, SCALAR_BOOL, 1, 0, SpvCapabilityFragmentFullyCoveredEXT},
+    [SYSTEM_BARYCENTRICS] = {SpvBuiltInBaryCoordKHR, SCALAR_F32, 3, 0, SpvCapabilityFragmentBarycentricKHR},
+    [SYSTEM_SHADING_RATE] = {SpvBuiltInShadingRateKHR, SCALAR_U32, 1, 0, SpvCapabilityFragmentShadingRateKHR},
+    [SYSTEM_RENDER_TARGET_INDEX] = {SpvBuiltInLayer, SCALAR_U32, 1, 0, SpvCapabilityGeometry},
+    [SYSTEM_VIEWPORT_INDEX] = {SpvBuiltInViewportIndex, SCALAR_U32, 1, 0, SpvCapabilityMultiViewport},
+    [SYSTEM_VIEW_ID] = {SpvBuiltInViewIndex, SCALAR_U32, 1, 0, SpvCapabilityMultiView},
+    [SYSTEM_CULL_PRIMITIVE] = {SpvBuiltInCullPrimitiveEXT, SCALAR_BOOL, 1, 0, SpvCapabilityMeshShadingEXT},
+    [SYSTEM_GEOMETRY_INSTANCE_ID] = {SpvBuiltInInvocationId, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_CONTROL_POINT_ID] = {SpvBuiltInInvocationId, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_DOMAIN_LOCATION] = {SpvBuiltInTessCoord, SCALAR_F32, 3, 0, 0},
+    [SYSTEM_TESSELLATION_FACTOR] = {SpvBuiltInTessLevelOuter, SCALAR_F32, 1, 4, 0},
+    [SYSTEM_INSIDE_TESSELLATION_FACTOR] = {SpvBuiltInTessLevelInner, SCALAR_F32, 1, 2, 0},
+    [SYSTEM_DISPATCH_THREAD_ID] = {SpvBuiltInGlobalInvocationId, SCALAR_U32, 3, 0, 0},
+    [SYSTEM_GROUP_ID] = {SpvBuiltInWorkgroupId, SCALAR_U32, 3, 0, 0},
+    [SYSTEM_GROUP_THREAD_ID] = {SpvBuiltInLocalInvocationId, SCALAR_U32, 3, 0, 0},
+    [SYSTEM_GROUP_INDEX] = {SpvBuiltInLocalInvocationIndex, SCALAR_U32, 1, 0, 0},
+    [SYSTEM_POINT_SIZE] = {SpvBuiltInPointSize, SCALAR_F32, 1, 0, 0},
+    [SYSTEM_DRAW_INDEX] = {SpvBuiltInDrawIndex, SCALAR_U32, 1, 0, SpvCapabilityDrawParameters},
+    [SYSTEM_DEVICE_INDEX] = {SpvBuiltInDeviceIndex, SCALAR_U32, 1, 0, SpvCapabilityDeviceGroup},
+    [SYSTEM_VIEWPORT_MASK] = {SpvBuiltInViewportMaskNV, SCALAR_U32, 1, 1, SpvCapabilityShaderViewportMaskNV},
+    [SYSTEM_IS_HELPER_LANE] = {SpvBuiltInHelperInvocation, SCALAR_BOOL, 1, 0, 0},
+    [SYSTEM_LANE_INDEX] = {SpvBuiltInSubgroupLocalInvocationId, .capability = SpvCapabilityGroupNonUniform},
+    [SYSTEM_LANE_COUNT] = {SpvBuiltInSubgroupSize, .capability = SpvCapabilityGroupNonUniform},
+    [SYSTEM_WAVE_INDEX] = {SpvBuiltInSubgroupId, .capability = SpvCapabilityGroupNonUniform},
+    [SYSTEM_WAVE_COUNT] = {SpvBuiltInNumSubgroups, .capability = SpvCapabilityGroupNonUniform},
+    [SYSTEM_LAUNCH_INDEX] = {.number = SpvBuiltInLaunchIdKHR},
+    [SYSTEM_LAUNCH_SIZE] = {.number = SpvBuiltInLaunchSizeKHR},
+    [SYSTEM_HIT_KIND] = {.number = SpvBuiltInHitKindKHR},
+    [SYSTEM_RAY_FLAGS] = {.number = SpvBuiltInIncomingRayFlagsKHR},
+    [SYSTEM_RAY_T_MINIMUM] = {.number = SpvBuiltInRayTminKHR},
+    [SYSTEM_RAY_T] = {.number = SpvBuiltInRayTmaxKHR},
+    [SYSTEM_WORLD_RAY_ORIGIN] = {.number = SpvBuiltInWorldRayOriginKHR},
+    [SYSTEM_WORLD_RAY_DIRECTION] = {.number = SpvBuiltInWorldRayDirectionKHR},
+    [SYSTEM_OBJECT_RAY_ORIGIN] = {.number = SpvBuiltInObjectRayOriginKHR},
+    [SYSTEM_OBJECT_RAY_DIRECTION] = {.number = SpvBuiltInObjectRayDirectionKHR},
+    [SYSTEM_OBJECT_TO_WORLD] = {.number = SpvBuiltInObjectToWorldKHR},
+    [SYSTEM_WORLD_TO_OBJECT] = {.number = SpvBuiltInWorldToObjectKHR},
+    [SYSTEM_HIT_INSTANCE_INDEX] = {.number = SpvBuiltInInstanceId},
+    [SYSTEM_HIT_INSTANCE_ID] = {.number = SpvBuiltInInstanceCustomIndexKHR},
+    [SYSTEM_HIT_GEOMETRY_INDEX] = {SpvBuiltInRayGeometryIndexKHR, .capability = SpvCapabilityRayTracingKHR},
+    [SYSTEM_HIT_PRIMITIVE_INDEX] = {.number = SpvBuiltInPrimitiveId},
+};
+
+BuiltIn built_in_of(const IrVarying *varying, Stage stage, bool is_output) {
+    BuiltIn built_in = built_ins[varying->builtin];
+    switch (varying->builtin) {
+    case SYSTEM_POSITION: built_in.number = stage == STAGE_PIXEL ? SpvBuiltInFragCoord : built_in.number; break;
+    case SYSTEM_SHADING_RATE: built_in.number = is_output ? SpvBuiltInPrimitiveShadingRateKHR : built_in.number; break;
+    case SYSTEM_PRIMITIVE_ID: built_in.capability = stage == STAGE_PIXEL ? SpvCapabilityGeometry : 0; break;
+    case SYSTEM_BARYCENTRICS:
+        if (varying->interpolation & INTERPOLATE_NO_PERSPECTIVE)
+            built_in.number = SpvBuiltInBaryCoordNoPerspKHR;
+        break;
+    case SYSTEM_RENDER_TARGET_INDEX:
+    case SYSTEM_VIEWPORT_INDEX:
+        if (stage == STAGE_VERTEX || stage == STAGE_DOMAIN)
+            built_in.capability = SpvCapabilityShaderViewportIndexLayerEXT;
+        else if (stage == STAGE_MESH)
+            built_in.capability = 0;
+        break;
+    default: break;
+    }
+    return built_in;
+}

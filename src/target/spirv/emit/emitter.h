@@ -1,0 +1,251 @@
+/* What the parts of the emitter share. Types, constants and globals are declared when they are first asked for. */
+#ifndef TARGET_SPIRV_EMIT_EMITTER_H
+#define TARGET_SPIRV_EMIT_EMITTER_H
+
+#include "ir/builder.h"
+#include "layout/offsets.h"
+#include "target/spirv/numbers.h"
+#include "target/spirv/spirv.h"
+
+typedef uint32_t Id; /* 0 is none. */
+
+/* In the order of a module. */
+typedef enum Section {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_ENTRY_POINTS,
+    SECTION_MODES,
+    SECTION_STRINGS,
+    SECTION_NAMES,
+    SECTION_DECORATIONS,
+    SECTION_GLOBALS,
+    SECTION_FUNCTIONS,
+    SECTION_BODY, /* The current function after its variables, which must come first. */
+    SECTION_COUNT
+} Section;
+
+typedef struct Variable {
+    Id id;
+    SpvStorageClass storage;
+    uint32_t location; /* Of one that ray operations pass. */
+    const IrFunction *last_user;
+} Variable;
+
+typedef struct Construct Construct;
+
+/* What the current function does, where that affects how it starts or is declared. */
+typedef struct Usage {
+    bool takes_derivatives;
+    bool is_rasterizer_ordered;
+    SpirvWords interface;
+} Usage;
+
+typedef struct Emitter {
+    IrModule *module;
+    Context *context;
+    Arena *arena; /* Scratch. */
+    const Options *options;
+    uint32_t version;
+    bool links;        /* The module exports and imports functions. */
+    Location location; /* Of what is being emitted, for errors. */
+
+    SpirvWords sections[SECTION_COUNT];
+    Id bound;
+    Id glsl_set, print_set;
+    StringList extensions;
+
+    Id *value_ids;
+    SpirvWords type_ids;
+    Set declarations;  /* Types and constants, by their words. */
+    Map laid_out;      /* The Id of a Layout, or of its block. */
+    Map variables;     /* The Variable of an IrGlobal, or of a type that ray operations pass. */
+    Map per_vertex;    /* The inputs that INPUT_AT_VERTEX reads. */
+    Map mesh_payloads; /* The groupshared globals that DISPATCH_MESH passes on. */
+    Id *function_ids;
+    uint32_t outgoing_count; /* Variables that ray operations pass. */
+    Layouts layouts;
+
+    IrFunction *function;
+    IrEntryPoint *entry_point; /* Or NULL. */
+    Usage usage;
+    Id block;               /* 0 after a terminator. */
+    Id block_start;         /* Ids from this one on were made since the block began. */
+    Construct *open_header; /* The loop whose header the block is, while it lacks its OpLoopMerge. */
+    Array(Construct *) constructs;
+    uint32_t continuing_depth;
+    SpirvWords operands; /* A stack for instructions of any length. */
+} Emitter;
+
+/* words.c: instructions as words. The macros take the words one by one. */
+
+#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))
+
+void put(Emitter *emitter, Section section, SpvOp op, const uint32_t *words, size_t count);
+#define PUT(emitter, section, op, ...) put(emitter, section, op, WORDS(__VA_ARGS__))
+
+/* Lengthens the last instruction of a section, which starts at `start`. */
+void extend(Emitter *emitter, Section section, uint32_t start, const uint32_t *words, size_t count);
+
+/* The words, and then the text. Returns where the instruction starts. */
+uint32_t put_with_text(Emitter *emitter, Section section, SpvOp op, const uint32_t *words, size_t count,
+                       const char *text);
+
+static inline Id new_id(Emitter *emitter) {
+    return emitter->bound++;
+}
+
+/* An instruction in the current block that has a result. */
+Id compute(Emitter *emitter, SpvOp op, Id type, const uint32_t *words, size_t count);
+#define COMPUTE(emitter, op, type, ...) compute(emitter, op, type, WORDS(__VA_ARGS__))
+#define PERFORM(emitter, op, ...) PUT(emitter, SECTION_BODY, op, __VA_ARGS__)
+#define GLSL(emitter, type, instruction, ...) \
+    COMPUTE(emitter, SpvOpExtInst, type, glsl_set(emitter), instruction, __VA_ARGS__)
+Id glsl_set(Emitter *emitter);
+
+static inline void push_operand(Emitter *emitter, uint32_t word) {
+    ARRAY_PUSH(emitter->arena, emitter->operands, word);
+}
+
+/* Pops the operands from `first` on. They last until the next push. */
+#define POPPED(emitter, first) (emitter)->operands.items + (first), pop_operands(emitter, first)
+static inline size_t pop_operands(Emitter *emitter, uint32_t first) {
+    size_t count = emitter->operands.count - first;
+    emitter->operands.count = first;
+    return count;
+}
+
+#define DECORATE(emitter, ...) PUT(emitter, SECTION_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
+#define DECORATE_MEMBER(emitter, ...) PUT(emitter, SECTION_DECORATIONS, SpvOpMemberDecorate, __VA_ARGS__)
+void give_name(Emitter *emitter, Id id, const char *name);
+
+/* features.c */
+
+void require(Emitter *emitter, SpvCapability capability);
+void require_extension(Emitter *emitter, const char *name);
+/* Whether -fspv-extension names it in full. */
+bool is_extension_named(const Emitter *emitter, const char *name);
+
+/* types.c */
+
+/* A type or a constant, once for each set of words. A constant's first word is its type. */
+Id declare(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count);
+#define DECLARE(emitter, op, ...) declare(emitter, op, WORDS(__VA_ARGS__))
+
+Id type_id(Emitter *emitter, const IrType *type);
+Id vector_type_id(Emitter *emitter, ScalarKind scalar, uint32_t count);
+Id array_type_id(Emitter *emitter, Id element, uint32_t count);
+Id pointer_type_id(Emitter *emitter, SpvStorageClass storage, Id pointee);
+/* The decorated struct that a buffer's variable holds. */
+Id block_type_id(Emitter *emitter, const IrGlobal *buffer, const Layout *layout, SpvStorageClass storage);
+/* What a buffer holds in place of a scalar, a vector or a float matrix. */
+const IrType *stored_type(Emitter *emitter, const IrType *type);
+
+/* names.c: as DXC spells them, since programs reflect on them. */
+
+const char *block_name(Emitter *emitter, const IrGlobal *buffer);
+/* For -fspv-reflect. NULL if it has none. */
+const char *user_type_name(Emitter *emitter, const IrGlobal *resource);
+void decorate_with_text(Emitter *emitter, Id id, SpvDecoration decoration, const char *text);
+
+/* constants.c */
+
+Id constant_id(Emitter *emitter, const IrValue *constant);
+Id number_id(Emitter *emitter, const IrType *type, Number number); /* In every component. */
+Id u32_id(Emitter *emitter, uint32_t number);
+Id undefined_id(Emitter *emitter, const IrType *type);
+Id specialization_id(Emitter *emitter, const IrGlobal *global);
+
+static inline Id value_id(Emitter *emitter, const IrValue *value) {
+    Id *id = &emitter->value_ids[value->id];
+    return *id ? *id : (*id = constant_id(emitter, value));
+}
+
+static inline Id operand_id(Emitter *emitter, const IrValue *instruction, uint32_t index) {
+    return value_id(emitter, instruction->operands[index]);
+}
+
+/* Pushes the ids of the instruction's operands, from `first` on. */
+void push_operands_of(Emitter *emitter, const IrValue *instruction, uint32_t first);
+
+/* variables.c. Each of these adds the variable to the current entry point's interface. */
+
+const Variable *variable_of(Emitter *emitter, const IrGlobal *global);
+/* A second variable for a byte buffer, which sees it as the layout says. */
+const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout);
+/* Where a ray operation keeps a value of the type for another shader. */
+const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, const IrType *type);
+const IrGlobal *system_value_global(Emitter *emitter, SystemValue system, const IrType *type);
+
+static inline bool is_buffer(const IrType *handle) {
+    return handle->resource.kind >= RESOURCE_CONSTANT_BUFFER && handle->resource.kind <= RESOURCE_BYTE_BUFFER;
+}
+
+/* stage_variables.c */
+
+SpvStorageClass stage_storage_of(const IrGlobal *global);
+void describe_stage_variable(Emitter *emitter, const IrGlobal *global, Id id);
+
+/* image_types.c */
+
+Id image_type_id(Emitter *emitter, const IrGlobal *texture);
+/* Of a global that is not a buffer, without its array. */
+Id handle_type_id(Emitter *emitter, const IrGlobal *global);
+bool has_own_sampler(const IrGlobal *global);
+/* It has no variable: its texture's holds both. */
+bool is_combined_sampler(const IrGlobal *global);
+ScalarKind sampled_scalar(const IrType *texture);
+ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture);
+
+/* memory.c */
+
+typedef struct Pointer {
+    Id id;
+    SpvStorageClass storage;
+    const IrType *pointee; /* As it is stored. */
+} Pointer;
+
+Pointer emit_pointer(Emitter *emitter, const IrValue *pointer);
+/* `vertex` is 0, or picks from an input that is kept for each vertex. */
+Id emit_load(Emitter *emitter, const IrValue *pointer, Id vertex);
+void emit_barrier(Emitter *emitter, uint64_t barrier);
+/* Marks something made from a handle, if that may differ between lanes. */
+void note_non_uniform(Emitter *emitter, const IrValue *handle, Id id);
+
+/* arithmetic.c */
+
+Id emit_conversion(Emitter *emitter, Id value, const IrType *from, const IrType *to);
+/* The index of a float MULTIPLY's operand that repeats one scalar, or -1. */
+int scaling_operand(const IrValue *instruction);
+
+/* composites.c */
+
+/* The vector that operands of a vector's CONSTRUCT spell out in full from `index` on, or NULL. */
+const IrValue *spelled_vector(const IrValue *construct, uint32_t index);
+
+/* Each gives the id of the instruction's result, or 0. */
+typedef Id Emit(Emitter *emitter, const IrValue *instruction);
+Emit emit_arithmetic, emit_composite, emit_memory, emit_stage_operation, emit_image_operation, emit_wave_operation,
+    emit_ray_operation;
+
+/* control.c */
+
+/* Ends the block with an instruction that leaves the function or the shader. */
+void end_block(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count);
+void emit_region(Emitter *emitter, const IrRegion *region);
+
+/* functions.c */
+
+Id function_id(Emitter *emitter, const IrFunction *function);
+/* Makes it the current function, and finds its Usage. */
+void begin_function(Emitter *emitter, IrFunction *function, IrEntryPoint *entry_point);
+void emit_function(Emitter *emitter);
+/* One that is not a control instruction or a jump. */
+void emit_instruction(Emitter *emitter, const IrValue *instruction);
+
+/* entry_points.c */
+
+void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point);
+bool uses_nvidia_rays(const Emitter *emitter);
+
+#endif

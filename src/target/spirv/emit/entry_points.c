@@ -1,0 +1,244 @@
+/* Entry points and their execution modes. */
+#include "target/spirv/built_ins.h"
+#include "target/spirv/emit/emitter.h"
+
+#define MODE(emitter, ...) \
+    PUT(emitter, SECTION_MODES, SpvOpExecutionMode, function_id(emitter, (emitter)->function), __VA_ARGS__)
+
+static const struct {
+    SpvExecutionModel model;
+    SpvCapability capability;
+} stages[STAGE_COUNT] = {
+    [STAGE_PIXEL] = {SpvExecutionModelFragment, SpvCapabilityShader},
+    [STAGE_VERTEX] = {SpvExecutionModelVertex, SpvCapabilityShader},
+    [STAGE_GEOMETRY] = {SpvExecutionModelGeometry, SpvCapabilityGeometry},
+    [STAGE_HULL] = {SpvExecutionModelTessellationControl, SpvCapabilityTessellation},
+    [STAGE_DOMAIN] = {SpvExecutionModelTessellationEvaluation, SpvCapabilityTessellation},
+    [STAGE_COMPUTE] = {SpvExecutionModelGLCompute, SpvCapabilityShader},
+    [STAGE_RAY_GENERATION] = {SpvExecutionModelRayGenerationKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_INTERSECTION] = {SpvExecutionModelIntersectionKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_ANY_HIT] = {SpvExecutionModelAnyHitKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_CLOSEST_HIT] = {SpvExecutionModelClosestHitKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_MISS] = {SpvExecutionModelMissKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_CALLABLE] = {SpvExecutionModelCallableKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_MESH] = {SpvExecutionModelMeshEXT, SpvCapabilityMeshShadingEXT},
+    [STAGE_AMPLIFICATION] = {SpvExecutionModelTaskEXT, SpvCapabilityMeshShadingEXT},
+};
+
+#define AMD_TESTS "SPV_AMD_shader_early_and_late_fragment_tests"
+
+static const struct {
+    StageFlag flag;
+    SpvExecutionMode mode;
+    SpvCapability capability;
+    const char *extension;
+} pixel_flags[] = {
+    {STAGE_EARLY_DEPTH_STENCIL, SpvExecutionModeEarlyFragmentTests, SpvCapabilityShader, NULL},
+    {STAGE_WAVES_INCLUDE_HELPER_LANES, SpvExecutionModeRequireFullQuadsKHR, SpvCapabilityQuadControlKHR, NULL},
+    {STAGE_POST_DEPTH_COVERAGE, SpvExecutionModePostDepthCoverage, SpvCapabilitySampleMaskPostDepthCoverage, NULL},
+    {STAGE_EARLY_AND_LATE_TESTS, SpvExecutionModeEarlyAndLateFragmentTestsAMD, SpvCapabilityShader, AMD_TESTS},
+    {STAGE_DEPTH_UNCHANGED, SpvExecutionModeDepthUnchanged, SpvCapabilityShader, NULL},
+    {STAGE_STENCIL_UNCHANGED_FRONT, SpvExecutionModeStencilRefUnchangedFrontAMD, SpvCapabilityStencilExportEXT,
+     AMD_TESTS},
+    {STAGE_STENCIL_GREATER_EQUAL_FRONT, SpvExecutionModeStencilRefGreaterFrontAMD, SpvCapabilityStencilExportEXT,
+     AMD_TESTS},
+    {STAGE_STENCIL_LESS_EQUAL_FRONT, SpvExecutionModeStencilRefLessFrontAMD, SpvCapabilityStencilExportEXT, AMD_TESTS},
+    {STAGE_STENCIL_UNCHANGED_BACK, SpvExecutionModeStencilRefUnchangedBackAMD, SpvCapabilityStencilExportEXT,
+     AMD_TESTS},
+    {STAGE_STENCIL_GREATER_EQUAL_BACK, SpvExecutionModeStencilRefGreaterBackAMD, SpvCapabilityStencilExportEXT,
+     AMD_TESTS},
+    {STAGE_STENCIL_LESS_EQUAL_BACK, SpvExecutionModeStencilRefLessBackAMD, SpvCapabilityStencilExportEXT, AMD_TESTS},
+};
+
+bool uses_nvidia_rays(const Emitter *emitter) {
+    return is_extension_named(emitter, "SPV_NV_ray_tracing");
+}
+
+static bool declares(const IrEntryPoint *entry_point, SystemValue system) {
+    ARRAY_EACH (i, entry_point->stage_globals) {
+        const IrVarying *varying = entry_point->stage_globals.items[i]->field.varying;
+        if (varying && varying->builtin == system)
+            return true;
+    }
+    return false;
+}
+
+static void put_interlock_mode(Emitter *emitter, const IrEntryPoint *entry_point) {
+    if (declares(entry_point, SYSTEM_SAMPLE_INDEX)) {
+        require(emitter, SpvCapabilityFragmentShaderSampleInterlockEXT);
+        MODE(emitter, SpvExecutionModeSampleInterlockOrderedEXT);
+    } else if (declares(entry_point, SYSTEM_SHADING_RATE)) {
+        require(emitter, SpvCapabilityFragmentShaderShadingRateInterlockEXT);
+        MODE(emitter, SpvExecutionModeShadingRateInterlockOrderedEXT);
+    } else {
+        require(emitter, SpvCapabilityFragmentShaderPixelInterlockEXT);
+        MODE(emitter, SpvExecutionModePixelInterlockOrderedEXT);
+    }
+}
+
+static void put_pixel_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
+    MODE(emitter, SpvExecutionModeOriginUpperLeft);
+    for (size_t i = 0; i < COUNT_OF(pixel_flags); i++) {
+        if (entry_point->attributes.flags & pixel_flags[i].flag) {
+            require(emitter, pixel_flags[i].capability);
+            if (pixel_flags[i].extension)
+                require_extension(emitter, pixel_flags[i].extension);
+            MODE(emitter, pixel_flags[i].mode);
+        }
+    }
+    bool is_greater = declares(entry_point, SYSTEM_DEPTH_GREATER_EQUAL),
+         is_less = declares(entry_point, SYSTEM_DEPTH_LESS_EQUAL);
+    if (is_greater || is_less || declares(entry_point, SYSTEM_DEPTH))
+        MODE(emitter, SpvExecutionModeDepthReplacing);
+    if (is_greater || is_less)
+        MODE(emitter, is_greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess);
+    if (emitter->usage.is_rasterizer_ordered)
+        put_interlock_mode(emitter, entry_point);
+}
+
+static void put_geometry_modes(Emitter *emitter, const StageAttributes *attributes) {
+    static const SpvExecutionMode inputs[] = {[PRIMITIVE_POINT] = SpvExecutionModeInputPoints,
+                                              [PRIMITIVE_LINE] = SpvExecutionModeInputLines,
+                                              [PRIMITIVE_TRIANGLE] = SpvExecutionModeTriangles,
+                                              [PRIMITIVE_LINE_ADJACENT] = SpvExecutionModeInputLinesAdjacency,
+                                              [PRIMITIVE_TRIANGLE_ADJACENT] = SpvExecutionModeInputTrianglesAdjacency};
+    Primitive output = attributes->output_primitive;
+    MODE(emitter, SpvExecutionModeOutputVertices, attributes->output_vertices);
+    MODE(emitter, SpvExecutionModeInvocations, attributes->instances ? attributes->instances : 1);
+    MODE(emitter, inputs[attributes->input_primitive ? attributes->input_primitive : PRIMITIVE_POINT]);
+    MODE(emitter, output == PRIMITIVE_TRIANGLE ? SpvExecutionModeOutputTriangleStrip
+                  : output == PRIMITIVE_LINE   ? SpvExecutionModeOutputLineStrip
+                                               : SpvExecutionModeOutputPoints);
+}
+
+static void put_tessellation_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
+    static const SpvExecutionMode domains[] = {[DOMAIN_ISOLINE] = SpvExecutionModeIsolines,
+                                               [DOMAIN_TRIANGLE] = SpvExecutionModeTriangles,
+                                               [DOMAIN_QUAD] = SpvExecutionModeQuads};
+    static const SpvExecutionMode spacings[] = {[PARTITIONING_INTEGER] = SpvExecutionModeSpacingEqual,
+                                                [PARTITIONING_FRACTIONAL_ODD] = SpvExecutionModeSpacingFractionalOdd,
+                                                [PARTITIONING_FRACTIONAL_EVEN] = SpvExecutionModeSpacingFractionalEven};
+    static const SpvExecutionMode outputs[] = {[PRIMITIVE_POINT] = SpvExecutionModePointMode,
+                                               [PRIMITIVE_TRIANGLE_CLOCKWISE] = SpvExecutionModeVertexOrderCw,
+                                               [PRIMITIVE_TRIANGLE_COUNTERCLOCKWISE] = SpvExecutionModeVertexOrderCcw};
+    const StageAttributes *attributes = &entry_point->attributes;
+    if (attributes->domain)
+        MODE(emitter, domains[attributes->domain]);
+    if (entry_point->stage == STAGE_DOMAIN)
+        return;
+    if (attributes->partitioning == PARTITIONING_POWER_OF_TWO)
+        report_error(emitter->context, emitter->location, "Vulkan has no 'pow2' partitioning");
+    else if (attributes->partitioning)
+        MODE(emitter, spacings[attributes->partitioning]);
+    if (outputs[attributes->output_primitive])
+        MODE(emitter, outputs[attributes->output_primitive]);
+    MODE(emitter, SpvExecutionModeOutputVertices, attributes->output_vertices);
+}
+
+static void put_derivative_mode(Emitter *emitter, const uint32_t *size) {
+    bool is_linear = size[1] == 1 && size[2] == 1;
+    if (is_linear ? size[0] % 4 : size[0] % 2 || size[1] % 2)
+        report_error(emitter->context, emitter->location,
+                     "derivatives need a group whose width and height are even, or a row of a multiple of 4 threads");
+    const char *nvidia = "SPV_NV_compute_shader_derivatives";
+    require_extension(emitter, is_extension_named(emitter, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
+    require(emitter,
+            is_linear ? SpvCapabilityComputeDerivativeGroupLinearKHR : SpvCapabilityComputeDerivativeGroupQuadsKHR);
+    MODE(emitter, is_linear ? SpvExecutionModeDerivativeGroupLinearKHR : SpvExecutionModeDerivativeGroupQuadsKHR);
+}
+
+static void put_group_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
+    const StageAttributes *attributes = &entry_point->attributes;
+    const uint32_t *size = attributes->group_size;
+    MODE(emitter, SpvExecutionModeLocalSize, size[0], size[1], size[2]);
+    if (emitter->usage.takes_derivatives)
+        put_derivative_mode(emitter, size);
+    if (entry_point->stage != STAGE_MESH)
+        return;
+    MODE(emitter, attributes->output_primitive == PRIMITIVE_POINT  ? SpvExecutionModeOutputPoints
+                  : attributes->output_primitive == PRIMITIVE_LINE ? SpvExecutionModeOutputLinesEXT
+                                                                   : SpvExecutionModeOutputTrianglesEXT);
+    MODE(emitter, SpvExecutionModeOutputVertices, attributes->output_vertices ? attributes->output_vertices : 1);
+    MODE(emitter, SpvExecutionModeOutputPrimitivesEXT,
+         attributes->output_primitives ? attributes->output_primitives : 1);
+}
+
+static void put_option_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
+    const Options *options = emitter->options;
+    bool has_full_quads =
+        entry_point->stage == STAGE_PIXEL && entry_point->attributes.flags & STAGE_WAVES_INCLUDE_HELPER_LANES;
+    if (options->vulkan.reconverges_maximally || has_full_quads) {
+        require_extension(emitter, "SPV_KHR_maximal_reconvergence");
+        MODE(emitter, SpvExecutionModeMaximallyReconvergesKHR);
+    }
+    if (options->is_ieee_strict) {
+        require(emitter, SpvCapabilitySignedZeroInfNanPreserve);
+        MODE(emitter, SpvExecutionModeSignedZeroInfNanPreserve, 32);
+    }
+    if (options->denormals != DENORMALS_ANY) {
+        bool keeps = options->denormals == DENORMALS_PRESERVED;
+        require(emitter, keeps ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
+        MODE(emitter, keeps ? SpvExecutionModeDenormPreserve : SpvExecutionModeDenormFlushToZero, 32);
+    }
+}
+
+static void put_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
+    Stage stage = entry_point->stage;
+    if (stage == STAGE_PIXEL)
+        put_pixel_modes(emitter, entry_point);
+    else if (stage == STAGE_GEOMETRY)
+        put_geometry_modes(emitter, &entry_point->attributes);
+    else if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
+        put_tessellation_modes(emitter, entry_point);
+    else if (stage_has_thread_groups(stage))
+        put_group_modes(emitter, entry_point);
+    put_option_modes(emitter, entry_point);
+}
+
+/* Outputs are declared even if they are not written, and so is SV_SampleIndex, which makes a shader run for each
+ * sample. */
+static void declare_unused_stage_variables(Emitter *emitter, const IrEntryPoint *entry_point) {
+    bool keeps_all = emitter->options->vulkan.keeps_unused_inputs || !emitter->options->optimization_level;
+    ARRAY_EACH (i, entry_point->stage_globals) {
+        const IrGlobal *global = entry_point->stage_globals.items[i];
+        const IrVarying *varying = global->field.varying;
+        emitter->location = global->field.location;
+        if (keeps_all || role_is_output(global->role) || global->role > ROLE_MESH_INDICES ||
+            (varying && varying->builtin == SYSTEM_SAMPLE_INDEX))
+            variable_of(emitter, global);
+    }
+}
+
+static void declare_unused_resources(Emitter *emitter, Stage stage) {
+    bool keeps_all = emitter->options->vulkan.keeps_unused_bindings;
+    ARRAY_EACH (i, emitter->module->globals) {
+        const IrGlobal *global = emitter->module->globals.items[i];
+        if (global->space == SPACE_SPECIALIZATION)
+            specialization_id(emitter, global);
+        if (global->space != SPACE_RESOURCE || !keeps_all || is_combined_sampler(global) ||
+            global->binding.flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+            continue;
+        if (stage == STAGE_PIXEL || ir_type_without_arrays(global->field.type)->resource.shape != SHAPE_SUBPASS)
+            variable_of(emitter, global);
+    }
+}
+
+void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
+    Stage stage = entry_point->stage;
+    begin_function(emitter, entry_point->function, entry_point);
+    require(emitter, stage_is_ray_tracing(stage) && uses_nvidia_rays(emitter) ? SpvCapabilityRayTracingNV
+                                                                              : stages[stage].capability);
+    put_modes(emitter, entry_point);
+    declare_unused_stage_variables(emitter, entry_point);
+    emit_function(emitter);
+    declare_unused_resources(emitter, stage);
+
+    const char *name = emitter->options->vulkan.entry_name;
+    if (!name || emitter->module->entry_points.count > 1)
+        name = entry_point->name->text;
+    Id function = function_id(emitter, entry_point->function);
+    give_name(emitter, function, name);
+    uint32_t start =
+        put_with_text(emitter, SECTION_ENTRY_POINTS, SpvOpEntryPoint, WORDS(stages[stage].model, function), name);
+    extend(emitter, SECTION_ENTRY_POINTS, start, emitter->usage.interface.items, emitter->usage.interface.count);
+}

@@ -1,0 +1,175 @@
+/* Variables outside functions. */
+#include "target/spirv/emit/emitter.h"
+
+static Variable *add_variable(Emitter *emitter, uint64_t key, SpvStorageClass storage, Id type, Id initializer) {
+    Id pointer = pointer_type_id(emitter, storage, type);
+    Variable *variable = NEW(emitter->arena, Variable);
+    *variable = (Variable){.id = new_id(emitter), .storage = storage};
+    put(emitter, SECTION_GLOBALS, SpvOpVariable, (uint32_t[]){pointer, variable->id, storage, initializer},
+        initializer ? 4 : 3);
+    map_put(emitter->arena, &emitter->variables, key, variable);
+    return variable;
+}
+
+static const Variable *use(Emitter *emitter, Variable *variable) {
+    bool is_listed = emitter->version >= SPIRV_VERSION(1, 4) || variable->storage == SpvStorageClassInput ||
+                     variable->storage == SpvStorageClassOutput;
+    if (is_listed && variable->last_user != emitter->function)
+        ARRAY_PUSH(emitter->arena, emitter->usage.interface, variable->id);
+    variable->last_user = emitter->function;
+    return variable;
+}
+
+static bool holds_16_bits(const IrType *type) {
+    type = ir_type_without_arrays(type);
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+        if (holds_16_bits(type->fields[i].type))
+            return true;
+    return ir_type_is_numeric(type) && scalar_bits(type->scalar) == 16;
+}
+
+static SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *global) {
+    const IrType *handle = ir_type_without_arrays(global->field.type);
+    if (!is_buffer(handle))
+        return SpvStorageClassUniformConstant;
+    if (global->binding.flags & BINDING_PUSH_CONSTANT)
+        return SpvStorageClassPushConstant;
+    if (global->binding.flags & BINDING_SHADER_RECORD)
+        return SpvStorageClassShaderRecordBufferKHR;
+    bool is_uniform = handle->resource.kind == RESOURCE_CONSTANT_BUFFER || emitter->version < SPIRV_VERSION(1, 4);
+    return is_uniform ? SpvStorageClassUniform : SpvStorageClassStorageBuffer;
+}
+
+static void add_reflection(Emitter *emitter, const IrGlobal *global, Id id) {
+    const char *user_type = user_type_name(emitter, global);
+    if (user_type) {
+        require_extension(emitter, "SPV_GOOGLE_user_type");
+        decorate_with_text(emitter, id, SpvDecorationUserTypeGOOGLE, user_type);
+    }
+    if (global->binding.counter) {
+        Id counter = variable_of(emitter, global->binding.counter)->id;
+        PUT(emitter, SECTION_DECORATIONS, SpvOpDecorateId, id, SpvDecorationCounterBuffer, counter);
+    }
+}
+
+static void describe_resource(Emitter *emitter, const IrGlobal *global, Id id) {
+    const IrBinding *binding = &global->binding;
+    const IrType *handle = ir_type_without_arrays(global->field.type);
+    give_name(emitter, id, global->field.name->text);
+    if (binding->flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+        return;
+    DECORATE(emitter, id, SpvDecorationDescriptorSet, (uint32_t)binding->vulkan_set);
+    DECORATE(emitter, id, SpvDecorationBinding, (uint32_t)binding->vulkan_binding);
+    if (binding->input_attachment != IR_UNSTATED)
+        DECORATE(emitter, id, SpvDecorationInputAttachmentIndex, (uint32_t)binding->input_attachment);
+    if (binding->flags & BINDING_COHERENT || handle->resource.flags & RESOURCE_RASTERIZER_ORDERED)
+        DECORATE(emitter, id, SpvDecorationCoherent);
+    if (emitter->options->vulkan.adds_reflection)
+        add_reflection(emitter, global, id);
+}
+
+/* `layout` is NULL unless it is a buffer. */
+static Variable *add_resource(Emitter *emitter, uint64_t key, const IrGlobal *global, const Layout *layout) {
+    const IrType *type = global->field.type;
+    SpvStorageClass storage = resource_storage(emitter, global);
+    Id held = layout ? block_type_id(emitter, global, layout, storage) : handle_type_id(emitter, global);
+    if (layout && holds_16_bits(layout->type)) {
+        bool is_constants = ir_type_without_arrays(type)->resource.kind == RESOURCE_CONSTANT_BUFFER;
+        require(emitter, storage == SpvStorageClassPushConstant ? SpvCapabilityStoragePushConstant16
+                         : is_constants                         ? SpvCapabilityUniformAndStorageBuffer16BitAccess
+                                                                : SpvCapabilityStorageBuffer16BitAccess);
+    }
+    if (type->kind == IR_TYPE_ARRAY) {
+        if (!type->count)
+            require(emitter, SpvCapabilityRuntimeDescriptorArray);
+        held = array_type_id(emitter, held, type->count);
+    }
+    Variable *variable = add_variable(emitter, key, storage, held, 0);
+    describe_resource(emitter, global, variable->id);
+    return variable;
+}
+
+static Variable *add_stage_variable(Emitter *emitter, const IrGlobal *global) {
+    enum { TRIANGLE_VERTICES = 3 };
+    SpvStorageClass storage = stage_storage_of(global);
+    Id type = type_id(emitter, global->field.type);
+    if (map_get(&emitter->per_vertex, global->id))
+        type = array_type_id(emitter, type, TRIANGLE_VERTICES);
+    if ((storage == SpvStorageClassInput || storage == SpvStorageClassOutput) && holds_16_bits(global->field.type))
+        require(emitter, SpvCapabilityStorageInputOutput16);
+    Variable *variable = add_variable(emitter, (uintptr_t)global, storage, type, 0);
+    describe_stage_variable(emitter, global, variable->id);
+    return variable;
+}
+
+static Variable *add_plain_variable(Emitter *emitter, const IrGlobal *global) {
+    SpvStorageClass storage = global->space == SPACE_GROUP_SHARED ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
+    if (map_get(&emitter->mesh_payloads, global->id))
+        storage = SpvStorageClassTaskPayloadWorkgroupEXT;
+    bool is_initialized =
+        global->initializer && global->initializer->op != IR_UNDEFINED && storage == SpvStorageClassPrivate;
+    Id initializer = is_initialized ? value_id(emitter, global->initializer) : 0;
+    Variable *variable =
+        add_variable(emitter, (uintptr_t)global, storage, type_id(emitter, global->field.type), initializer);
+    if (global->field.name)
+        give_name(emitter, variable->id, global->field.name->text);
+    return variable;
+}
+
+static Variable *add_global(Emitter *emitter, const IrGlobal *global) {
+    if (global->space == SPACE_RESOURCE) {
+        const Layout *layout = is_buffer(ir_type_without_arrays(global->field.type))
+                                   ? layout_of_buffer(&emitter->layouts, global, emitter->options->vulkan.layout)
+                                   : NULL;
+        return add_resource(emitter, (uintptr_t)global, global, layout);
+    }
+    Variable *variable = (global->space == SPACE_STAGE ? add_stage_variable : add_plain_variable)(emitter, global);
+    if (scalar_is_minimum_precision(ir_type_without_arrays(global->field.type)->scalar))
+        DECORATE(emitter, variable->id, SpvDecorationRelaxedPrecision);
+    return variable;
+}
+
+const Variable *variable_of(Emitter *emitter, const IrGlobal *global) {
+    Variable *variable = map_get(&emitter->variables, (uintptr_t)global);
+    return use(emitter, variable ? variable : add_global(emitter, global));
+}
+
+const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout) {
+    uint64_t key = (uintptr_t)buffer + 1;
+    Variable *variable = map_get(&emitter->variables, key);
+    if (!variable) {
+        variable = add_resource(emitter, key, buffer, layout);
+        DECORATE(emitter, variable->id, SpvDecorationAliased);
+        DECORATE(emitter, variable_of(emitter, buffer)->id, SpvDecorationAliased);
+    }
+    return use(emitter, variable);
+}
+
+const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, const IrType *type) {
+    uint64_t key = (uint64_t)type->id << 32 | storage << 2 | 2; /* Unlike the address of a global. */
+    Variable *variable = map_get(&emitter->variables, key);
+    if (!variable) {
+        variable = add_variable(emitter, key, storage, type_id(emitter, type), 0);
+        variable->location = emitter->outgoing_count++;
+        if (uses_nvidia_rays(emitter) && storage != SpvStorageClassHitAttributeKHR)
+            DECORATE(emitter, variable->id, SpvDecorationLocation, variable->location);
+    }
+    return use(emitter, variable);
+}
+
+const IrGlobal *system_value_global(Emitter *emitter, SystemValue system, const IrType *type) {
+    IrGlobalList *globals = &emitter->entry_point->stage_globals;
+    ARRAY_EACH (i, *globals) {
+        const IrGlobal *global = globals->items[i];
+        if (global->role == ROLE_INPUT && global->field.varying->builtin == system)
+            return global;
+    }
+    IrVarying *varying = NEW(emitter->module->arena, IrVarying);
+    *varying = ir_unstated_varying();
+    varying->builtin = system;
+    varying->interpolation = emitter->entry_point->stage == STAGE_PIXEL ? INTERPOLATE_FLAT : 0;
+    IrGlobal *global = ir_global_create(emitter->module, ir_field(NULL, type, emitter->location), SPACE_STAGE);
+    global->field.varying = varying;
+    ARRAY_PUSH(emitter->module->arena, *globals, global);
+    return global;
+}

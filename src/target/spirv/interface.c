@@ -1,0 +1,142 @@
+#include "pass/legalize/legalize.h"
+#include "target/spirv/built_ins.h"
+#include "target/spirv/passes.h"
+
+typedef struct Interface {
+    IrModule *module;
+    Stage stage;
+    Signature signature;
+    IrGlobalList variables;
+} Interface;
+
+static bool is_built_in(const SignatureElement *element) {
+    return element->system && element->system != SYSTEM_TARGET;
+}
+
+static bool is_distance(SystemValue system) {
+    return system == SYSTEM_CLIP_DISTANCE || system == SYSTEM_CULL_DISTANCE;
+}
+
+static IrRole role_of(const SignatureElement *element) {
+    bool is_factor =
+        element->system == SYSTEM_TESSELLATION_FACTOR || element->system == SYSTEM_INSIDE_TESSELLATION_FACTOR;
+    switch (element->point) {
+    case POINT_DOMAIN_IN: return !element->system || is_factor ? ROLE_PATCH_INPUT : ROLE_INPUT;
+    case POINT_PATCH_IN: return ROLE_INPUT;
+    case POINT_HULL_VERTEX_OUT: return ROLE_OUTPUT;
+    default: return element->global->role;
+    }
+}
+
+/* Only a pixel shader's inputs need these, but DXC also puts them on what vertex and mesh shaders write. */
+static uint8_t interpolation_of(const Interface *interface, const SignatureElement *element, const IrType *type) {
+    bool is_pixel_input = element->point == POINT_PIXEL_IN;
+    if (!is_pixel_input &&
+        !(element->is_output && (interface->stage == STAGE_VERTEX || interface->stage == STAGE_MESH)))
+        return 0;
+    ScalarKind scalar = ir_type_without_arrays(type)->scalar;
+    if (is_pixel_input && scalar == SCALAR_F64)
+        return INTERPOLATE_FLAT;
+    if (scalar_is_integer(scalar) && (is_pixel_input || (type->kind != IR_TYPE_ARRAY && !element->system)))
+        return INTERPOLATE_FLAT;
+    return element->varying.interpolation;
+}
+
+static IrGlobal *add_variable(Interface *interface, const SignatureElement *element, const IrType *type) {
+    IrModule *module = interface->module;
+    IrVarying *varying = arena_copy(module->arena, &element->varying, sizeof *varying);
+    varying->semantic = element->semantic;
+    varying->builtin = is_built_in(element) ? element->system : SYSTEM_NONE;
+    varying->interpolation = interpolation_of(interface, element, type);
+    if (element->vertex_count)
+        type = ir_type_array(module, type, element->vertex_count);
+    IrField field = ir_field(element->semantic, type, element->location);
+    field.varying = varying;
+    IrGlobal *variable = ir_global_create(module, field, SPACE_STAGE);
+    variable->role = role_of(element);
+    variable->index = element->global->index;
+    ARRAY_PUSH(module->arena, interface->variables, variable);
+    return variable;
+}
+
+static const IrType *without_bools(IrModule *module, const IrType *type) {
+    if (type->kind == IR_TYPE_ARRAY)
+        return ir_type_array(module, without_bools(module, type->element), type->count);
+    return type->scalar == SCALAR_BOOL ? ir_type_with_scalar(module, type, SCALAR_U32) : type;
+}
+
+/* All clip distances share an array, in the order of their semantics, and so do all cull distances. This counts those
+ * below an index. */
+static uint32_t distances_below(Signature signature, const SignatureElement *element, uint32_t index) {
+    uint32_t count = 0;
+    ARRAY_EACH (i, signature) {
+        const SignatureElement *other = &signature.items[i];
+        if (other->system == element->system && other->point == element->point && !other->original &&
+            other->global->index == element->global->index && other->semantic_index < index)
+            count += signature_scalar_count(other->type);
+    }
+    return count;
+}
+
+static const IrType *built_in_type(const Interface *interface, const SignatureElement *element, BuiltIn built_in) {
+    IrModule *module = interface->module;
+    uint32_t array_count = built_in.array_count, needed = signature_scalar_count(element->type);
+    uint32_t capacity = array_count ? array_count : built_in.width;
+    if (is_distance(element->system))
+        array_count = distances_below(interface->signature, element, UINT32_MAX);
+    else if (needed > capacity)
+        report_error(module->context, element->location, "'%s' has %u component%s, not %u", element->semantic->text,
+                     capacity, capacity == 1 ? "" : "s", needed);
+    bool is_signed = built_in.scalar == SCALAR_U32 && ir_type_without_arrays(element->type)->scalar == SCALAR_I32;
+    const IrType *type = ir_type_vector(module, is_signed ? SCALAR_I32 : built_in.scalar, built_in.width);
+    return array_count ? ir_type_array(module, type, array_count) : type;
+}
+
+static IrGlobal *built_in_variable(Interface *interface, const SignatureElement *element) {
+    IrVarying varying = {.builtin = element->system, .interpolation = element->varying.interpolation};
+    BuiltIn built_in = built_in_of(&varying, interface->stage, element->is_output);
+    const IrType *type = built_in_type(interface, element, built_in);
+    ARRAY_EACH (i, interface->variables) {
+        IrGlobal *variable = interface->variables.items[i];
+        if (variable->field.varying->builtin && role_is_output(variable->role) == element->is_output &&
+            built_in_of(variable->field.varying, interface->stage, element->is_output).number == built_in.number)
+            return variable;
+    }
+    return add_variable(interface, element, type);
+}
+
+static void place_element(Interface *interface, SignatureElement *element) {
+    if (element->original)
+        element->variable = element->original->variable;
+    else if (is_built_in(element))
+        element->variable = built_in_variable(interface, element);
+    else
+        element->variable = add_variable(interface, element, without_bools(interface->module, element->type));
+    if (is_distance(element->system))
+        element->first_scalar = distances_below(interface->signature, element, element->semantic_index);
+}
+
+static void lower_interface(IrModule *module, const Options *options, IrEntryPoint *entry_point) {
+    Context *context = module->context;
+    uint32_t earlier_errors = context->error_count;
+    Interface interface = {module, entry_point->stage, flatten_signature(module, entry_point), {0}};
+    if (context->error_count != earlier_errors)
+        return;
+    assign_locations(context, interface.signature, options->vulkan.orders_locations_by_name);
+    ARRAY_EACH (i, interface.signature)
+        place_element(&interface, &interface.signature.items[i]);
+    if (context->error_count != earlier_errors)
+        return;
+    split_stage_globals(module, entry_point->function, interface.signature);
+    ARRAY_EACH (i, entry_point->stage_globals)
+        if (entry_point->stage_globals.items[i]->role >= ROLE_MESH_INDICES)
+            ARRAY_PUSH(module->arena, interface.variables, entry_point->stage_globals.items[i]);
+    entry_point->stage_globals = interface.variables;
+}
+
+static void lower_interfaces(IrModule *module, const Options *options) {
+    ARRAY_EACH (i, module->entry_points)
+        lower_interface(module, options, module->entry_points.items[i]);
+}
+
+const Pass spirv_interface_pass = {.name = "spirv-interface", .run = lower_interfaces};

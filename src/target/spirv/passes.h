@@ -1,0 +1,21 @@
+/* The passes that only the SPIR-V target has. */
+#ifndef TARGET_SPIRV_PASSES_H
+#define TARGET_SPIRV_PASSES_H
+
+#include "pass/pass.h"
+
+/* Replaces each entry point's stage globals by Vulkan's variables. The `varying` of an input or an output then has
+ * its built-in or its location. Patch constants have the ROLE_PATCH roles, and nothing else does. */
+extern const Pass spirv_interface_pass;
+
+/* Applies the options that change what a built-in means. */
+extern const Pass spirv_conventions_pass;
+
+/* Gives heaps and counters globals of their own, leaves arrays of resources one dimension at most, and binds every
+ * resource. Afterwards there is no HEAP_HANDLE or COUNTER_ADD. */
+extern const Pass spirv_resources_pass;
+
+/* Expands the operations that have no instruction in SPIR-V for Vulkan. */
+extern const Pass spirv_operations_pass;
+
+#endif
