@@ -311,11 +311,6 @@ static inline IrValue *ir_pointer_root(IrValue *pointer) {
     return pointer;
 }
 
-/* Where a traced handle that is not a HEAP_HANDLE comes from. */
-static inline IrGlobal *ir_handle_global(const IrValue *handle) {
-    return ir_pointer_root(handle->operands[0])->global;
-}
-
 /* Whether it reads or writes through its first operand. */
 static inline bool ir_accesses_memory(const IrValue *value) {
     return value->op >= IR_LOAD && value->op <= IR_COMPARE_EXCHANGE;

@@ -6,6 +6,7 @@
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "ir_interpreter.h"
+#include "pass/legalize/legalize.h"
 #include "pass/pipeline.h"
 
 enum { PROGRAM_COUNT = 200, BUFFER_LENGTH = 8, FUNCTION_COUNT = 4, DEEPEST_STATEMENT = 3 };
@@ -432,7 +433,9 @@ static bool passes_keep_meaning(Context *context, uint64_t seed) {
         !ir_verify(module, "the passes"))
         return false;
     ir_walk(&module->functions.items[0]->body, check_normal_form, NULL);
-    return run(module) == before;
+    if (run(module) != before)
+        return false;
+    return run_passes(module, &options, (const Pass *[]){&flatten_exits}, 1) && run(module) == before;
 }
 
 static void report_failure(Context *context, uint64_t seed) {

@@ -6,6 +6,7 @@
 #include "ir/rewrite.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
+#include "pass/legalize/legalize.h"
 #include "pass/normalize/passes.h"
 #include "pass/opt/passes.h"
 #include "pass/pipeline.h"
@@ -46,7 +47,8 @@ static const Pass *const known_passes[] = {&fold,
                                            &trace_resources,
                                            &nest_exits,
                                            &share_values,
-                                           &flatten_branches};
+                                           &flatten_branches,
+                                           &flatten_exits};
 
 static void print_usage(void) {
     fputs("usage: refract-opt [PASS...] FILE\n\npasses:\n", stderr);

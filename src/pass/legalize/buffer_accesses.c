@@ -1,3 +1,4 @@
+#include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "layout/offsets.h"
 #include "pass/legalize/legalize.h"
@@ -9,7 +10,7 @@ typedef struct Splitter {
 
 static const Layout *layout_behind(Splitter *splitter, const IrValue *pointer) {
     if (pointer->op == IR_BUFFER_POINTER)
-        return layout_of_buffer(&splitter->layouts, ir_handle_global(pointer->operands[0]), splitter->choice);
+        return layout_of_buffer(&splitter->layouts, handle_global(pointer->operands[0]), splitter->choice);
     const Layout *outer = layout_behind(splitter, pointer->operands[0]);
     return outer->members ? outer->members[pointer->operands[1]->number].layout : outer->element;
 }
@@ -48,7 +49,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op == IR_BUFFER_STRIDE)
         return ir_constant_u32(
             builder->module,
-            layout_of_buffer(&splitter->layouts, ir_handle_global(operands[0]), splitter->choice)->stride);
+            layout_of_buffer(&splitter->layouts, handle_global(operands[0]), splitter->choice)->stride);
     if ((instruction->op != IR_LOAD && instruction->op != IR_STORE) ||
         ir_pointer_root(operands[0])->op != IR_BUFFER_POINTER)
         return instruction;

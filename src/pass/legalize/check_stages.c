@@ -1,3 +1,4 @@
+#include "ir/walk.h"
 #include "pass/legalize/legalize.h"
 
 #define IN(stage) STAGE_BIT(STAGE_##stage)
@@ -78,26 +79,28 @@ static Restriction restriction_of(const IrValue *instruction) {
     }
 }
 
-static void check_region(Context *context, Stage stage, const IrRegion *region) {
-    IR_EACH (instruction, region) {
-        Restriction restriction = restriction_of(instruction);
-        if (restriction.stages && !(restriction.stages & STAGE_BIT(stage)))
-            report_error(context, instruction->location, "%s is not available in %s shaders", restriction.subject,
-                         stage_name(stage));
-        if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
-            for (uint32_t i = 0; i < instruction->control->region_count; i++)
-                check_region(context, stage, ir_region(instruction, i));
-    }
+typedef struct Checker {
+    Context *context;
+    Stage stage;
+} Checker;
+
+static void check(void *state, IrValue *instruction) {
+    const Checker *checker = state;
+    Restriction restriction = restriction_of(instruction);
+    if (restriction.stages && !(restriction.stages & STAGE_BIT(checker->stage)))
+        report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,
+                     stage_name(checker->stage));
 }
 
-static void check_stages(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     (void)options;
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        check_region(module->context, entry_point->stage, &entry_point->function->body);
+        Checker checker = {module->context, entry_point->stage};
+        ir_walk(&entry_point->function->body, check, &checker);
         if (entry_point->patch_function)
-            check_region(module->context, entry_point->stage, &entry_point->patch_function->body);
+            ir_walk(&entry_point->patch_function->body, check, &checker);
     }
 }
 
-const Pass check_stages_pass = {.name = "check-stages", .run = check_stages};
+const Pass check_stages = {"check_stages", .run = run};

@@ -144,9 +144,9 @@ static void flatten_region(IrModule *module, const IrRegion *region, Level *leve
     }
 }
 
-static void flatten_exits(IrModule *module, IrFunction *function) {
+static void run(IrModule *module, IrFunction *function) {
     wrap_deeply_exited_branches(module, &function->body, NULL);
     flatten_region(module, &function->body, NULL);
 }
 
-const Pass flatten_exits_pass = {.name = "flatten-exits", .run_on_function = flatten_exits};
+const Pass flatten_exits = {"flatten_exits", .run_on_function = run};

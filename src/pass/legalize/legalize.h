@@ -8,10 +8,10 @@
 
 /* Gives each hull shader one function: it writes its control point, and then the first invocation runs the patch
  * function. Run it before the shared passes, which inline both. */
-extern const Pass join_patch_functions_pass;
+extern const Pass join_patch_functions;
 
 /* Reports operations that the entry point's stage does not have. */
-extern const Pass check_stages_pass;
+extern const Pass check_stages;
 
 /* Moves each LOAD and STORE of the signature's globals to the `variable` of its elements. That is an array by vertex
  * if the element is. It either has the element's shape, or lists scalars, among which the element's start at
@@ -35,6 +35,6 @@ IrValue *expand_operation(IrBuilder *builder, IrValue *instruction);
 
 /* Afterwards an EXIT from an IF ends one of its arms. Any other jump goes to the innermost loop, or leaves the
  * innermost block or switch inside that. No rewrite may follow, as it could undo this. */
-extern const Pass flatten_exits_pass;
+extern const Pass flatten_exits;
 
 #endif

@@ -24,11 +24,11 @@ static void join_patch_function(IrModule *module, IrEntryPoint *entry_point) {
     entry_point->patch_function = NULL;
 }
 
-static void join_patch_functions(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     (void)options;
     ARRAY_EACH (i, module->entry_points)
         if (module->entry_points.items[i]->patch_function)
             join_patch_function(module, module->entry_points.items[i]);
 }
 
-const Pass join_patch_functions_pass = {.name = "join-patch-functions", .run = join_patch_functions};
+const Pass join_patch_functions = {"join_patch_functions", .run = run};

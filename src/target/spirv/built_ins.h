@@ -13,7 +13,7 @@ typedef struct BuiltIn {
     SpvCapability capability; /* Or 0. */
 } BuiltIn;
 
-/* Of a variable that spirv_interface_pass makes. */
+/* Of a variable that spirv_lower_interface makes. */
 BuiltIn built_in_of(const IrVarying *varying, Stage stage, bool is_output);
 
 static inline bool role_is_output(IrRole role) {

@@ -59,7 +59,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     return instruction;
 }
 
-static void apply_conventions(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     const VulkanOptions *vulkan = &options->vulkan;
     if (!vulkan->inverts_y && !vulkan->inverts_position_w && !vulkan->subtracts_base_vertex &&
         !vulkan->subtracts_base_instance)
@@ -71,4 +71,4 @@ static void apply_conventions(IrModule *module, const Options *options) {
     }
 }
 
-const Pass spirv_conventions_pass = {.name = "spirv-conventions", .run = apply_conventions};
+const Pass spirv_apply_conventions = {"spirv_apply_conventions", .run = run};

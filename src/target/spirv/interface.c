@@ -134,9 +134,9 @@ static void lower_interface(IrModule *module, const Options *options, IrEntryPoi
     entry_point->stage_globals = interface.variables;
 }
 
-static void lower_interfaces(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     ARRAY_EACH (i, module->entry_points)
         lower_interface(module, options, module->entry_points.items[i]);
 }
 
-const Pass spirv_interface_pass = {.name = "spirv-interface", .run = lower_interfaces};
+const Pass spirv_lower_interface = {"spirv_lower_interface", .run = run};

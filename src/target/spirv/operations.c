@@ -42,9 +42,9 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     return is_lacking(instruction) ? expand_operation(&rewriter->builder, instruction) : instruction;
 }
 
-static void expand_operations(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     (void)options;
     ir_rewrite_module(module, visit, NULL);
 }
 
-const Pass spirv_operations_pass = {.name = "spirv-operations", .run = expand_operations};
+const Pass spirv_expand_operations = {"spirv_expand_operations", .run = run};

@@ -1,3 +1,4 @@
+#include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "layout/descriptors.h"
 #include "target/spirv/passes.h"
@@ -67,7 +68,7 @@ static IrValue *load_handle(IrBuilder *builder, const IrGlobal *global, IrValue 
 
 static IrValue *add_to_counter(Resources *resources, IrBuilder *builder, const IrValue *instruction) {
     const IrValue *buffer = instruction->operands[0], *place = buffer->operands[0];
-    IrGlobal *counter = counter_of(resources, ir_handle_global(buffer));
+    IrGlobal *counter = counter_of(resources, handle_global(buffer));
     IrValue *handle = load_handle(builder, counter, place->op == IR_ACCESS ? place->operands[1] : NULL, buffer);
     IrValue *contents =
         IR_BUILD(builder, IR_BUFFER_POINTER, ir_type_pointer(builder->module, handle->type->element), 0, handle);
@@ -94,7 +95,7 @@ static IrValue *lower_handles(IrRewriter *rewriter, IrValue *instruction) {
         return add_to_counter(rewriter->state, builder, instruction);
     if (instruction->op == IR_LOAD && instruction->type->kind == IR_TYPE_RESOURCE && operands[0]->op == IR_ACCESS &&
         operands[0]->operands[0]->op == IR_ACCESS)
-        return load_handle(builder, ir_handle_global(instruction), flat_index(builder, operands[0]), instruction);
+        return load_handle(builder, handle_global(instruction), flat_index(builder, operands[0]), instruction);
     return instruction;
 }
 
@@ -122,7 +123,7 @@ static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction
         instruction->operands[0]->op != IR_ACCESS)
         return instruction;
     IrModule *module = rewriter->builder.module;
-    const IrGlobal *array = ir_handle_global(instruction);
+    const IrGlobal *array = handle_global(instruction);
     const IrValue *index = instruction->operands[0]->operands[1];
     if (!array->field.type->count || instruction->type == ((Resources *)rewriter->state)->counter_type)
         return instruction;
@@ -146,7 +147,7 @@ static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction
     return ir_load(&rewriter->builder, element->pointer);
 }
 
-static void lower_resources(IrModule *module, const Options *options) {
+static void run(IrModule *module, const Options *options) {
     Resources resources = {.module = module};
     uint32_t declared_count = module->globals.count;
     for (uint32_t i = 0; i < declared_count; i++)
@@ -161,4 +162,4 @@ static void lower_resources(IrModule *module, const Options *options) {
         ir_rewrite_module(module, load_from_own_binding, &resources);
 }
 
-const Pass spirv_resources_pass = {.name = "spirv-resources", .run = lower_resources};
+const Pass spirv_lower_resources = {"spirv_lower_resources", .run = run};

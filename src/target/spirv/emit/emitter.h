@@ -2,7 +2,8 @@
 #ifndef TARGET_SPIRV_EMIT_EMITTER_H
 #define TARGET_SPIRV_EMIT_EMITTER_H
 
-#include "ir/builder.h"
+#include "analysis/memory.h"
+#include "ir/walk.h"
 #include "layout/offsets.h"
 #include "target/spirv/numbers.h"
 #include "target/spirv/spirv.h"

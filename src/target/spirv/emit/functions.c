@@ -98,15 +98,10 @@ static void note_usage(Emitter *emitter, IrValue *instruction) {
     }
 }
 
-static void survey(Emitter *emitter, const IrRegion *region) {
-    IR_EACH (instruction, region) {
-        instruction->note = false;
-        note_needed_operands(instruction);
-        note_usage(emitter, instruction);
-        if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
-            for (uint32_t i = 0; i < instruction->control->region_count; i++)
-                survey(emitter, ir_region(instruction, i));
-    }
+static void survey(void *emitter, IrValue *instruction) {
+    instruction->note = false;
+    note_needed_operands(instruction);
+    note_usage(emitter, instruction);
 }
 
 Id function_id(Emitter *emitter, const IrFunction *function) {
@@ -148,7 +143,7 @@ void begin_function(Emitter *emitter, IrFunction *function, IrEntryPoint *entry_
     emitter->entry_point = entry_point;
     emitter->location = function->location;
     emitter->usage = (Usage){0};
-    survey(emitter, &function->body);
+    ir_walk(&function->body, survey, emitter);
 }
 
 void emit_function(Emitter *emitter) {

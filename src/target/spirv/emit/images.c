@@ -6,7 +6,7 @@ static bool has(const IrValue *instruction, IrTextureOperand slot) {
 }
 
 static Id image_of(Emitter *emitter, const IrValue *handle) {
-    const IrGlobal *texture = ir_handle_global(handle);
+    const IrGlobal *texture = handle_global(handle);
     if (!has_own_sampler(texture))
         return value_id(emitter, handle);
     Id image = COMPUTE(emitter, SpvOpImage, image_type_id(emitter, texture), value_id(emitter, handle));
@@ -16,10 +16,10 @@ static Id image_of(Emitter *emitter, const IrValue *handle) {
 
 static Id sampled_image_of(Emitter *emitter, const IrValue *instruction) {
     const IrValue *handle = instruction->operands[TEXTURE_HANDLE], *sampler = instruction->operands[TEXTURE_SAMPLER];
-    const IrGlobal *texture = ir_handle_global(handle);
+    const IrGlobal *texture = handle_global(handle);
     if (!has(instruction, TEXTURE_SAMPLER))
         return value_id(emitter, handle);
-    const IrGlobal *sampler_global = ir_handle_global(sampler);
+    const IrGlobal *sampler_global = handle_global(sampler);
     if (is_combined_sampler(sampler_global)) {
         if (!has_own_sampler(texture) || texture->binding.vulkan_set != sampler_global->binding.vulkan_set ||
             texture->binding.vulkan_binding != sampler_global->binding.vulkan_binding)
@@ -107,7 +107,7 @@ static void push_read_operands(Emitter *emitter, const IrValue *instruction) {
 
 static void require_format(Emitter *emitter, const IrValue *handle, SpvCapability otherwise) {
     if (handle->type->resource.flags & RESOURCE_WRITABLE &&
-        image_format_of(emitter, ir_handle_global(handle)) == FORMAT_UNKNOWN)
+        image_format_of(emitter, handle_global(handle)) == FORMAT_UNKNOWN)
         require(emitter, otherwise);
 }
 

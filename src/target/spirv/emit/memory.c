@@ -38,7 +38,7 @@ static Chain start_chain(Emitter *emitter, const Variable *variable) {
 
 static Chain start_buffer_chain(Emitter *emitter, const IrValue *pointer) {
     const IrValue *handle = pointer->operands[0], *place = handle->operands[0];
-    const IrGlobal *buffer = ir_handle_global(handle);
+    const IrGlobal *buffer = handle_global(handle);
     const IrType *view = pointer->type->element;
     bool is_wide_view = handle->type->resource.kind == RESOURCE_BYTE_BUFFER && scalar_bits(view->element->scalar) == 64;
     const Layout *layout;
@@ -96,7 +96,7 @@ static Id emit_handle_pointer(Emitter *emitter, const IrValue *handle) {
     uint32_t first = emitter->operands.count;
     Chain chain = push_chain(emitter, handle->operands[0], 0);
     chain.handle = handle;
-    return finish_chain(emitter, chain, first, handle_type_id(emitter, ir_handle_global(handle)));
+    return finish_chain(emitter, chain, first, handle_type_id(emitter, handle_global(handle)));
 }
 
 static Pointer emit_texel_pointer(Emitter *emitter, const IrValue *pointer) {
@@ -146,7 +146,7 @@ Id emit_load(Emitter *emitter, const IrValue *pointer, Id vertex) {
 }
 
 static Id emit_handle(Emitter *emitter, const IrValue *handle) {
-    const IrGlobal *global = ir_handle_global(handle);
+    const IrGlobal *global = handle_global(handle);
     if (is_buffer(handle->type) || is_combined_sampler(global))
         return 0;
     Id pointer = emit_handle_pointer(emitter, handle);
@@ -231,7 +231,7 @@ void emit_barrier(Emitter *emitter, uint64_t barrier) {
 
 static Id emit_buffer_length(Emitter *emitter, const IrValue *instruction) {
     const IrValue *handle = instruction->operands[0];
-    const IrGlobal *buffer = ir_handle_global(handle);
+    const IrGlobal *buffer = handle_global(handle);
     uint32_t first = emitter->operands.count;
     Chain chain = push_chain(emitter, handle->operands[0], 0);
     chain.handle = handle;
