@@ -107,7 +107,7 @@ static void follow(Marker *marker, const IrValue *value) {
     if (site->control)
         mark(marker, site->control);
     if (value->op == IR_RESULT) {
-        mark_carried(marker, site->control->control->exits, site->position);
+        mark_carried(marker, value->target->control->exits, site->position);
     } else if (value->op == IR_PARAMETER) {
         if (site->control)
             follow_parameter(marker, site);

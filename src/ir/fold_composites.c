@@ -88,8 +88,10 @@ static IrValue *build_shuffle(IrBuilder *builder, const IrType *type, const Memb
             return NULL;
         vectors[sides[i]] = vector;
     }
-    for (uint32_t i = 0; i < type->count; i++)
-        if (!vectors[0] || (is_constant(members[i]) && vectors[1]))
+    if (!vectors[0])
+        return NULL;
+    for (uint32_t i = 0; vectors[1] && i < type->count; i++)
+        if (is_constant(members[i]))
             return NULL;
     if (!vectors[1])
         vectors[1] = pool_constants(builder->module, type, members);

@@ -181,7 +181,7 @@ static void rewrite_control(IrRewriter *rewriter, IrValue *control, bool copies)
 }
 
 static void rewrite_terminator(IrRewriter *rewriter, IrValue *terminator) {
-    if (terminator->target)
+    if (ir_is_jump(terminator))
         terminator->target = ir_resolve(terminator->target);
     if (terminator->op == IR_FALLTHROUGH && terminator->target->op == IR_BLOCK) {
         IrRewriteFrame *frame = &ARRAY_LAST(rewriter->frames);

@@ -199,7 +199,7 @@ static IrValue *declare(Generator *generator, const IrType *type) {
 
 static void jump(Generator *generator, IrOp op, IrValue *target) {
     const IrType *type = target ? ir_type_void(generator->module) : generator->function->result;
-    if (op == IR_EXIT && target->control->results.count)
+    if (target && op == IR_EXIT && target->control->results.count)
         type = target->control->results.items[0]->type;
     IrValue *carried = type->kind == IR_TYPE_VOID ? NULL : value(generator, type, 1);
     ir_terminate(&generator->builder, op, target, &carried, carried != NULL);
