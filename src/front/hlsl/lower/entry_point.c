@@ -1,0 +1,107 @@
+/* An entry point becomes a function without parameters, which calls the user's between its inputs and outputs. */
+#include "front/hlsl/lower/lowering.h"
+
+typedef struct Wrapper {
+    Lowering *lowering;
+    IrEntryPoint *entry;
+    bool is_patch_function;
+    uint32_t stream_count;
+} Wrapper;
+
+static IrRole input_role(const Wrapper *wrapper, const Symbol *parameter) {
+    const Modifiers primitives =
+        MODIFIER(POINT) | MODIFIER(LINE) | MODIFIER(TRIANGLE) | MODIFIER(LINEADJ) | MODIFIER(TRIANGLEADJ);
+    Stage stage = wrapper->entry->stage;
+    if (stage_is_ray_tracing(stage))
+        return ROLE_HIT_ATTRIBUTES;
+    if (stage == STAGE_MESH && parameter->modifiers & MODIFIER(PAYLOAD))
+        return ROLE_MESH_PAYLOAD;
+    if (wrapper->is_patch_function && type_is_object(parameter->type, BUILTIN_OUTPUT_PATCH))
+        return ROLE_OUTPUT_PATCH;
+    if (type_is_patch(parameter->type) || (stage == STAGE_GEOMETRY && parameter->modifiers & primitives))
+        return ROLE_VERTEX_INPUTS;
+    return wrapper->is_patch_function ? ROLE_PATCH_INPUT : ROLE_INPUT;
+}
+
+static IrRole output_role(const Wrapper *wrapper, const Symbol *symbol) {
+    Stage stage = wrapper->entry->stage;
+    if (stage_is_ray_tracing(stage))
+        return stage == STAGE_CALLABLE ? ROLE_CALLABLE_DATA : ROLE_RAY_PAYLOAD;
+    if (type_is_object(symbol->type, BUILTIN_STREAM))
+        return ROLE_STREAM;
+    if (symbol->modifiers & MODIFIER(VERTICES))
+        return ROLE_MESH_VERTICES;
+    if (symbol->modifiers & MODIFIER(PRIMITIVES))
+        return ROLE_MESH_PRIMITIVES;
+    if (symbol->modifiers & MODIFIER(INDICES))
+        return ROLE_MESH_INDICES;
+    return wrapper->is_patch_function ? ROLE_PATCH_OUTPUT : ROLE_OUTPUT;
+}
+
+static IrValue *add_stage_global(Wrapper *wrapper, const Symbol *symbol, IrRole role) {
+    Lowering *lowering = wrapper->lowering;
+    IrGlobal *global = ir_global_create(lowering->module,
+                                        lower_field(lowering, symbol, lower_type(lowering, symbol->type)), SPACE_STAGE);
+    global->role = role;
+    global->index = role == ROLE_STREAM ? wrapper->stream_count++ : 0;
+    ARRAY_PUSH(lowering->module->arena, wrapper->entry->stage_globals, global);
+    return global->pointer;
+}
+
+/* Sets `*output` if the argument is a variable to be stored there after the call. */
+static IrValue *pass_parameter(Wrapper *wrapper, const Symbol *parameter, IrValue **output) {
+    IrBuilder *builder = &wrapper->lowering->builder;
+    IrRole role = output_role(wrapper, parameter);
+    builder->location = parameter->location;
+    if (parameter_is_output(parameter) && role != ROLE_OUTPUT && role != ROLE_PATCH_OUTPUT)
+        return add_stage_global(wrapper, parameter, role);
+    IrValue *input = parameter_is_input(parameter)
+                         ? ir_load(builder, add_stage_global(wrapper, parameter, input_role(wrapper, parameter)))
+                         : NULL;
+    if (!parameter_is_output(parameter))
+        return input;
+    *output = add_stage_global(wrapper, parameter, role);
+    return input ? copy_to_variable(wrapper->lowering, input, parameter->name)
+                 : ir_variable(builder, (*output)->type->element, parameter->name);
+}
+
+static void initialize_globals(Lowering *lowering) {
+    ARRAY_EACH (i, lowering->program->globals) {
+        IrFunction *initializer = lowering->symbols[lowering->program->globals.items[i]->id].function;
+        if (initializer)
+            ir_call(&lowering->builder, initializer, NULL);
+    }
+}
+
+static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
+    Lowering *lowering = wrapper->lowering;
+    IrBuilder *builder = &lowering->builder;
+    const SymbolList *parameters = &symbol->function->parameters;
+    IrFunction *function = ir_function_create(lowering->module, symbol->name, void_type(lowering), symbol->location);
+    builder->region = &function->body;
+    builder->location = symbol->location;
+    initialize_globals(lowering);
+    IrValue **arguments = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
+    IrValue **outputs = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
+    ARRAY_EACH (i, *parameters)
+        arguments[i] = pass_parameter(wrapper, parameters->items[i], &outputs[i]);
+    builder->location = symbol->location;
+    IrValue *result = ir_call(builder, lowering->symbols[symbol->id].function, arguments);
+    ARRAY_EACH (i, *parameters)
+        if (outputs[i])
+            ir_store(builder, outputs[i], ir_load(builder, arguments[i]));
+    if (symbol->type->kind != TYPE_VOID)
+        ir_store(builder, add_stage_global(wrapper, symbol, output_role(wrapper, symbol)), result);
+    ir_terminate(builder, IR_RETURN, NULL, NULL, 0);
+    return function;
+}
+
+void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
+    Wrapper wrapper = {.lowering = lowering,
+                       .entry = ir_entry_point_create(lowering->module, entry->function->name, entry->stage, NULL)};
+    wrapper.entry->attributes = entry->attributes;
+    wrapper.entry->function = wrap(&wrapper, entry->function);
+    wrapper.is_patch_function = true;
+    if (entry->patch_function)
+        wrapper.entry->patch_function = wrap(&wrapper, entry->patch_function);
+}

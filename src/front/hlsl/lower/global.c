@@ -1,0 +1,258 @@
+/* What lives outside functions: resources, uniform buffers, shared memory and statics. */
+#include "front/hlsl/lower/intrinsic.h"
+
+static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, IrBinding *binding) {
+    int32_t first = (int32_t)attribute->numbers[0];
+    switch (attribute->kind) {
+    case ATTRIBUTE_BINDING:
+        binding->vulkan_binding = first;
+        binding->vulkan_set = attribute->count > 1 ? (int32_t)attribute->numbers[1] : IR_UNSTATED;
+        break;
+    case ATTRIBUTE_COUNTER_BINDING: binding->vulkan_counter_binding = first; break;
+    case ATTRIBUTE_INPUT_ATTACHMENT: binding->input_attachment = first; break;
+    case ATTRIBUTE_PUSH_CONSTANT: binding->flags |= BINDING_PUSH_CONSTANT; break;
+    case ATTRIBUTE_SHADER_RECORD:
+    case ATTRIBUTE_SHADER_RECORD_NV: binding->flags |= BINDING_SHADER_RECORD; break;
+    case ATTRIBUTE_COMBINED: binding->flags |= BINDING_COMBINED; break;
+    case ATTRIBUTE_IMAGE_FORMAT:
+        binding->format = image_format_named(attribute->text->text);
+        if (binding->format == FORMAT_UNSTATED)
+            report_error(lowering->context, attribute->location, "'%s' is not an image format", attribute->text->text);
+        break;
+    default: break;
+    }
+}
+
+static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *binding) {
+    if (symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)))
+        binding->flags |= BINDING_COHERENT;
+    LIST_EACH (const Attribute, attribute, lowering->options->target == TARGET_SPIRV ? symbol->attributes : NULL)
+        read_vulkan_binding(lowering, attribute, binding);
+}
+
+static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
+    IrBinding binding = ir_unstated_binding();
+    if (!symbol->declaration) {
+        binding.flags = BINDING_LOOSE_UNIFORMS;
+        return binding;
+    }
+    const Annotations *annotations = symbol->declaration->annotations;
+    binding.register_space = annotations->register_space;
+    if (annotations->register_class != 'c') {
+        binding.register_class = annotations->register_class;
+        binding.register_index = annotations->register_index;
+    }
+    add_binding(lowering, symbol, &binding);
+    return binding;
+}
+
+static IrValue *new_resource(Lowering *lowering, Name *name, const IrType *type, Location location, IrBinding binding) {
+    const IrType *handle = ir_type_without_arrays(type);
+    if (binding.flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD) &&
+        (handle != type || type->resource.kind != RESOURCE_CONSTANT_BUFFER))
+        report_error(lowering->context, location,
+                     "only a single constant buffer can be a push constant or a shader record");
+    IrGlobal *global = ir_global_create(lowering->module, ir_field(name, type, location), SPACE_RESOURCE);
+    global->binding = binding;
+    return global->pointer;
+}
+
+static IrValue *new_buffer(Lowering *lowering, const Symbol *symbol, ResourceKind kind, const IrType *content) {
+    const IrType *type = ir_type_resource(lowering->module, (IrResource){.kind = (uint8_t)kind}, content);
+    return new_resource(lowering, symbol->name, type, symbol->location, binding_of(lowering, symbol));
+}
+
+static IrValue *lower_buffer(Lowering *lowering, const Symbol *buffer) {
+    enum { REGISTER_BYTES = 16 };
+    IrField *fields = arena_allocate(lowering->module->arena, buffer->members.count * sizeof *fields);
+    ARRAY_EACH (i, buffer->members) {
+        const Symbol *member = buffer->members.items[i];
+        const Annotations *annotations = member->declaration->annotations;
+        fields[i] = lower_field(lowering, member, lower_data_type(lowering, member->type));
+        if (fields[i].offset == IR_UNSTATED)
+            fields[i].offset = annotations->packed_offset;
+        if (fields[i].offset == IR_UNSTATED && !buffer->declaration && annotations->register_class == 'c' &&
+            annotations->register_index < INT32_MAX / REGISTER_BYTES)
+            fields[i].offset = annotations->register_index * REGISTER_BYTES;
+    }
+    bool is_texture_buffer = buffer->declaration && buffer->declaration->kind == DECLARATION_TBUFFER;
+    return new_buffer(lowering, buffer, is_texture_buffer ? RESOURCE_TEXTURE_BUFFER : RESOURCE_CONSTANT_BUFFER,
+                      ir_type_struct(lowering->module, buffer->name, fields, buffer->members.count));
+}
+
+static IrValue *uniform_pointer(Lowering *lowering, const Symbol *variable) {
+    IrValue *handle = ir_load(&lowering->builder, lowering->symbols[variable->buffer->id].value);
+    return ir_access_member(&lowering->builder, buffer_pointer(lowering, handle), variable->index);
+}
+
+static IrValue *private_pointer(Lowering *lowering, const Symbol *variable, IrSpace space) {
+    IrValue **pointer = &lowering->symbols[variable->id].value;
+    if (!*pointer)
+        *pointer =
+            ir_global_create(lowering->module,
+                             ir_field(variable->name, lower_type(lowering, variable->type), variable->location), space)
+                ->pointer;
+    return *pointer;
+}
+
+/* Makes `region` the code that every entry point runs first for this variable. */
+static void set_initializer(Lowering *lowering, const Symbol *variable, IrRegion *region) {
+    ir_terminate(&lowering->builder, IR_RETURN, NULL, NULL, 0);
+    IrFunction *function =
+        ir_function_create(lowering->module, variable->name, void_type(lowering), variable->location);
+    function->body = *region;
+    lowering->symbols[variable->id].function = function;
+}
+
+/* A uniform struct that holds resources. Each gets a global of its own, numbered on from the struct's binding. */
+typedef struct Scattering {
+    Lowering *lowering;
+    Location location;
+    IrBinding binding;
+} Scattering;
+
+static IrValue *scatter_resource(Scattering *scattering, const Type *type, const char *name, const Symbol *field) {
+    Lowering *lowering = scattering->lowering;
+    IrBinding binding = scattering->binding;
+    add_binding(lowering, field, &binding);
+    if (scattering->binding.register_index != IR_UNSTATED)
+        scattering->binding.register_index += (int32_t)type->leaf_count;
+    if (scattering->binding.vulkan_binding != IR_UNSTATED)
+        scattering->binding.vulkan_binding += (int32_t)type->leaf_count;
+    return ir_load(&lowering->builder, new_resource(lowering, name_from(&lowering->context->names, name),
+                                                    lower_type(lowering, type), scattering->location, binding));
+}
+
+/* `data` points to the rest of it, if there is any. */
+static IrValue *gather_uniform(Scattering *scattering, const Type *type, IrValue *data, const char *name,
+                               const Symbol *field) {
+    Lowering *lowering = scattering->lowering;
+    Arena *arena = lowering->module->arena;
+    if (!type->holds_object)
+        return data ? ir_load(&lowering->builder, data) : ir_zero(lowering->module, lower_type(lowering, type));
+    if (type_without_arrays(type)->kind == TYPE_OBJECT)
+        return scatter_resource(scattering, type, name, field);
+    for (uint32_t i = 0; i < type->count; i++) {
+        IrValue *element = data ? ir_access_member(&lowering->builder, data, i) : NULL;
+        push_value(lowering,
+                   gather_uniform(scattering, type->element, element, format_string(arena, "%s[%u]", name, i), field));
+    }
+    uint32_t data_index = 0;
+    ARRAY_EACH (i, type->fields) {
+        const Symbol *member = type->fields.items[i];
+        if (member->bit_offset)
+            continue;
+        IrValue *part = data && !type_is_only_objects(member->type)
+                            ? ir_access_member(&lowering->builder, data, data_index++)
+                            : NULL;
+        push_value(lowering,
+                   gather_uniform(scattering, member->type, part,
+                                  member->name ? format_string(arena, "%s.%s", name, member->name->text) : name,
+                                  member));
+    }
+    return pop_composite(lowering, lower_type(lowering, type));
+}
+
+static void lower_uniform(Lowering *lowering, const Symbol *variable) {
+    const Type *type = variable->type;
+    if (type_without_arrays(type)->kind == TYPE_OBJECT) {
+        lowering->symbols[variable->id].value = new_resource(lowering, variable->name, lower_type(lowering, type),
+                                                             variable->location, binding_of(lowering, variable));
+    } else if (type->holds_object && type->kind == TYPE_ARRAY && !type->count) {
+        report_error(lowering->context, variable->location, "an array of structs that hold resources needs a size");
+        private_pointer(lowering, variable, SPACE_PRIVATE);
+    } else if (type->holds_object) {
+        IrRegion region = {0};
+        lowering->builder.region = &region;
+        lowering->builder.location = variable->location;
+        Scattering scattering = {lowering, variable->location, binding_of(lowering, variable)};
+        IrValue *value =
+            gather_uniform(&scattering, type, variable->buffer ? uniform_pointer(lowering, variable) : NULL,
+                           variable->name->text, variable);
+        ir_store(&lowering->builder, private_pointer(lowering, variable, SPACE_PRIVATE), value);
+        set_initializer(lowering, variable, &region);
+    }
+}
+
+static void lower_specialization(Lowering *lowering, const Symbol *variable) {
+    IrGlobal *global = private_pointer(lowering, variable, SPACE_SPECIALIZATION)->global;
+    global->initializer = lower_value(lowering, variable->initializer);
+    global->index = find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->numbers[0];
+}
+
+/* Bindings are numbered over all that is declared, so all of it goes into the module, used or not. */
+void lower_interface(Lowering *lowering) {
+    ARRAY_EACH (i, lowering->program->globals) {
+        const Symbol *symbol = lowering->program->globals.items[i];
+        if (symbol->kind == SYMBOL_BUFFER)
+            lowering->symbols[symbol->id].value = lower_buffer(lowering, symbol);
+        else if (symbol->storage == STORAGE_PUSH_CONSTANT)
+            lowering->symbols[symbol->id].value =
+                new_buffer(lowering, symbol, RESOURCE_CONSTANT_BUFFER, lower_type(lowering, symbol->type));
+        else if (symbol->storage == STORAGE_UNIFORM)
+            lower_uniform(lowering, symbol);
+        else if (symbol->storage == STORAGE_SPECIALIZATION)
+            lower_specialization(lowering, symbol);
+    }
+}
+
+/* Lowers the initializer into `region`. Returns whether that has to run; a constant is dealt with here. */
+static bool initialize_static(Lowering *lowering, const Symbol *variable, IrRegion *region) {
+    const IrType *type = lower_type(lowering, variable->type);
+    lowering->builder.region = region;
+    lowering->builder.location = variable->location;
+    if (variable->is_assigned || (!variable->initializer && variable->type->holds_object))
+        private_pointer(lowering, variable, SPACE_PRIVATE);
+    if (!variable->initializer && variable->type->holds_object)
+        return false;
+    IrValue *value =
+        variable->initializer ? lower_value(lowering, variable->initializer) : ir_zero(lowering->module, type);
+    bool has_effect = false;
+    IR_EACH (instruction, region)
+        has_effect |= ir_has_trait(instruction, IR_TRAIT_WRITES | IR_TRAIT_CONTROL);
+    if (!ir_is_constant(value) || has_effect) {
+        ir_store(&lowering->builder, private_pointer(lowering, variable, SPACE_PRIVATE), value);
+        return true;
+    }
+    if (variable->is_assigned)
+        private_pointer(lowering, variable, SPACE_PRIVATE)->global->initializer = value;
+    else
+        lowering->symbols[variable->id].value = value;
+    return false;
+}
+
+void lower_static(Lowering *lowering, const Symbol *variable) {
+    IrRegion region = {0};
+    if (variable->type->kind != TYPE_STRING && initialize_static(lowering, variable, &region))
+        set_initializer(lowering, variable, &region);
+}
+
+void lower_static_local(Lowering *lowering, const Symbol *variable) {
+    IrBuilder *builder = &lowering->builder;
+    IrRegion *outer = builder->region, region = {0};
+    bool must_run = initialize_static(lowering, variable, &region);
+    builder->region = outer;
+    if (!must_run)
+        return;
+    IrGlobal *is_first = ir_global_create(
+        lowering->module, ir_field(variable->name, ir_type_scalar(lowering->module, SCALAR_BOOL), variable->location),
+        SPACE_PRIVATE);
+    is_first->initializer = ir_constant(lowering->module, SCALAR_BOOL, true);
+    IrValue *guard = begin_if(lowering, ir_load(builder, is_first->pointer));
+    *builder->region = region;
+    ir_store(builder, is_first->pointer, ir_constant(lowering->module, SCALAR_BOOL, false));
+    end_branch(lowering, guard, NULL, ir_region(guard, IR_ELSE));
+    end_branch(lowering, guard, NULL, outer);
+}
+
+IrValue *variable_value(Lowering *lowering, const Symbol *variable) {
+    IrValue *value = lowering->symbols[variable->id].value;
+    if (variable->storage == STORAGE_PUSH_CONSTANT)
+        return buffer_pointer(lowering, ir_load(&lowering->builder, value));
+    if (value)
+        return value;
+    if (variable->storage == STORAGE_UNIFORM)
+        return uniform_pointer(lowering, variable);
+    return private_pointer(lowering, variable,
+                           variable->storage == STORAGE_GROUP_SHARED ? SPACE_GROUP_SHARED : SPACE_PRIVATE);
+}

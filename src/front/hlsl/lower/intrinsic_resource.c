@@ -1,0 +1,205 @@
+/* The methods of textures and buffers, atomics and barriers. */
+#include "front/hlsl/lower/intrinsic.h"
+
+typedef struct TextureAccess {
+    IrOp op;
+    uint32_t channel;
+    IrValue *slots[TEXTURE_OPERAND_COUNT];
+    IrValue **status; /* Where it goes, if it is wanted. */
+} TextureAccess;
+
+static const IrType *with_status(Lowering *lowering, const IrType *texel) {
+    const IrType *type = map_get(&lowering->sparse_types, texel->id);
+    if (!type) {
+        NameTable *names = &lowering->context->names;
+        IrField fields[] = {
+            ir_field(name_from(names, "texel"), texel, NO_LOCATION),
+            ir_field(name_from(names, "status"), ir_type_scalar(lowering->module, SCALAR_U32), NO_LOCATION)};
+        type = ir_type_struct(lowering->module, name_from(names, "SparseTexel"),
+                              arena_copy(lowering->module->arena, fields, sizeof fields), COUNT_OF(fields));
+        map_put(lowering->module->arena, &lowering->sparse_types, texel->id, (void *)type);
+    }
+    return type;
+}
+
+static IrValue *access_texture(Lowering *lowering, TextureAccess *access, const IrType *wanted) {
+    IrBuilder *builder = &lowering->builder;
+    bool is_whole = access->op == IR_TEXTURE_LEVEL || (access->op == IR_SAMPLE && access->slots[TEXTURE_COMPARE]);
+    const IrType *type = is_whole ? wanted : ir_type_vector(lowering->module, wanted->scalar, 4);
+    for (size_t i = 0; i < TEXTURE_OPERAND_COUNT; i++)
+        access->slots[i] = access->slots[i] ? access->slots[i] : lowering->module->absent;
+    IrValue *result = ir_build(builder, access->op, access->status ? with_status(lowering, type) : type,
+                               access->channel, access->slots, TEXTURE_OPERAND_COUNT);
+    if (access->status) {
+        result->flags |= IR_FLAG_SPARSE;
+        *access->status = ir_extract(builder, result, 1);
+        result = ir_extract(builder, result, 0);
+    }
+    return leading_components_of(lowering, result, ir_type_width(wanted));
+}
+
+IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, IrValue *level_or_sample) {
+    IrResource resource = texture->type->resource;
+    TextureAccess access = {.op = IR_TEXTURE_LOAD,
+                            .slots = {[TEXTURE_HANDLE] = texture, [TEXTURE_COORDINATE] = coordinate}};
+    if (texture_has_levels(resource) || resource.flags & RESOURCE_MULTISAMPLED)
+        access.slots[texture_has_levels(resource) ? TEXTURE_LEVEL : TEXTURE_SAMPLE] = level_or_sample;
+    return access_texture(lowering, &access, texture->type->element);
+}
+
+static TextureAccess read_texture_arguments(IntrinsicCall *call) {
+    TextureAccess access = {.op = call->op,
+                            .channel = call->op == IR_GATHER ? call->immediate : 0,
+                            .slots[TEXTURE_HANDLE] = call->operands[0]};
+    IrValue *offsets[4];
+    uint32_t offset_count = 0;
+    for (uint32_t i = 1; i < call->count; i++) {
+        int slot = pattern_slot(call->expression->intrinsic->patterns[i]);
+        if (call->operands[i] && slot < 0)
+            access.status = &call->operands[i];
+        else if (call->operands[i])
+            access.slots[slot] = call->operands[i];
+        if (call->operands[i] && slot == TEXTURE_OFFSET)
+            offsets[offset_count++] = call->operands[i];
+    }
+    if (offset_count == COUNT_OF(offsets))
+        access.slots[TEXTURE_OFFSET] =
+            ir_construct(call->builder, ir_type_array(call->builder->module, offsets[0]->type, offset_count), offsets);
+    return access;
+}
+
+IrValue *lower_texture(IntrinsicCall *call) {
+    TextureAccess access = read_texture_arguments(call);
+    IrResource texture = call->operands[0]->type->resource;
+    if (call->op == IR_TEXTURE_LOAD && texture_has_levels(texture)) {
+        IrValue *with_level = access.slots[TEXTURE_COORDINATE];
+        access.slots[TEXTURE_COORDINATE] =
+            leading_components_of(call->lowering, with_level, texture_coordinate_count(texture));
+        access.slots[TEXTURE_LEVEL] = ir_extract(call->builder, with_level, texture_coordinate_count(texture));
+    }
+    return access_texture(call->lowering, &access, call->type);
+}
+
+IrValue *lower_top_level(IntrinsicCall *call) {
+    TextureAccess access = read_texture_arguments(call);
+    access.slots[TEXTURE_LEVEL] = ir_zero(call->builder->module, call->type);
+    return access_texture(call->lowering, &access, call->type);
+}
+
+IrValue *lower_level_of_detail(IntrinsicCall *call) {
+    TextureAccess access = read_texture_arguments(call);
+    return ir_extract(call->builder,
+                      access_texture(call->lowering, &access, ir_type_vector(call->builder->module, SCALAR_F32, 2)),
+                      call->immediate);
+}
+
+IrValue *lower_dimensions(IntrinsicCall *call) {
+    IrBuilder *builder = call->builder;
+    IrValue *object = call->operands[0];
+    IrResource resource = object->type->resource;
+    const IrType *word = ir_type_scalar(builder->module, SCALAR_U32);
+    bool has_level = call->expression->operands[1]->kind != EXPRESSION_OUTPUT;
+    IrValue **output = &call->operands[1 + has_level];
+    IrOp last = IR_BUFFER_STRIDE;
+    if (resource.kind <= RESOURCE_SAMPLED_TEXTURE) {
+        uint32_t count = texture_size_count(resource);
+        IrValue *size = IR_BUILD(builder, IR_TEXTURE_SIZE, ir_type_vector(builder->module, SCALAR_U32, count), 0,
+                                 object, has_level ? call->operands[1] : builder->module->absent);
+        for (uint32_t i = 0; i < count; i++)
+            *output++ = ir_extract(builder, size, i);
+        last = has_level ? IR_TEXTURE_LEVEL_COUNT : IR_TEXTURE_SAMPLE_COUNT;
+    } else {
+        *output++ = IR_BUILD(builder, IR_BUFFER_LENGTH, word, 0, object);
+    }
+    if (output < call->operands + call->count)
+        *output = IR_BUILD(builder, last, word, 0, object);
+    return NULL;
+}
+
+IrValue *buffer_pointer(Lowering *lowering, IrValue *buffer) {
+    const IrType *content = buffer->type->element;
+    if (buffer->type->resource.kind == RESOURCE_STRUCTURED_BUFFER)
+        content = ir_type_array(lowering->module, content, 0);
+    return IR_BUILD(&lowering->builder, IR_BUFFER_POINTER, ir_type_pointer(lowering->module, content), 0, buffer);
+}
+
+static IrValue *element_pointer(const IntrinsicCall *call, IrValue *index) {
+    return ir_access(call->builder, buffer_pointer(call->lowering, call->operands[0]), index);
+}
+
+IrValue *lower_element_load(IntrinsicCall *call) {
+    return ir_load(call->builder, element_pointer(call, call->operands[1]));
+}
+
+/* The immediate says whether it counts up. Either way the result is the index of the element in question. */
+IrValue *lower_counter(IntrinsicCall *call) {
+    IrModule *module = call->builder->module;
+    IrValue *buffer = call->operands[0];
+    if (buffer->op == IR_LOAD && ir_pointer_root(buffer->operands[0])->op == IR_GLOBAL)
+        ir_pointer_root(buffer->operands[0])->global->binding.flags |= BINDING_USES_COUNTER;
+    IrValue *old = IR_BUILD(call->builder, IR_COUNTER_ADD, ir_type_scalar(module, SCALAR_U32), 0, buffer,
+                            ir_constant(module, SCALAR_I32, call->immediate ? 1 : UINT64_MAX));
+    return call->immediate ? old : ir_with_number(call->builder, IR_SUBTRACT, old, 1);
+}
+
+IrValue *lower_consume(IntrinsicCall *call) {
+    return ir_load(call->builder, element_pointer(call, lower_counter(call)));
+}
+
+IrValue *lower_append(IntrinsicCall *call) {
+    ir_store(call->builder, element_pointer(call, lower_counter(call)), call->operands[1]);
+    return NULL;
+}
+
+static IrValue *byte_pointer(const IntrinsicCall *call, const Type *declared, const IrType *type) {
+    MatrixOrder order = declared ? stored_order(declared, call->expression->op) : ORDER_NONE;
+    return IR_BUILD(call->builder, IR_BYTE_POINTER, ir_type_pointer(call->builder->module, type), order,
+                    call->operands[0], call->operands[1]);
+}
+
+IrValue *lower_byte_load(IntrinsicCall *call) {
+    return ir_load(call->builder, byte_pointer(call, call->expression->type, call->type));
+}
+
+IrValue *lower_byte_store(IntrinsicCall *call) {
+    ir_store(call->builder, byte_pointer(call, call->expression->operands[2]->type, call->operands[2]->type),
+             call->operands[2]);
+    return NULL;
+}
+
+IrValue *lower_atomic(IntrinsicCall *call) {
+    bool is_method = call->expression->intrinsic->receivers != 0;
+    IrValue **values = &call->operands[1 + is_method];
+    uint32_t value_count = call->op == IR_COMPARE_EXCHANGE ? 2 : 1;
+    IrValue *operands[] = {is_method ? byte_pointer(call, NULL, values[0]->type) : call->operands[0], values[0],
+                           values[1]};
+    values[value_count] =
+        ir_build(call->builder, call->op, values[0]->type, call->immediate, operands, 1 + value_count);
+    return NULL;
+}
+
+IrValue *lower_atomic_on_bits(IntrinsicCall *call) {
+    const IrType *real = call->operands[2]->type, *word = ir_type_scalar(call->builder->module, SCALAR_U32);
+    for (uint32_t i = 2; i < call->count; i++)
+        call->operands[i] = ir_bitcast(call->builder, call->operands[i], word);
+    lower_atomic(call);
+    call->operands[call->count - 1] = ir_bitcast(call->builder, call->operands[call->count - 1], real);
+    return NULL;
+}
+
+IrValue *lower_barrier(IntrinsicCall *call) {
+    enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, GROUP_SYNC = 1, DEVICE_SCOPE = 4 };
+    const IrValue *memory = call->operands[0], *semantics = call->operands[1];
+    bool is_resource = memory->type->kind == IR_TYPE_RESOURCE;
+    if ((!is_resource && memory->op != IR_CONSTANT) || semantics->op != IR_CONSTANT) {
+        report_error(call->lowering->context, call->builder->location,
+                     "the flags of Barrier must be compile-time constants");
+        return NULL;
+    }
+    Number kinds = is_resource ? UAV_MEMORY : memory->number;
+    unsigned barrier = (kinds & UAV_MEMORY ? BARRIER_DEVICE_MEMORY : 0) |
+                       (kinds & GROUP_SHARED_MEMORY ? BARRIER_GROUP_MEMORY : 0) |
+                       (semantics->number & GROUP_SYNC ? BARRIER_WAIT : 0) |
+                       (semantics->number & DEVICE_SCOPE ? BARRIER_DEVICE_SCOPE : 0);
+    return barrier ? ir_build(call->builder, IR_BARRIER, call->type, barrier, NULL, 0) : NULL;
+}

@@ -1,0 +1,71 @@
+/* Intrinsics that talk to the pipeline: pixels, streams, waves and rays. */
+#include "front/hlsl/lower/intrinsic.h"
+
+/* The IR has each transform as four rows of three. */
+IrValue *lower_system_value(IntrinsicCall *call) {
+    if (call->type->kind != IR_TYPE_MATRIX || call->type->count == 4)
+        return lower_direct(call);
+    call->type = ir_type_matrix(call->builder->module, SCALAR_F32, 4, 3);
+    return transposed(call->lowering, lower_direct(call));
+}
+
+IrValue *lower_clip(IntrinsicCall *call) {
+    Lowering *lowering = call->lowering;
+    IrValue *values = call->operands[0];
+    IrValue *are_negative =
+        apply_operation(lowering, IR_LESS, ir_type_with_scalar(lowering->module, values->type, SCALAR_BOOL), values,
+                        ir_zero(lowering->module, values->type));
+    IrRegion *outer = call->builder->region;
+    IrValue *test = begin_if(lowering, reduce_bools(lowering, IR_ANY, are_negative));
+    ir_build(call->builder, IR_DISCARD, call->type, 0, NULL, 0);
+    end_branch(lowering, test, NULL, ir_region(test, IR_ELSE));
+    end_branch(lowering, test, NULL, outer);
+    return NULL;
+}
+
+IrValue *lower_emit_vertex(IntrinsicCall *call) {
+    ir_store(call->builder, call->operands[0], call->operands[1]);
+    return IR_BUILD(call->builder, IR_EMIT_VERTEX, call->type, 0, call->operands[0]);
+}
+
+IrValue *lower_multi_prefix_count(IntrinsicCall *call) {
+    call->operands[0] = ir_convert(call->builder, call->operands[0], SCALAR_U32);
+    return lower_direct(call);
+}
+
+IrValue *lower_wave_match(IntrinsicCall *call) {
+    IrValue *value = call->operands[0], *mask = NULL;
+    if (value->type->kind != IR_TYPE_MATRIX)
+        return lower_direct(call);
+    for (uint32_t row = 0; row < value->type->count; row++) {
+        IrValue *matches = IR_BUILD(call->builder, IR_WAVE_MATCH, call->type, 0, ir_extract(call->builder, value, row));
+        mask = mask ? ir_binary(call->builder, IR_AND, mask, matches) : matches;
+    }
+    return mask;
+}
+
+/* Builds the operation with a RayDesc's four fields in its place. */
+static IrValue *build_with_ray(const IntrinsicCall *call, const IrType *type) {
+    IrValue *operands[COUNT_OF(call->operands) + 3];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < call->count; i++) {
+        IrValue *operand = call->operands[i];
+        bool is_ray = operand->type->kind == IR_TYPE_STRUCT && call->expression->operands[i]->kind != EXPRESSION_OUTPUT;
+        for (uint32_t field = 0; field < (is_ray ? operand->type->count : 1); field++)
+            operands[count++] = is_ray ? ir_extract(call->builder, operand, field) : operand;
+    }
+    return ir_build(call->builder, call->op, type, 0, operands, count);
+}
+
+IrValue *lower_with_payload(IntrinsicCall *call) {
+    IrValue **payload = &call->operands[call->count - 1];
+    *payload = build_with_ray(call, (*payload)->type);
+    return NULL;
+}
+
+/* The flags in the query's type count as well. */
+IrValue *lower_query_trace(IntrinsicCall *call) {
+    call->operands[2] =
+        ir_with_number(call->builder, IR_OR, call->operands[2], call->expression->operands[0]->type->count);
+    return build_with_ray(call, call->type);
+}

@@ -1,0 +1,15 @@
+#include "front/hlsl/lower/lowering.h"
+
+void lower_program(IrModule *module, const Options *options, Program *program) {
+    Lowering lowering = {
+        .builder.module = module, .module = module, .context = module->context, .options = options, .program = program};
+    lowering.symbols = NEW_ARRAY(module->arena, Lowered, program->symbol_count);
+    lowering.types = NEW_ARRAY(module->arena, const IrType *, program->types.count);
+    lower_interface(&lowering);
+    ARRAY_EACH (i, program->reached) {
+        const Symbol *symbol = program->reached.items[i];
+        (symbol->kind == SYMBOL_FUNCTION ? lower_function : lower_static)(&lowering, symbol);
+    }
+    ARRAY_EACH (i, program->entry_points)
+        lower_entry_point(&lowering, &program->entry_points.items[i]);
+}

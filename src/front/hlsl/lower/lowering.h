@@ -1,0 +1,129 @@
+/* What lowering's files share. */
+#ifndef FRONT_HLSL_LOWER_LOWERING_H
+#define FRONT_HLSL_LOWER_LOWERING_H
+
+#include "front/hlsl/lower/lower.h"
+#include "ir/builder.h"
+
+typedef struct Lowered {
+    /* Of a variable or a buffer: a pointer to it or, for a variable that never changes, its value. */
+    IrValue *value;
+    /* Of a function. Of a global, what initializes it at the start of each entry point, if anything must. */
+    IrFunction *function;
+} Lowered;
+
+typedef struct Lowering {
+    IrBuilder builder;
+    IrModule *module;
+    Context *context;
+    const Options *options;
+    Program *program;
+    Lowered *symbols;     /* By Symbol.id. */
+    const IrType **types; /* By Type.id. */
+    Map constant_globals; /* From a constant to a pointer to it. */
+    Map sparse_types;     /* From a texel's type to the struct of it and a status. */
+    IrValueList stack;    /* For members on their way into a composite. */
+
+    const Symbol *function;
+    IrValue *self;
+    IrValue *break_target;
+    IrValue *continue_target; /* A loop, or a block to exit from. */
+} Lowering;
+
+static inline const IrType *void_type(Lowering *lowering) {
+    return ir_type_void(lowering->module);
+}
+
+static inline void push_value(Lowering *lowering, IrValue *value) {
+    ARRAY_PUSH(lowering->module->arena, lowering->stack, value);
+}
+
+/* Builds a composite from as many of the last values pushed as it has members. */
+static inline IrValue *pop_composite(Lowering *lowering, const IrType *type) {
+    if (type->kind == IR_TYPE_STRUCT && !type->count)
+        return ir_zero(lowering->module, type);
+    lowering->stack.count -= type->kind == IR_TYPE_SCALAR ? 1 : type->count;
+    return ir_construct(&lowering->builder, type, lowering->stack.items + lowering->stack.count);
+}
+
+/* type.c */
+
+const IrType *lower_type(Lowering *lowering, const Type *type);
+/* Without the resources in it. */
+const IrType *lower_data_type(Lowering *lowering, const Type *type);
+/* A field, a variable, or a function's result, with what its declaration says of layout and interpolation. */
+IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type);
+MatrixOrder stored_order(const Type *type, MatrixOrder order);
+
+/* place.c */
+
+typedef enum PlaceKind { PLACE_VALUE, PLACE_MEMORY, PLACE_TEXEL } PlaceKind;
+
+/* Something to read or write, with every subexpression already evaluated. */
+typedef struct Place {
+    PlaceKind kind;
+    bool is_precise;
+    IrValue *base; /* The value, the pointer or the texture. */
+    IrValue *coordinate, *level_or_sample;
+    /* At most one of these picks a part that no pointer can. */
+    uint8_t leaves[4];
+    uint32_t leaf_count;
+    IrValue *texel_component;
+    const Symbol *bit_field;
+} Place;
+
+Place lower_place(Lowering *lowering, const Expression *expression);
+IrValue *load_place(Lowering *lowering, const Place *place);
+void store_place(Lowering *lowering, const Place *place, IrValue *value);
+/* A pointer to the place itself if there can be one, and otherwise to a copy. */
+IrValue *place_pointer(Lowering *lowering, const Place *place);
+IrValue *copy_to_variable(Lowering *lowering, IrValue *value, Name *name);
+
+static inline bool is_plain_memory(const Place *place) {
+    return place->kind == PLACE_MEMORY && !place->leaf_count && !place->bit_field;
+}
+
+/* conversion.c */
+
+IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
+IrValue *lower_list(Lowering *lowering, const Expression *list);
+IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field);
+IrValue *insert_bits(Lowering *lowering, IrValue *word, const Symbol *field, IrValue *value);
+/* Of a scalar, a vector or a matrix, counting row by row. */
+IrValue *extract_leaf(Lowering *lowering, IrValue *value, uint32_t leaf);
+/* The first `count` components. */
+IrValue *leading_components_of(Lowering *lowering, IrValue *vector, uint32_t count);
+
+/* expression.c */
+
+IrValue *lower_value(Lowering *lowering, const Expression *expression);
+/* An operation that works component by component, on matrices too. `right` may be NULL. */
+IrValue *apply_operation(Lowering *lowering, IrOp op, const IrType *type, IrValue *left, IrValue *right);
+IrValue *choose_value(Lowering *lowering, IrValue *condition, IrValue *if_true, IrValue *if_false);
+/* Starts an IF and moves into its first region. end_branch exits from the current one, and moves on. */
+IrValue *begin_if(Lowering *lowering, IrValue *condition);
+void end_branch(Lowering *lowering, IrValue *control, IrValue *result, IrRegion *next);
+
+/* call.c, intrinsic.c */
+
+bool is_passed_by_pointer(const Symbol *parameter);
+IrValue *lower_call(Lowering *lowering, const Expression *call);
+IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression);
+
+/* statement.c */
+
+void lower_function(Lowering *lowering, const Symbol *symbol);
+
+/* global.c */
+
+void lower_interface(Lowering *lowering);
+void lower_static(Lowering *lowering, const Symbol *variable);
+void lower_static_local(Lowering *lowering, const Symbol *variable);
+/* A pointer to any variable, or its value. */
+IrValue *variable_value(Lowering *lowering, const Symbol *variable);
+
+/* entry_point.c */
+
+void lower_entry_point(Lowering *lowering, const EntryPoint *entry);
+
+#endif

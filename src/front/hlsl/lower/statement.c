@@ -1,0 +1,235 @@
+/* Functions and their statements. */
+#include "front/hlsl/lower/lowering.h"
+
+static void lower_statements(Lowering *lowering, const Statement *first);
+
+/* A variable that never changes needs no memory, unless it is an array that would have to be put there to be indexed.
+ */
+static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *value) {
+    IrValue **bound = &lowering->symbols[variable->id].value;
+    if (value && variable->modifiers & MODIFIER(PRECISE))
+        value = ir_unary(&lowering->builder, IR_PRECISE, value);
+    if (value && !variable->is_assigned && (!value->type->holds_array || ir_is_constant(value))) {
+        *bound = value;
+        return;
+    }
+    if (!*bound)
+        *bound = ir_variable(&lowering->builder, lower_type(lowering, variable->type), variable->name);
+    if (value)
+        ir_store(&lowering->builder, *bound, value);
+}
+
+static void lower_variable(Lowering *lowering, const Symbol *variable) {
+    if (variable->type->kind == TYPE_STRING)
+        return;
+    if (variable->storage == STORAGE_STATIC_LOCAL) {
+        if (!lowering->symbols[variable->id].value)
+            lower_static_local(lowering, variable);
+        return;
+    }
+    if (variable->is_assigned || !variable->initializer)
+        bind_variable(lowering, variable, NULL);
+    if (variable->initializer)
+        bind_variable(lowering, variable, lower_value(lowering, variable->initializer));
+}
+
+static void apply_hints(IrValue *control, const Attribute *attributes) {
+    static const uint16_t flags[ATTRIBUTE_COUNT] = {
+        [ATTRIBUTE_UNROLL] = IR_FLAG_UNROLL,
+        [ATTRIBUTE_LOOP] = IR_FLAG_KEEP_LOOP,
+        [ATTRIBUTE_FAST_OPTIMIZATION] = IR_FLAG_KEEP_LOOP,
+        [ATTRIBUTE_FLATTEN] = IR_FLAG_FLATTEN,
+        [ATTRIBUTE_BRANCH] = IR_FLAG_KEEP_BRANCH,
+    };
+    LIST_EACH (const Attribute, attribute, attributes) {
+        control->flags = flags[attribute->kind] ? flags[attribute->kind] : control->flags;
+        if (attribute->kind == ATTRIBUTE_UNROLL)
+            control->control->unroll_count = attribute->numbers[0];
+    }
+}
+
+static void lower_if(Lowering *lowering, const Statement *statement) {
+    IrValue *condition = lower_value(lowering, statement->expression);
+    if (condition->op == IR_CONSTANT) {
+        lower_statements(lowering, condition->number ? statement->body : statement->otherwise);
+        return;
+    }
+    IrRegion *outer = lowering->builder.region;
+    lowering->builder.location = statement->location;
+    IrValue *control = begin_if(lowering, condition);
+    apply_hints(control, statement->attributes);
+    lower_statements(lowering, statement->body);
+    end_branch(lowering, control, NULL, ir_region(control, IR_ELSE));
+    lower_statements(lowering, statement->otherwise);
+    end_branch(lowering, control, NULL, outer);
+}
+
+static void leave_unless(Lowering *lowering, const Expression *condition, IrValue *loop) {
+    if (!condition || !ir_is_open(&lowering->builder))
+        return;
+    IrValue *holds = lower_value(lowering, condition);
+    if (holds->op == IR_CONSTANT) {
+        if (!holds->number)
+            ir_terminate(&lowering->builder, IR_EXIT, loop, NULL, 0);
+        return;
+    }
+    IrRegion *outer = lowering->builder.region;
+    IrValue *test = begin_if(lowering, holds);
+    end_branch(lowering, test, NULL, ir_region(test, IR_ELSE));
+    end_branch(lowering, loop, NULL, outer);
+}
+
+/* A continuing region cannot leave its loop, so the test ends the body, and `continue` exits a block before it. */
+static void lower_do_body(Lowering *lowering, const Statement *statement, IrValue *loop) {
+    IrRegion *body = lowering->builder.region;
+    if (statement->has_continue) {
+        lowering->continue_target = ir_control(&lowering->builder, IR_BLOCK, 1, NULL, 0);
+        lowering->builder.region = ir_region(lowering->continue_target, 0);
+    }
+    lower_statements(lowering, statement->body);
+    if (statement->has_continue)
+        end_branch(lowering, lowering->continue_target, NULL, body);
+    leave_unless(lowering, statement->expression, loop);
+}
+
+static void lower_loop(Lowering *lowering, const Statement *statement) {
+    IrBuilder *builder = &lowering->builder;
+    IrRegion *outer = builder->region;
+    IrValue *outer_break = lowering->break_target, *outer_continue = lowering->continue_target;
+    IrValue *loop = lowering->break_target = lowering->continue_target = ir_control(builder, IR_LOOP, 2, NULL, 0);
+    apply_hints(loop, statement->attributes);
+    builder->region = ir_region(loop, IR_BODY);
+    if (statement->kind == STATEMENT_DO) {
+        lower_do_body(lowering, statement, loop);
+    } else {
+        leave_unless(lowering, statement->expression, loop);
+        lower_statements(lowering, statement->body);
+    }
+    ir_terminate(builder, IR_CONTINUE, loop, NULL, 0);
+    builder->region = ir_region(loop, IR_CONTINUING);
+    if (statement->kind == STATEMENT_WHILE && statement->step)
+        lower_value(lowering, statement->step);
+    ir_terminate(builder, IR_REPEAT, loop, NULL, 0);
+    builder->region = outer;
+    lowering->break_target = outer_break;
+    lowering->continue_target = outer_continue;
+}
+
+/* The IR's cases share no scope, so what later ones can see is declared before the switch. */
+static void hoist_variables(Lowering *lowering, const Statement *first) {
+    LIST_EACH (const Statement, statement, first) {
+        const Symbol *variable = statement->kind == STATEMENT_VARIABLE ? statement->variable : NULL;
+        if (variable && variable->spans_cases && variable->storage == STORAGE_LOCAL &&
+            variable->type->kind != TYPE_STRING)
+            bind_variable(lowering, variable, NULL);
+        else if (variable && variable->spans_cases)
+            lower_variable(lowering, variable);
+    }
+}
+
+static void lower_switch(Lowering *lowering, const Statement *statement) {
+    IrBuilder *builder = &lowering->builder;
+    IrValue *selector = lower_value(lowering, statement->expression);
+    uint32_t case_count = 0;
+    bool has_default = false;
+    hoist_variables(lowering, statement->otherwise);
+    LIST_EACH (const Statement, label, statement->body) {
+        hoist_variables(lowering, label->body);
+        case_count += label->body || !label->next;
+        has_default |= !label->expression;
+    }
+    IrRegion *outer = builder->region;
+    IrValue *outer_break = lowering->break_target;
+    builder->location = statement->location;
+    IrValue *control = lowering->break_target = ir_control(builder, IR_SWITCH, case_count + !has_default, &selector, 1);
+    apply_hints(control, statement->attributes);
+    builder->region = ir_region(control, 0);
+    LIST_EACH (const Statement, label, statement->body) {
+        if (label->expression)
+            ARRAY_PUSH(lowering->module->arena, builder->region->labels, label->expression->number);
+        builder->region->is_default |= !label->expression;
+        if (!label->body && label->next)
+            continue;
+        lower_statements(lowering, label->body);
+        ir_terminate(builder, label->next ? IR_FALLTHROUGH : IR_EXIT, control, NULL, 0);
+        builder->region++;
+    }
+    if (!has_default) {
+        builder->region->is_default = true;
+        ir_terminate(builder, IR_EXIT, control, NULL, 0);
+    }
+    builder->region = outer;
+    lowering->break_target = outer_break;
+}
+
+static void lower_return(Lowering *lowering, const Expression *expression) {
+    const IrType *type = lower_type(lowering, lowering->function->type);
+    IrValue *value = expression ? lower_value(lowering, expression) : ir_undefined(lowering->module, type);
+    if (lowering->function->modifiers & MODIFIER(PRECISE) && type->kind != IR_TYPE_VOID)
+        value = ir_unary(&lowering->builder, IR_PRECISE, value);
+    ir_terminate(&lowering->builder, IR_RETURN, NULL, &value, type->kind != IR_TYPE_VOID);
+}
+
+static void lower_statement(Lowering *lowering, const Statement *statement) {
+    IrBuilder *builder = &lowering->builder;
+    IrValue *continued = lowering->continue_target;
+    builder->location = statement->location;
+    switch ((StatementKind)statement->kind) {
+    case STATEMENT_EXPRESSION: lower_value(lowering, statement->expression); break;
+    case STATEMENT_VARIABLE: lower_variable(lowering, statement->variable); break;
+    case STATEMENT_IF: lower_if(lowering, statement); break;
+    case STATEMENT_WHILE:
+    case STATEMENT_DO: lower_loop(lowering, statement); break;
+    case STATEMENT_SWITCH:
+    case STATEMENT_CASE: lower_switch(lowering, statement); break;
+    case STATEMENT_BREAK: ir_terminate(builder, IR_EXIT, lowering->break_target, NULL, 0); break;
+    case STATEMENT_CONTINUE:
+        ir_terminate(builder, continued->op == IR_LOOP ? IR_CONTINUE : IR_EXIT, continued, NULL, 0);
+        break;
+    case STATEMENT_DISCARD: ir_build(builder, IR_DISCARD, void_type(lowering), 0, NULL, 0); break;
+    case STATEMENT_RETURN: lower_return(lowering, statement->expression); break;
+    }
+}
+
+static void lower_statements(Lowering *lowering, const Statement *first) {
+    for (; first && ir_is_open(&lowering->builder); first = first->next)
+        lower_statement(lowering, first);
+}
+
+static IrValue *add_parameter(Lowering *lowering, IrFunction *function, const Type *type, bool is_pointer, Name *name) {
+    const IrType *lowered = lower_type(lowering, type);
+    IrValue *parameter = ir_add_parameter(lowering->module, &function->body,
+                                          is_pointer ? ir_type_pointer(lowering->module, lowered) : lowered);
+    parameter->name = name;
+    parameter->location = function->location;
+    return parameter;
+}
+
+void lower_function(Lowering *lowering, const Symbol *symbol) {
+    const Function *checked = symbol->function;
+    IrFunction *function =
+        ir_function_create(lowering->module, symbol->name, lower_type(lowering, symbol->type), symbol->location);
+    function->is_imported = !checked->is_checked;
+    function->is_exported =
+        lowering->options->is_library && symbol->modifiers & MODIFIER(EXPORT) && checked->is_checked;
+    if (function->is_imported && !lowering->options->is_library)
+        report_error(lowering->context, symbol->location, "'%s' is called but never defined", symbol->name->text);
+    lowering->symbols[symbol->id].function = function;
+    lowering->function = symbol;
+    lowering->builder.region = &function->body;
+    lowering->builder.location = symbol->location;
+    lowering->self = checked->receiver ? add_parameter(lowering, function, checked->receiver, true, NULL) : NULL;
+    ARRAY_EACH (i, checked->parameters) {
+        const Symbol *parameter = checked->parameters.items[i];
+        IrValue *value =
+            add_parameter(lowering, function, parameter->type, is_passed_by_pointer(parameter), parameter->name);
+        if (is_passed_by_pointer(parameter) || function->is_imported)
+            lowering->symbols[parameter->id].value = value;
+        else
+            bind_variable(lowering, parameter, value);
+    }
+    if (function->is_imported)
+        return;
+    lower_statements(lowering, checked->body);
+    lower_return(lowering, NULL);
+}

@@ -1,0 +1,113 @@
+/* HLSL's types and declarations as the IR's types and fields. */
+#include "front/hlsl/lower/lowering.h"
+
+static const struct {
+    Modifiers modifier;
+    Interpolation interpolation;
+} interpolations[] = {
+    {MODIFIER(LINEAR), INTERPOLATE_LINEAR},
+    {MODIFIER(NOINTERPOLATION), INTERPOLATE_FLAT},
+    {MODIFIER(NOPERSPECTIVE), INTERPOLATE_NO_PERSPECTIVE},
+    {MODIFIER(CENTROID), INTERPOLATE_CENTROID},
+    {MODIFIER(SAMPLE), INTERPOLATE_SAMPLE},
+};
+
+/* A matrix of one column becomes a vector, which lies as one row does, so its orientation turns over. */
+MatrixOrder stored_order(const Type *type, MatrixOrder order) {
+    type = type_without_arrays(type);
+    if (type->kind != TYPE_MATRIX || type->leaf_count == 1)
+        return ORDER_NONE;
+    return type->columns > 1 ? order : order == ORDER_ROW_MAJOR ? ORDER_COLUMN_MAJOR : ORDER_ROW_MAJOR;
+}
+
+static void read_varying_attributes(Lowering *lowering, const Symbol *symbol, IrVarying *varying) {
+    LIST_EACH (const Attribute, attribute, symbol->attributes) {
+        if (attribute->kind == ATTRIBUTE_LOCATION)
+            varying->location = (int32_t)attribute->numbers[0];
+        else if (attribute->kind == ATTRIBUTE_BLEND_INDEX)
+            varying->blend_index = (int32_t)attribute->numbers[0];
+        else if (attribute->kind == ATTRIBUTE_BUILTIN &&
+                 !(varying->builtin = system_value_of_vulkan_name(attribute->text->text)))
+            report_error(lowering->context, attribute->location, "'%s' is not a built-in that vk::builtin can name",
+                         attribute->text->text);
+    }
+}
+
+static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) {
+    IrVarying varying = ir_unstated_varying();
+    varying.semantic = symbol->declaration ? symbol->declaration->annotations->semantic : NULL;
+    varying.is_precise = symbol->modifiers & MODIFIER(PRECISE);
+    for (size_t i = 0; i < COUNT_OF(interpolations); i++)
+        varying.interpolation |= symbol->modifiers & interpolations[i].modifier ? interpolations[i].interpolation : 0;
+    if (lowering->options->target == TARGET_SPIRV)
+        read_varying_attributes(lowering, symbol, &varying);
+    bool says_anything = varying.semantic || varying.is_precise || varying.interpolation || symbol->attributes;
+    return says_anything ? arena_copy(lowering->module->arena, &varying, sizeof varying) : NULL;
+}
+
+IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type) {
+    IrField field =
+        ir_field(symbol->name ? symbol->name : name_from(&lowering->context->names, ""), type, symbol->location);
+    const Type *declared = type_is_patch(symbol->type) || type_is_object(symbol->type, BUILTIN_STREAM)
+                               ? symbol->type->element
+                               : symbol->type;
+    field.order = stored_order(declared, matrix_order(symbol->modifiers));
+    field.varying = lower_varying(lowering, symbol);
+    const Attribute *offset = find_attribute(symbol->attributes, ATTRIBUTE_OFFSET);
+    if (offset && lowering->options->target == TARGET_SPIRV)
+        field.offset = (int32_t)offset->numbers[0];
+    return field;
+}
+
+static const IrType *lower_struct(Lowering *lowering, const Type *type, bool keeps_resources) {
+    IrField *fields = arena_allocate(lowering->module->arena, type->fields.count * sizeof *fields);
+    uint32_t count = 0;
+    ARRAY_EACH (i, type->fields) {
+        const Symbol *field = type->fields.items[i];
+        if (!field->bit_offset && (keeps_resources || !type_is_only_objects(field->type)))
+            fields[count++] =
+                lower_field(lowering, field, (keeps_resources ? lower_type : lower_data_type)(lowering, field->type));
+    }
+    return ir_type_struct(lowering->module, type->symbol->name, fields, count);
+}
+
+static const IrType *lower_object(Lowering *lowering, const Type *type) {
+    const IrType *element = type->element ? lower_type(lowering, type->element) : NULL;
+    IrResource resource = type->object->resource;
+    switch (type->object->kind) {
+    case BUILTIN_RESOURCE:
+        if (resource.kind == RESOURCE_STRUCTURED_BUFFER)
+            resource.order = (uint8_t)stored_order(type->element, type->order);
+        return ir_type_resource(lowering->module, resource, element);
+    case BUILTIN_STREAM: return element;
+    case BUILTIN_INPUT_PATCH:
+    case BUILTIN_OUTPUT_PATCH: return ir_type_array(lowering->module, element, type->count);
+    case BUILTIN_RAY_QUERY: return ir_type_ray_query(lowering->module);
+    default: return void_type(lowering);
+    }
+}
+
+static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
+    if (type_is_arithmetic(type))
+        return ir_type_matrix(lowering->module, component_scalar(component_without_literal(type->component)),
+                              type->rows, type->columns);
+    switch (type->kind) {
+    case TYPE_ARRAY: return ir_type_array(lowering->module, lower_type(lowering, type->element), type->count);
+    case TYPE_STRUCT: return lower_struct(lowering, type, true);
+    case TYPE_OBJECT: return lower_object(lowering, type);
+    default: return void_type(lowering);
+    }
+}
+
+const IrType *lower_type(Lowering *lowering, const Type *type) {
+    const IrType **lowered = &lowering->types[type->id];
+    return *lowered ? *lowered : (*lowered = lower_new_type(lowering, type));
+}
+
+const IrType *lower_data_type(Lowering *lowering, const Type *type) {
+    if (!type->holds_object)
+        return lower_type(lowering, type);
+    if (type->kind == TYPE_ARRAY)
+        return ir_type_array(lowering->module, lower_data_type(lowering, type->element), type->count);
+    return lower_struct(lowering, type, false);
+}

@@ -1,0 +1,183 @@
+/* Parts of things: fields, swizzles and subscripts. */
+#include "front/hlsl/sema/checker.h"
+
+static Expression *content_of(Checker *checker, Expression *buffer, const Type *type) {
+    Expression *content = new_unary(checker, EXPRESSION_CONTENT, type, buffer->location, buffer);
+    content->is_writable = buffer->type->object->resource.flags & RESOURCE_WRITABLE;
+    return content;
+}
+
+Expression *viewed_content(Checker *checker, Expression *object) {
+    return type_is_buffer_view(object->type) ? content_of(checker, object, object->type->element) : object;
+}
+
+static Expression *own_field(Checker *checker, Expression *object, Symbol *field, Location location) {
+    Expression *access = new_unary(checker, EXPRESSION_FIELD, field->type, location, object);
+    access->symbol = field;
+    access->is_writable = object->is_writable && !(field->modifiers & MODIFIER(CONST));
+    return access;
+}
+
+Expression *as_base_class(Checker *checker, Expression *object, const Type *base) {
+    while (!is_error(object) && object->type != base)
+        object = own_field(checker, object, object->type->fields.items[0], object->location);
+    return object;
+}
+
+Expression *field_of(Checker *checker, Expression *object, Symbol *field, Location location) {
+    return is_error(object)
+               ? object
+               : own_field(checker, as_base_class(checker, object, field->owner->symbol->type), field, location);
+}
+
+Symbol *resolve_member(Checker *checker, const Expression *object, const Syntax *member) {
+    const Type *type = object->type;
+    if (member->scope) {
+        Scope *scope = resolve_qualifier(checker, member->scope);
+        if (!scope)
+            return NULL;
+        if (scope->kind != SCOPE_TYPE || !type_derives_from(type, scope->symbol->type)) {
+            report_error(checker->context, member->scope->location, "this is not a base of '%s'",
+                         name_of(checker, type));
+            return NULL;
+        }
+        type = scope->symbol->type;
+    }
+    Symbol *symbol = type->kind == TYPE_STRUCT ? find_member(checker, type->symbol->scope, member->name) : NULL;
+    if (!symbol)
+        report_error(checker->context, member->location, "'%s' has no member named '%s'", name_of(checker, type),
+                     member->name->text);
+    return symbol;
+}
+
+/* These read one element of a swizzle and move the cursor past it. They give its leaf, or -1. */
+
+static int read_vector_element(const char **cursor, const char *swizzle, const Type *type) {
+    const char *letters = strchr("xyzw", *swizzle) ? "xyzw" : "rgba", *letter = strchr(letters, *(*cursor)++);
+    return letter && (uint32_t)(letter - letters) < type->columns ? (int)(letter - letters) : -1;
+}
+
+static int read_matrix_element(const char **cursor, const char *swizzle, const Type *type) {
+    bool is_from_zero = swizzle[1] == 'm';
+    const char *digits = after_prefix(*cursor, is_from_zero ? "_m" : "_");
+    if (!digits || !is_digit(digits[0]) || !is_digit(digits[1]))
+        return -1;
+    *cursor = digits + 2;
+    uint32_t row = (uint32_t)(digits[0] - '0') - !is_from_zero, column = (uint32_t)(digits[1] - '0') - !is_from_zero;
+    return row < type->rows && column < type->columns ? (int)(row * type->columns + column) : -1;
+}
+
+static Expression *check_swizzle(Checker *checker, Expression *whole, const Syntax *member) {
+    const Type *type = whole->type;
+    const char *text = member->name->text;
+    Expression *swizzle = new_unary(checker, EXPRESSION_SWIZZLE, NULL, member->location, whole);
+    swizzle->is_writable = whole->is_writable;
+    uint32_t count = 0, seen = 0;
+    for (const char *cursor = text; *cursor;) {
+        int leaf = (type->kind == TYPE_MATRIX ? read_matrix_element : read_vector_element)(&cursor, text, type);
+        if (leaf < 0 || count == COUNT_OF(swizzle->leaves))
+            return FAIL(checker, member->location, "'%s' is not a valid swizzle of '%s'", text, name_of(checker, type));
+        swizzle->leaves[count++] = (uint8_t)leaf;
+        swizzle->is_writable &= !(seen >> leaf & 1);
+        seen |= 1u << leaf;
+    }
+    swizzle->type = type_of_length(checker->types, type->component, count);
+    return count == 1 && type->kind == TYPE_SCALAR ? whole : swizzle;
+}
+
+static bool is_slice(const Type *type, const Name *name) {
+    if (!type_is_texture(type) || type->object->resource.shape >= SHAPE_CUBE)
+        return false;
+    IrResource texture = type->object->resource;
+    return texture_has_levels(texture) ? strcmp(name->text, "mips") == 0
+                                       : texture.flags & RESOURCE_MULTISAMPLED && strcmp(name->text, "sample") == 0;
+}
+
+Expression *check_member(Checker *checker, const Syntax *syntax) {
+    Expression *object = viewed_content(checker, check_expression(checker, syntax->base));
+    const Type *type = object->type;
+    if (is_error(object))
+        return object;
+    if (type_is_numeric(type))
+        return check_swizzle(checker, object, syntax);
+    if (is_slice(type, syntax->name))
+        return new_binary(checker, EXPRESSION_SLICE, type_simple(checker->types, TYPE_VOID), syntax->location, object,
+                          NULL);
+    if ((type->kind == TYPE_ARRAY || type_is_patch(type)) && type->count && strcmp(syntax->name->text, "Length") == 0)
+        return new_literal(checker, type_scalar(checker->types, COMPONENT_UINT), type->count, syntax->location);
+    Symbol *member = resolve_member(checker, object, syntax);
+    if (!member)
+        return checker->error;
+    return member->kind == SYMBOL_FIELD ? field_of(checker, object, member, syntax->location)
+                                        : refer_to(checker, member, syntax->location);
+}
+
+static Expression *texel_of(Checker *checker, Expression *texture, Expression *coordinate, Expression *layer,
+                            Location location) {
+    IrResource resource = texture->type->object->resource;
+    coordinate = convert(checker, coordinate,
+                         type_of_length(checker->types, COMPONENT_UINT, texture_coordinate_count(resource)));
+    if (is_error(coordinate))
+        return coordinate;
+    Expression *texel = new_ternary(checker, EXPRESSION_TEXEL, texture->type->element, location,
+                                    (Expression *[]){texture, coordinate, layer});
+    texel->is_writable = resource.flags & RESOURCE_WRITABLE;
+    return texel;
+}
+
+static Expression *element_of(Checker *checker, Expression *whole, Expression *index, Location location) {
+    const Type *type = whole->type, *element = type->element;
+    uint32_t count = type->count;
+    if (type_is_numeric(type)) {
+        bool is_matrix = type->kind == TYPE_MATRIX;
+        element = is_matrix ? type_vector(checker->types, type->component, type->columns)
+                            : type_scalar(checker->types, type->component);
+        count = is_matrix ? type->rows : type->columns;
+    }
+    index = convert_to_index(checker, index);
+    if (is_error(index))
+        return index;
+    /* A template may well hold such an index in a branch that its arguments rule out. */
+    if (index->kind == EXPRESSION_LITERAL && count && index->number >= count && !checker->at.template_depth)
+        return FAIL(checker, index->location, "the index %d is outside '%s'", (int)index->number,
+                    name_of(checker, type));
+    Expression *access = new_binary(checker, EXPRESSION_INDEX, element, location, whole, index);
+    access->is_writable = whole->is_writable;
+    return access;
+}
+
+static Expression *subscript_object(Checker *checker, Expression *object, Expression *index, Location location) {
+    const Type *type = object->type;
+    IrResource resource = type->object->resource;
+    if (type_is_patch(type))
+        return element_of(checker, object, index, location);
+    if (type_is_object(type, BUILTIN_HEAP))
+        return new_unary(checker, EXPRESSION_HEAP_ITEM, builtin_named(checker, "heap element"), location,
+                         convert(checker, index, type_scalar(checker->types, COMPONENT_UINT)));
+    if (type_is_resource(type, RESOURCE_STRUCTURED_BUFFER) && !(resource.flags & (RESOURCE_APPEND | RESOURCE_CONSUME)))
+        return element_of(checker, content_of(checker, object, type_array(checker->types, type->element, 0)),
+                          convert(checker, index, type_scalar(checker->types, COMPONENT_UINT)), location);
+    if (type_is_texture(type) && resource.shape != SHAPE_CUBE && resource.shape != SHAPE_SUBPASS)
+        return texel_of(checker, object, index, NULL, location);
+    return NULL;
+}
+
+Expression *check_subscript(Checker *checker, const Syntax *syntax) {
+    Expression *whole = check_expression(checker, syntax->left), *index = check_expression(checker, syntax->right),
+               *result = NULL;
+    TypeKind kind = whole->type->kind;
+    if (is_error(whole) || is_error(index))
+        return checker->error;
+    if (whole->kind == EXPRESSION_SLICE && whole->operands[1])
+        return texel_of(checker, whole->operands[0], index, whole->operands[1], syntax->location);
+    if (whole->kind == EXPRESSION_SLICE)
+        return new_binary(checker, EXPRESSION_SLICE, whole->type, syntax->location, whole->operands[0],
+                          convert_to_index(checker, index));
+    if (kind == TYPE_ARRAY || kind == TYPE_VECTOR || kind == TYPE_MATRIX)
+        result = element_of(checker, without_literal(checker, whole), index, syntax->location);
+    else if (kind == TYPE_STRUCT || type_is_buffer_view(whole->type))
+        result = call_operator(checker, TOKEN_LEFT_BRACKET, syntax->location, viewed_content(checker, whole), index);
+    else if (kind == TYPE_OBJECT)
+        result = subscript_object(checker, whole, index, syntax->location);
+    return result ? result : FAIL(checker, syntax->location, "'%s' cannot be indexed", name_of(checker, whole->type));
+}

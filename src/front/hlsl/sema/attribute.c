@@ -1,0 +1,122 @@
+/* Attributes: their names, places and arguments. */
+#include "front/hlsl/sema/checker.h"
+
+static const struct {
+    const char *name;
+    unsigned places;
+    const char *arguments;
+} rows[ATTRIBUTE_COUNT] = {
+#define ATTRIBUTE(identifier, name, places, arguments) {name, places, arguments},
+#include "front/hlsl/sema/attributes.def"
+#undef ATTRIBUTE
+};
+
+const Attribute *find_attribute(const Attribute *first, AttributeKind kind) {
+    while (first && first->kind != kind)
+        first = first->next;
+    return first;
+}
+
+const char *attribute_name(AttributeKind kind) {
+    return rows[kind].name;
+}
+
+static AttributeKind attribute_named(const char *name) {
+    AttributeKind kind = 0;
+    while (kind < ATTRIBUTE_COUNT && !equal_ignoring_case(rows[kind].name, name))
+        kind++;
+    return kind;
+}
+
+static bool check_argument(Checker *checker, Attribute *attribute, const Syntax *argument, char letter) {
+    const char *name = rows[attribute->kind].name;
+    if (letter == 's') {
+        attribute->text = argument->name;
+        if (argument->kind != SYNTAX_STRING)
+            report_error(checker->context, argument->location, "the attribute '%s' takes a string", name);
+        return argument->kind == SYNTAX_STRING;
+    }
+    Number number;
+    if (!check_constant(checker, argument,
+                        type_scalar(checker->types, letter == 'f' ? COMPONENT_FLOAT : COMPONENT_INT64), &number))
+        return false;
+    if (letter == 'f') {
+        attribute->real = (float)number_to_double(SCALAR_F32, number);
+        return true;
+    }
+    if (number > INT32_MAX)
+        report_error(checker->context, argument->location, "this argument of '%s' is out of range", name);
+    attribute->numbers[attribute->count] = (uint32_t)number;
+    return number <= INT32_MAX;
+}
+
+static bool check_arguments(Checker *checker, Attribute *attribute, const Syntax *argument) {
+    const char *name = rows[attribute->kind].name, *letter = rows[attribute->kind].arguments;
+    bool may_end = false;
+    for (; *letter != '*'; letter++, attribute->count++, argument = argument->next) {
+        if (*letter == '|') {
+            may_end = true;
+            letter++;
+        }
+        if (!argument && (may_end || !*letter))
+            break;
+        if (!argument || !*letter) {
+            report_error(checker->context, attribute->location, "too %s arguments for the attribute '%s'",
+                         argument ? "many" : "few", name);
+            return false;
+        }
+        if (!check_argument(checker, attribute, argument, *letter))
+            return false;
+    }
+    return true;
+}
+
+static bool check_stage(Checker *checker, const Attribute *attribute, const Attribute *others) {
+    if (strcmp(attribute->text->text, "node") == 0) {
+        report_error(checker->context, attribute->location, "work graphs are not supported");
+        return false;
+    }
+    if (stage_named(attribute->text->text) == STAGE_NONE) {
+        report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, attribute->location,
+                       "unknown shader stage '%s'; the attribute is ignored", attribute->text->text);
+        return false;
+    }
+    const Attribute *other = find_attribute(others, ATTRIBUTE_SHADER);
+    if (other && other->text != attribute->text) {
+        report_error(checker->context, attribute->location, "the shader stage '%s' conflicts with '%s'",
+                     attribute->text->text, other->text->text);
+        report_note(checker->context, other->location, "the other stage is given here");
+    }
+    return !other;
+}
+
+static void report_unknown(Checker *checker, const Syntax *syntax) {
+    const char *name = syntax->name->text;
+    /* Each vk:: attribute changes the output, so passing over one would give wrong code. */
+    if (after_prefix(name, "vk::") && checker->options->target == TARGET_SPIRV)
+        report_error(checker->context, syntax->location, "the attribute '%s' is not supported", name);
+    else
+        report_warning(checker->context, WARNING_UNKNOWN_ATTRIBUTES, syntax->location,
+                       "unknown attribute '%s' is ignored", name);
+}
+
+const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
+                                  const Attribute *earlier) {
+    LIST_EACH (const Syntax, syntax, first) {
+        Attribute attribute = {
+            .next = earlier, .kind = attribute_named(syntax->name->text), .location = syntax->location};
+        if (attribute.kind == ATTRIBUTE_COUNT) {
+            report_unknown(checker, syntax);
+            continue;
+        }
+        if (!check_arguments(checker, &attribute, syntax->arguments))
+            continue;
+        bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
+        if (!(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place)))
+            report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,
+                           "the attribute '%s' does not apply here and is ignored", syntax->name->text);
+        else if (attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier))
+            earlier = arena_copy(checker->arena, &attribute, sizeof attribute);
+    }
+    return earlier;
+}

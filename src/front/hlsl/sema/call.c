@@ -1,0 +1,288 @@
+/* Calls: finding the candidates, choosing among them, and passing the arguments. */
+#include "front/hlsl/sema/checker.h"
+
+enum { NOTED_CANDIDATES = 8 };
+
+typedef struct Choice {
+    Symbol *best, *rival; /* A rival matches just as well. */
+    Score score;
+} Choice;
+
+Score score_argument(const Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction) {
+    if (!(direction & MODIFIER(OUT)))
+        return score_conversion(checker, argument->type, parameter);
+    Score in = score_conversion(checker, argument->type, parameter),
+          out = score_conversion(checker, parameter, argument->type);
+    if (type_derives_from(argument->type, parameter))
+        return in;
+    if (!(direction & MODIFIER(IN)) && in == NO_MATCH)
+        return out;
+    return in == NO_MATCH || out == NO_MATCH ? NO_MATCH : in + out;
+}
+
+Expression *pass_argument(Checker *checker, Expression *argument, const Type *parameter, Modifiers direction) {
+    if (!(direction & MODIFIER(OUT)))
+        return convert(checker, argument, parameter);
+    if (!require_writable(checker, argument))
+        return checker->error;
+    if (type_derives_from(argument->type, parameter))
+        argument = as_base_class(checker, argument, parameter);
+    return new_unary(checker, EXPRESSION_OUTPUT, parameter, argument->location, argument);
+}
+
+void require_reference(const Expression *place) {
+    const Expression *root = place_root(place);
+    if (root->kind == EXPRESSION_VARIABLE && root->symbol->storage == STORAGE_PARAMETER &&
+        parameter_is_output(root->symbol))
+        root->symbol->needs_reference = true;
+}
+
+static Score score_function(const Checker *checker, const Symbol *function, const Call *call) {
+    const SymbolList *parameters = &function->function->parameters;
+    if (call->count > parameters->count)
+        return NO_MATCH;
+    /* Between equals, a plain function goes before a template's, and a method of the object's constness first. */
+    bool is_other_constness = call->object && call->object->is_writable == !!(function->modifiers & MODIFIER(CONST));
+    Score total = (function->function->instance != NULL) + is_other_constness;
+    ARRAY_EACH (i, *parameters) {
+        const Symbol *parameter = parameters->items[i];
+        Score score = i < call->count
+                          ? score_argument(checker, call->arguments[i], parameter->type, parameter->modifiers)
+                      : parameter->initializer ? 0
+                                               : NO_MATCH;
+        if (score == NO_MATCH)
+            return NO_MATCH;
+        /* An unwritable argument for an output is a match of last resort, for the sake of a precise message. */
+        total += i < call->count && parameter_is_output(parameter) && !call->arguments[i]->is_writable
+                     ? UINT64_C(1) << 60
+                     : score << 2;
+    }
+    return total;
+}
+
+static void consider(Checker *checker, Symbol *candidate, const Call *call, Choice *choice) {
+    if (candidate->kind == SYMBOL_ALIAS) {
+        LIST_EACH (Symbol, overload, candidate->target)
+            if (overload->kind != SYMBOL_ALIAS)
+                consider(checker, overload, call, choice);
+        return;
+    }
+    if (candidate->kind == SYMBOL_FUNCTION_TEMPLATE)
+        candidate = instantiate_function(checker, candidate, call);
+    else if (candidate->kind != SYMBOL_FUNCTION || (call->callee && call->callee->has_arguments))
+        return;
+    Score score = candidate && candidate != choice->best ? score_function(checker, candidate, call) : NO_MATCH;
+    if (score == NO_MATCH || score > choice->score)
+        return;
+    if (score < choice->score || is_more_specialized(candidate, choice->best))
+        *choice = (Choice){candidate, NULL, score};
+    else if (!is_more_specialized(choice->best, candidate))
+        choice->rival = candidate;
+}
+
+static void consider_overloads(Checker *checker, Symbol *first, const Call *call, Choice *choice) {
+    bool may_be_exact = first && first->next && !call->object && !(call->callee && call->callee->has_arguments);
+    Symbol *exact = may_be_exact ? find_exact_overload(checker, first, call) : NULL;
+    if (exact)
+        *choice = (Choice){exact, NULL, 0};
+    else
+        LIST_EACH (Symbol, candidate, first)
+            consider(checker, candidate, call, choice);
+}
+
+/* C++'s argument-dependent lookup: the namespaces of the arguments' types are searched too. */
+static void consider_associated(Checker *checker, const Symbol *visible, const Call *call, Choice *choice) {
+    for (uint32_t i = 0; i < call->count; i++) {
+        const Symbol *type = call->arguments[i]->type->symbol;
+        Scope *scope = type ? type->owner : NULL;
+        while (scope && scope->kind != SCOPE_NAMESPACE)
+            scope = scope->parent;
+        Symbol *first = scope ? find_declared(checker, scope, call->name) : NULL;
+        if (first && first != visible && symbol_is_function(first))
+            consider_overloads(checker, first, call, choice);
+    }
+}
+
+static const char *argument_types(Checker *checker, const Call *call) {
+    Text text = {.arena = checker->arena};
+    for (uint32_t i = 0; i < call->count; i++)
+        text_format(&text, "%s%s", i ? ", " : "", name_of(checker, call->arguments[i]->type));
+    return text_string(&text);
+}
+
+static void note_candidate(Checker *checker, const Symbol *candidate) {
+    if (candidate->kind != SYMBOL_FUNCTION) {
+        if (candidate->location)
+            report_note(checker->context, candidate->location, "a candidate is declared here");
+        return;
+    }
+    Text text = {.arena = checker->arena};
+    ARRAY_EACH (i, candidate->function->parameters) {
+        const Symbol *parameter = candidate->function->parameters.items[i];
+        const char *direction = !parameter_is_output(parameter) ? ""
+                                : parameter_is_input(parameter) ? "inout "
+                                                                : "out ";
+        text_format(&text, "%s%s%s", i ? ", " : "", direction, name_of(checker, parameter->type));
+    }
+    report_note(checker->context, candidate->location, "candidate: %s(%s)", candidate->name->text, text_string(&text));
+}
+
+static Expression *report_no_match(Checker *checker, const Call *call, const Symbol *first) {
+    report_error(checker->context, call->location, "no matching function for the call '%s(%s)'", call->name->text,
+                 argument_types(checker, call));
+    for (int count = 0; first && count < NOTED_CANDIDATES; first = first->next, count++)
+        note_candidate(checker, first);
+    return checker->error;
+}
+
+static Expression *receiver_for(Checker *checker, const Symbol *method, const Call *call) {
+    Expression *object = call->object ? call->object : implicit_this(checker, method, call->location);
+    if (object->is_writable)
+        note_write(checker, object);
+    return as_base_class(checker, object, method->function->receiver);
+}
+
+static Expression *call_chosen(Checker *checker, const Choice *choice, const Call *call) {
+    Symbol *function = choice->best;
+    if (choice->rival) {
+        report_error(checker->context, call->location, "the call '%s(%s)' is ambiguous", call->name->text,
+                     argument_types(checker, call));
+        note_candidate(checker, function);
+        note_candidate(checker, choice->rival);
+        return checker->error;
+    }
+    want_function(checker, function, call->location);
+    if (function->type->kind == TYPE_AUTO)
+        return FAIL(checker, call->location, "'%s' is called before its result type is known", call->name->text);
+    const SymbolList *parameters = &function->function->parameters;
+    uint32_t first = function->function->receiver != NULL;
+    Expression *result =
+        new_expression(checker, EXPRESSION_CALL, function->type, call->location, first + parameters->count);
+    result->symbol = function;
+    if (first)
+        result->operands[0] = receiver_for(checker, function, call);
+    ARRAY_EACH (i, *parameters) {
+        const Symbol *parameter = parameters->items[i];
+        Expression *argument = i < call->count ? call->arguments[i] : parameter->initializer;
+        result->operands[first + i] = pass_argument(checker, argument, parameter->type, parameter->modifiers);
+        if (parameter->needs_reference)
+            require_reference(argument);
+    }
+    for (uint32_t i = 0; i < result->count; i++)
+        if (is_error(result->operands[i]))
+            return checker->error;
+    /* The object before a static method still runs. */
+    return call->object && !first
+               ? new_binary(checker, EXPRESSION_COMMA, result->type, call->location, call->object, result)
+               : result;
+}
+
+/* The user's functions and an intrinsic of the same name compete as one set of overloads. */
+static Expression *call_function(Checker *checker, Symbol *first, const Call *call, bool is_unqualified) {
+    Choice choice = {.score = NO_MATCH};
+    consider_overloads(checker, first, call, &choice);
+    bool is_open = is_unqualified && (!first || first->owner->kind != SCOPE_TYPE);
+    if (is_open && choice.score)
+        consider_associated(checker, first, call, &choice);
+    const Symbol *builtin = first && first->kind == SYMBOL_INTRINSIC ? first : NULL;
+    if (!builtin && choice.score && (is_open || (first && first->owner == checker->global_scope)))
+        builtin = find_member(checker, checker->builtin_scope, call->name);
+    if (builtin && builtin->kind == SYMBOL_INTRINSIC) {
+        IntrinsicMatch match = match_intrinsic(checker, builtin->intrinsic, call);
+        if (match.row && (!choice.best || match.score >> 7 < choice.score >> 9))
+            return call_intrinsic(checker, &match, call);
+    }
+    if (!choice.best && !first)
+        return FAIL(checker, call->location, "use of undeclared identifier '%s'", call->name->text);
+    return choice.best ? call_chosen(checker, &choice, call) : report_no_match(checker, call, first);
+}
+
+static Expression *call_method(Checker *checker, const Call *call) {
+    const Type *type = call->object->type;
+    if (type->kind == TYPE_OBJECT) {
+        const Intrinsic *first = find_method(checker, type, call->name);
+        if (!first)
+            return FAIL(checker, call->location, "'%s' has no method named '%s'", name_of(checker, type),
+                        call->name->text);
+        IntrinsicMatch match = match_intrinsic(checker, first, call);
+        return match.row ? call_intrinsic(checker, &match, call) : report_no_match(checker, call, NULL);
+    }
+    Symbol *member = resolve_member(checker, call->object, call->callee);
+    if (!member)
+        return checker->error;
+    if (member->kind != SYMBOL_FIELD)
+        return call_function(checker, member, call, false);
+    return call_value(checker, field_of(checker, call->object, member, call->location), call);
+}
+
+Expression *call_value(Checker *checker, Expression *callee, const Call *call) {
+    Call inner = {operator_name(checker->context, TOKEN_LEFT_PARENTHESIS),
+                  call->location,
+                  NULL,
+                  callee,
+                  call->arguments,
+                  call->count};
+    Symbol *first =
+        callee->type->kind == TYPE_STRUCT ? find_member(checker, callee->type->symbol->scope, inner.name) : NULL;
+    if (first)
+        return call_function(checker, first, &inner, false);
+    return is_error(callee)
+               ? callee
+               : FAIL(checker, call->location, "a value of type '%s' cannot be called", name_of(checker, callee->type));
+}
+
+static Expression *call_name(Checker *checker, const Call *call) {
+    const Syntax *name = call->callee;
+    Symbol *symbol = name->base ? resolve_name(checker, name, "identifier") : find_visible(checker, name->name);
+    if (!symbol && name->base)
+        return checker->error;
+    if (symbol && symbol_is_type(symbol))
+        return check_construction(checker, resolve_type_symbol(checker, symbol, name).type, call);
+    if (!symbol || symbol_is_function(symbol) || symbol->kind == SYMBOL_ALIAS)
+        return call_function(checker, symbol, call, !name->base);
+    /* In `float length = length(v)` the variable does not hide the intrinsic. */
+    Symbol *builtin = symbol->type && symbol->type->kind != TYPE_STRUCT
+                          ? find_member(checker, checker->builtin_scope, name->name)
+                          : NULL;
+    if (builtin && builtin->kind == SYMBOL_INTRINSIC)
+        return call_function(checker, builtin, call, true);
+    return call_value(checker, refer_to(checker, symbol, name->location), call);
+}
+
+Expression *check_call(Checker *checker, const Syntax *syntax) {
+    const Syntax *callee = syntax->base;
+    Call call = {.name = callee->name, .location = syntax->location, .callee = callee};
+    if (callee->kind == SYNTAX_MEMBER)
+        call.object = viewed_content(checker, check_expression(checker, callee->base));
+    bool is_valid = !call.object || !is_error(call.object);
+    LIST_EACH (const Syntax, argument, syntax->arguments)
+        call.count++;
+    call.arguments = arena_allocate(checker->arena, call.count * sizeof(Expression *));
+    Expression **slot = call.arguments;
+    LIST_EACH (const Syntax, argument, syntax->arguments)
+        is_valid &= !is_error(*slot++ = check_expression(checker, argument));
+    if (!is_valid)
+        return checker->error;
+    if (callee->kind == SYNTAX_NAME || callee->kind == SYNTAX_MEMBER)
+        return call.object ? call_method(checker, &call) : call_name(checker, &call);
+    if (denotes_type(checker, callee))
+        return check_construction(checker, resolve_type(checker, callee).type, &call);
+    return call_value(checker, check_expression(checker, callee), &call);
+}
+
+Expression *call_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
+                          Expression *right) {
+    Expression *operands[] = {left, right};
+    Call call = {operator_name(checker->context, operation), location, NULL, left, operands + 1, right != NULL};
+    Symbol *member =
+        left->type->kind == TYPE_STRUCT ? find_member(checker, left->type->symbol->scope, call.name) : NULL;
+    if (member)
+        return call_function(checker, member, &call, false);
+    call = (Call){call.name, location, NULL, NULL, operands, call.count + 1};
+    Choice choice = {.score = NO_MATCH};
+    Symbol *first = find_visible(checker, call.name);
+    if (first && first->owner->kind != SCOPE_TYPE)
+        consider_overloads(checker, first, &call, &choice);
+    consider_associated(checker, first, &call, &choice);
+    return choice.best ? call_chosen(checker, &choice, &call) : NULL;
+}

@@ -1,0 +1,301 @@
+/* What the checker's files share. After a mistake it reports once, yields the error type, and goes on. */
+#ifndef FRONT_HLSL_SEMA_CHECKER_H
+#define FRONT_HLSL_SEMA_CHECKER_H
+
+#include "base/limits.h"
+#include "front/hlsl/sema/program.h"
+
+typedef enum ScopeKind {
+    SCOPE_BUILTIN,
+    SCOPE_NAMESPACE,
+    SCOPE_TYPE,
+    SCOPE_ARGUMENTS, /* Binds a template's parameters. */
+    SCOPE_FUNCTION   /* All of a function's blocks. Its symbols hang off their names; those of others are in a set. */
+} ScopeKind;
+
+struct Scope {
+    ScopeKind kind;
+    bool is_in_template;
+    bool is_being_searched;
+    Scope *parent;
+    Symbol *symbol;
+    Array(Scope *) used; /* By `using namespace`. */
+};
+
+/* Where checking is. An instance or a method's body is checked in an environment of its own. */
+typedef struct Environment {
+    Scope *scope;
+    Symbol *function;
+    Symbol *user; /* The function or global whose body or initializer this is. */
+    Symbol *buffer;
+    Symbol *initialized; /* The variable whose initializer this is. */
+    Statement *loop, *breakable;
+    uint32_t block_start; /* The first of `locals` in the innermost block. */
+    uint32_t template_depth;
+    SymbolList *methods; /* Whose bodies wait for the outermost struct to end. */
+} Environment;
+
+typedef struct Checker {
+    Context *context;
+    Arena *arena;
+    const Options *options;
+    Program *program;
+    TypeTable *types;
+    Environment at;
+    Scope *builtin_scope, *vulkan_scope, *global_scope;
+    Set members, signatures, instances;
+    Map methods; /* From a name to its first row among the methods of built-in objects. */
+    SymbolList locals;
+    SymbolList wanted; /* Functions of templates that are called and not yet checked. */
+    Symbol *loose_uniforms;
+    Expression *error;
+    bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
+} Checker;
+
+typedef struct QualifiedType {
+    const Type *type;
+    Modifiers modifiers;
+} QualifiedType;
+
+typedef struct TemplateArgument {
+    QualifiedType qualified; /* Of a value, its type. */
+    bool is_value;
+    Number value;
+} TemplateArgument;
+
+struct Instance {
+    Symbol *origin;
+    uint32_t count;
+    TemplateArgument *arguments;
+    Symbol *result; /* NULL if a function's signature makes no sense with these arguments. */
+};
+
+/* A call whose callee is still to be chosen. */
+typedef struct Call {
+    Name *name;
+    Location location;
+    const Syntax *callee; /* For its template arguments, or NULL. */
+    Expression *object;   /* Or NULL. */
+    Expression **arguments;
+    uint32_t count;
+} Call;
+
+/* Lower is a better match. */
+typedef uint64_t Score;
+#define NO_MATCH UINT64_MAX
+
+static inline const Type *error_type(Checker *checker) {
+    return checker->error->type;
+}
+
+static inline bool is_error(const Expression *expression) {
+    return expression->type->kind == TYPE_ERROR;
+}
+
+static inline const char *name_of(Checker *checker, const Type *type) {
+    return type_name(checker->arena, type);
+}
+
+/* Reports an error, and gives the error expression. */
+#define FAIL(checker, location, ...) (report_error((checker)->context, location, __VA_ARGS__), (checker)->error)
+
+/* scope.c */
+
+Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent, Symbol *symbol);
+Symbol *new_symbol(Checker *checker, SymbolKind kind, Name *name, Location location);
+Symbol *symbol_for(Checker *checker, SymbolKind kind, const Declaration *declaration);
+/* Without asking whether the name is taken. */
+void add_symbol(Checker *checker, Scope *scope, Symbol *symbol);
+/* Into the current scope. */
+void declare_symbol(Checker *checker, Symbol *symbol);
+void report_redefinition(Checker *checker, Location location, const Symbol *earlier);
+/* In that scope alone, or in the innermost block of a function's. */
+Symbol *find_declared(Checker *checker, Scope *scope, Name *name);
+/* Also in base classes and used namespaces. */
+Symbol *find_member(Checker *checker, Scope *scope, Name *name);
+Symbol *find_visible(Checker *checker, Name *name);
+/* These report when they fail. A qualifier is the part of a name before `::`. */
+Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier);
+Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what);
+uint32_t enter_block(Checker *checker);
+void leave_block(Checker *checker, uint32_t outer_start);
+void note_use(Checker *checker, Symbol *symbol);
+void note_effect(Checker *checker);
+
+/* builtins.c */
+
+Symbol *declare_builtin(Checker *checker, Scope *scope, Name *name);
+const Type *builtin_named(Checker *checker, const char *name);
+const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name);
+
+/* resolve_type.c */
+
+QualifiedType resolve_type(Checker *checker, const Syntax *syntax);
+/* The type that a symbol names, given the arguments that the name has. */
+QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name);
+/* For where the parser cannot tell: whether this is a type, not an expression. */
+bool denotes_type(Checker *checker, const Syntax *syntax);
+const Type *checked_array_type(Checker *checker, const Type *element, uint64_t count, Location location);
+bool require_complete(Checker *checker, const Type *type, Location location);
+
+static inline bool symbol_is_type(const Symbol *symbol) {
+    return symbol->kind >= SYMBOL_TYPE && symbol->kind <= SYMBOL_BUILTIN_TEMPLATE;
+}
+
+static inline bool symbol_is_function(const Symbol *symbol) {
+    return symbol->kind >= SYMBOL_FUNCTION && symbol->kind <= SYMBOL_INTRINSIC;
+}
+
+/* attribute.c */
+
+typedef enum AttributePlace {
+    ON_FUNCTION = 1 << 0,
+    ON_METHOD = 1 << 1, /* Or a static function: neither can be marked as an entry point. */
+    ON_TYPE = 1 << 2,
+    ON_GLOBAL = 1 << 3,
+    ON_LOCAL = 1 << 4,
+    ON_FIELD = 1 << 5,
+    ON_PARAMETER = 1 << 6,
+    ON_LOOP = 1 << 7,
+    ON_BRANCH = 1 << 8,
+    ON_VARYING = ON_FUNCTION | ON_FIELD | ON_PARAMETER
+} AttributePlace;
+
+/* Puts the valid ones in front of `earlier`, which a prototype had. */
+const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
+                                  const Attribute *earlier);
+
+/* declaration.c, variable.c, record.c, function.c */
+
+void check_declaration(Checker *checker, const Declaration *declaration);
+Symbol *check_variable(Checker *checker, const Declaration *declaration);
+void check_buffer(Checker *checker, const Declaration *declaration);
+/* Declares the symbol's type if it has none, and defines it if the declaration does. */
+void define_struct(Checker *checker, Symbol *symbol, const Declaration *declaration);
+void add_field(Checker *checker, Type *record, Symbol *field);
+void check_struct(Checker *checker, const Declaration *declaration);
+void check_enum(Checker *checker, const Declaration *declaration);
+void check_function(Checker *checker, const Declaration *declaration);
+/* Checks a signature in the current scope, as a member of `owner`, without declaring it. */
+Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *owner);
+void add_overload(Checker *checker, Scope *scope, Symbol *function);
+bool have_same_parameters(const Symbol *left, const Symbol *right);
+/* The overload of `first` whose parameters have exactly the arguments' types, or NULL. */
+Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *call);
+void check_body(Checker *checker, Symbol *function);
+/* Notes a call, and sees that the body gets checked. */
+void want_function(Checker *checker, Symbol *function, Location location);
+
+/* template.c */
+
+void declare_template(Checker *checker, const Declaration *declaration);
+QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name);
+/* NULL if the template does not fit the call. */
+Symbol *instantiate_function(Checker *checker, Symbol *origin, const Call *call);
+/* Of two function templates' instances that fit a call equally well. */
+bool is_more_specialized(const Symbol *function, const Symbol *other);
+/* Gives a template's method the body that was written outside its struct, if there is one. */
+void find_outside_definition(Checker *checker, Symbol *method);
+
+/* deduce.c */
+
+/* A template's parameters, and the arguments found for them so far. An unknown one has no type. */
+typedef struct Deduction {
+    const Declaration *parameters;
+    TemplateArgument *arguments;
+    uint32_t count;
+    uint32_t fixed_count; /* Those that the user wrote out. */
+} Deduction;
+
+/* Learns from a pattern that an argument is to match. Fails only on a contradiction. */
+bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument);
+bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right);
+
+/* statement.c */
+
+Statement *check_function_block(Checker *checker, const Syntax *block);
+
+/* expression.c, operator.c, access.c, call.c, initializer.c */
+
+Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, Location location, uint32_t count);
+Expression *new_unary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *operand);
+Expression *new_binary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *left,
+                       Expression *right);
+Expression *new_ternary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
+                        Expression *const operands[3]);
+Expression *new_literal(Checker *checker, const Type *type, Number number, Location location);
+Expression *check_expression(Checker *checker, const Syntax *syntax);
+Expression *check_condition(Checker *checker, const Syntax *syntax);
+Expression *refer_to(Checker *checker, Symbol *symbol, Location location);
+Expression *implicit_this(Checker *checker, const Symbol *member, Location location);
+/* Reports if the place cannot be written, and otherwise records that it is. */
+bool require_writable(Checker *checker, const Expression *place);
+void note_write(Checker *checker, const Expression *place);
+
+Expression *check_unary(Checker *checker, const Syntax *syntax);
+Expression *check_binary(Checker *checker, const Syntax *syntax);
+Expression *check_conditional(Checker *checker, const Syntax *syntax);
+
+Expression *check_member(Checker *checker, const Syntax *syntax);
+Expression *check_subscript(Checker *checker, const Syntax *syntax);
+Expression *field_of(Checker *checker, Expression *object, Symbol *field, Location location);
+Expression *as_base_class(Checker *checker, Expression *object, const Type *base);
+/* The struct in a ConstantBuffer<T>. Anything else is returned as it is. */
+Expression *viewed_content(Checker *checker, Expression *object);
+/* The member that `object.name` means, or NULL after an error. */
+Symbol *resolve_member(Checker *checker, const Expression *object, const Syntax *member);
+
+Expression *check_call(Checker *checker, const Syntax *syntax);
+/* NULL if neither operand's type overloads the operator. `right` may be NULL. */
+Expression *call_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
+                          Expression *right);
+Score score_argument(const Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction);
+Expression *pass_argument(Checker *checker, Expression *argument, const Type *parameter, Modifiers direction);
+/* If the place is in a parameter, has that stand for the caller's own memory, not for a copy. */
+void require_reference(const Expression *place);
+/* Through its type's operator(). */
+Expression *call_value(Checker *checker, Expression *callee, const Call *call);
+
+/* `*type` may be `auto` or an unsized array, which the initializer completes. */
+Expression *check_initializer(Checker *checker, const Type **type, const Syntax *syntax);
+Expression *check_construction(Checker *checker, const Type *type, const Call *call);
+
+/* conversion.c */
+
+bool can_convert(const Checker *checker, const Type *from, const Type *to, bool is_explicit);
+Score score_conversion(const Checker *checker, const Type *from, const Type *to);
+Expression *convert(Checker *checker, Expression *value, const Type *to);
+Expression *cast(Checker *checker, Expression *value, const Type *to);
+/* The component that a literal has on its own, and the value with it. */
+Component natural_component(const Expression *value);
+Expression *without_literal(Checker *checker, Expression *value);
+/* To a 32-bit integer of the value's own signedness. */
+Expression *convert_to_index(Checker *checker, Expression *value);
+Component common_component(Component left, Component right);
+/* One of the two arithmetic types, whose shape the other converts to, or NULL. */
+const Type *common_shape(const Type *left, const Type *right);
+
+/* constant.c */
+
+/* The value of a scalar, if it is known now. */
+bool evaluate_constant(Checker *checker, const Expression *expression, Number *value);
+/* These report when they fail. */
+bool check_constant(Checker *checker, const Syntax *syntax, const Type *type, Number *value);
+bool check_integer_constant(Checker *checker, const Syntax *syntax, int64_t *value);
+
+/* intrinsic.c */
+
+typedef struct IntrinsicMatch {
+    const Intrinsic *row; /* NULL if none fits. */
+    Score score;
+    const Type *result;
+    MatrixOrder order;
+    const Type *types[10]; /* By parameter; NULL for one that gets no argument. */
+} IntrinsicMatch;
+
+const Intrinsic *find_intrinsic(const char *name);
+const Intrinsic *find_method(Checker *checker, const Type *object, Name *name);
+IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const Call *call);
+Expression *call_intrinsic(Checker *checker, const IntrinsicMatch *match, const Call *call);
+
+#endif

@@ -1,0 +1,109 @@
+/* The walk over declarations, and the simpler kinds: namespaces, typedefs, `using` and assertions. */
+#include "front/hlsl/sema/checker.h"
+
+static void check_typedef(Checker *checker, const Declaration *declaration) {
+    QualifiedType qualified = resolve_type(checker, declaration->type);
+    Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
+    symbol->type = qualified.type;
+    symbol->modifiers = qualified.modifiers;
+    declare_symbol(checker, symbol);
+}
+
+static Scope *open_namespace(Checker *checker, const Declaration *declaration) {
+    Scope *outer = checker->at.scope;
+    Symbol *symbol = find_declared(checker, outer, declaration->name);
+    if (symbol && symbol->kind == SYMBOL_NAMESPACE)
+        return symbol->scope;
+    symbol = symbol_for(checker, SYMBOL_NAMESPACE, declaration);
+    symbol->scope = new_scope(checker, SCOPE_NAMESPACE, outer, symbol);
+    declare_symbol(checker, symbol);
+    /* Headers add to `vk`. */
+    Symbol *builtin =
+        outer == checker->global_scope ? find_member(checker, checker->builtin_scope, declaration->name) : NULL;
+    if (builtin && builtin->kind == SYMBOL_NAMESPACE)
+        ARRAY_PUSH(checker->arena, symbol->scope->used, builtin->scope);
+    return symbol->scope;
+}
+
+static void check_namespace(Checker *checker, const Declaration *declaration) {
+    Environment outer = checker->at;
+    if (outer.scope->kind != SCOPE_NAMESPACE) {
+        report_error(checker->context, declaration->location, "a namespace cannot be declared here");
+        return;
+    }
+    if (declaration->name)
+        checker->at.scope = open_namespace(checker, declaration);
+    LIST_EACH (const Declaration, member, declaration->members)
+        check_declaration(checker, member);
+    checker->at = outer;
+}
+
+static void check_using(Checker *checker, const Declaration *declaration) {
+    bool is_directive = declaration->kind == DECLARATION_USING_NAMESPACE;
+    Symbol *target = resolve_name(checker, declaration->value, is_directive ? "namespace" : "identifier");
+    if (!target)
+        return;
+    if (is_directive != (target->kind == SYMBOL_NAMESPACE)) {
+        report_error(checker->context, declaration->value->location, "'%s' is %s namespace", target->name->text,
+                     is_directive ? "not a" : "a");
+    } else if (is_directive) {
+        ARRAY_PUSH(checker->arena, checker->at.scope->used, target->scope);
+    } else {
+        Symbol *earlier = find_declared(checker, checker->at.scope, target->name);
+        if (earlier && (earlier == target || (earlier->kind == SYMBOL_ALIAS && earlier->target == target)))
+            return;
+        Symbol *alias = new_symbol(checker, SYMBOL_ALIAS, target->name, declaration->value->location);
+        alias->target = target;
+        if (symbol_is_function(target) && checker->at.scope->kind != SCOPE_FUNCTION)
+            add_overload(checker, checker->at.scope, alias);
+        else
+            declare_symbol(checker, alias);
+    }
+}
+
+static void check_assertion(Checker *checker, const Declaration *declaration) {
+    Number holds;
+    if (check_constant(checker, declaration->value, type_scalar(checker->types, COMPONENT_BOOL), &holds) && !holds)
+        report_error(checker->context, declaration->location, "static assertion failed%s%s",
+                     declaration->name ? ": " : "", declaration->name ? declaration->name->text : "");
+}
+
+void check_declaration(Checker *checker, const Declaration *declaration) {
+    if (declaration->is_template) {
+        declare_template(checker, declaration);
+        return;
+    }
+    switch ((DeclarationKind)declaration->kind) {
+    case DECLARATION_VARIABLE: check_variable(checker, declaration); break;
+    case DECLARATION_FUNCTION: check_function(checker, declaration); break;
+    case DECLARATION_STRUCT:
+    case DECLARATION_INTERFACE: check_struct(checker, declaration); break;
+    case DECLARATION_ENUM:
+    case DECLARATION_ENUMERATOR: check_enum(checker, declaration); break;
+    case DECLARATION_TYPEDEF: check_typedef(checker, declaration); break;
+    case DECLARATION_NAMESPACE: check_namespace(checker, declaration); break;
+    case DECLARATION_CBUFFER:
+    case DECLARATION_TBUFFER: check_buffer(checker, declaration); break;
+    case DECLARATION_USING:
+    case DECLARATION_USING_NAMESPACE: check_using(checker, declaration); break;
+    case DECLARATION_ASSERTION: check_assertion(checker, declaration); break;
+    }
+}
+
+Program *check_program(Context *context, const Options *options, const Declaration *declarations) {
+    Program *program = NEW(&context->arena, Program);
+    program->types.arena = &context->arena;
+    Checker checker = {
+        .context = context, .arena = &context->arena, .options = options, .program = program, .types = &program->types};
+    checker.error = new_expression(&checker, EXPRESSION_ERROR, type_simple(checker.types, TYPE_ERROR), NO_LOCATION, 0);
+    checker.builtin_scope = new_scope(&checker, SCOPE_BUILTIN, NULL, NULL);
+    checker.at.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, checker.builtin_scope, NULL);
+    LIST_EACH (const Declaration, declaration, declarations)
+        check_declaration(&checker, declaration);
+    /* As in C++, instances are checked at the end, where they see every declaration. */
+    ARRAY_EACH (i, checker.wanted)
+        check_body(&checker, checker.wanted.items[i]);
+    if (checker.has_failed_instance && !context->error_count)
+        context->error_count++;
+    return program;
+}

@@ -1,0 +1,82 @@
+/* Finding a template's arguments by laying its parameters' syntax over known types. */
+#include "front/hlsl/sema/checker.h"
+
+bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right) {
+    if (left->is_value || right->is_value)
+        return left->is_value == right->is_value && left->value == right->value;
+    return left->qualified.type == right->qualified.type;
+}
+
+static TemplateArgument type_argument(const Type *type) {
+    return (TemplateArgument){.qualified.type = type};
+}
+
+static TemplateArgument value_argument(Checker *checker, Number value) {
+    return (TemplateArgument){
+        .qualified.type = type_scalar(checker->types, COMPONENT_INT64), .is_value = true, .value = value};
+}
+
+static bool deduce_parameter(Deduction *deduction, const Name *name, TemplateArgument argument) {
+    uint32_t index = 0;
+    for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, index++) {
+        if (parameter->name != name || index < deduction->fixed_count)
+            continue;
+        TemplateArgument *known = &deduction->arguments[index];
+        if (!known->qualified.type && argument.is_value == (parameter->kind == DECLARATION_VARIABLE))
+            *known = argument;
+        return same_template_argument(known, &argument);
+    }
+    return true;
+}
+
+static bool deduce_each(Checker *checker, Deduction *deduction, const Syntax *pattern,
+                        const TemplateArgument *arguments, uint32_t count) {
+    for (uint32_t i = 0; i < count && pattern; i++, pattern = pattern->next)
+        if (!deduce(checker, deduction, pattern, arguments[i]))
+            return false;
+    return true;
+}
+
+static bool deduce_builtin(Checker *checker, Deduction *deduction, const Syntax *pattern, const BuiltinType *builtin,
+                           const Type *type) {
+    if (type->kind == TYPE_OBJECT && type->object == builtin) {
+        TemplateArgument arguments[] = {type_argument(type->element), value_argument(checker, type->count)};
+        return deduce_each(checker, deduction, pattern, arguments + !type->element, type->element ? 2 : 1);
+    }
+    bool is_matrix = builtin->kind == BUILTIN_MATRIX && type->kind == TYPE_MATRIX;
+    if (!is_matrix && (builtin->kind != BUILTIN_VECTOR || type->kind != TYPE_VECTOR))
+        return true;
+    TemplateArgument arguments[] = {type_argument(type_scalar(checker->types, type->component)),
+                                    value_argument(checker, is_matrix ? type->rows : type->columns),
+                                    value_argument(checker, type->columns)};
+    return deduce_each(checker, deduction, pattern, arguments, COUNT_OF(arguments));
+}
+
+static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
+    const BuiltinType *builtin = type->kind == TYPE_STRUCT ? NULL : builtin_type_named(pattern->name->text);
+    if (builtin)
+        return deduce_builtin(checker, deduction, pattern->arguments, builtin, type);
+    for (; type && type->kind == TYPE_STRUCT; type = type_base_class(type)) {
+        const Instance *instance = type->symbol->instance;
+        if (instance && instance->origin->name == pattern->name)
+            return deduce_each(checker, deduction, pattern->arguments, instance->arguments, instance->count);
+    }
+    return true;
+}
+
+bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument) {
+    const Type *type = argument.qualified.type;
+    switch (pattern->kind) {
+    case SYNTAX_TYPE: return deduce(checker, deduction, pattern->base, argument);
+    case SYNTAX_ARRAY:
+    case SYNTAX_SUBSCRIPT:
+        return type->kind != TYPE_ARRAY ||
+               (deduce(checker, deduction, pattern->left, type_argument(type->element)) &&
+                (!pattern->right || deduce(checker, deduction, pattern->right, value_argument(checker, type->count))));
+    case SYNTAX_NAME:
+        if (pattern->has_arguments)
+            return deduce_instance(checker, deduction, pattern, type);
+        return pattern->base || deduce_parameter(deduction, pattern->name, argument);
+    default: return true;
+    }
+}

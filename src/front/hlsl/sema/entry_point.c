@@ -1,0 +1,291 @@
+/* Choosing the entry points, reading their attributes, and finding what they reach. */
+#include "front/hlsl/sema/checker.h"
+
+typedef struct Word {
+    const char *text;
+    unsigned value;
+} Word;
+
+static const Word domains[] = {{"tri", DOMAIN_TRIANGLE}, {"quad", DOMAIN_QUAD}, {"isoline", DOMAIN_ISOLINE}, {0}};
+static const Word partitionings[] = {{"integer", PARTITIONING_INTEGER},
+                                     {"pow2", PARTITIONING_POWER_OF_TWO},
+                                     {"fractional_odd", PARTITIONING_FRACTIONAL_ODD},
+                                     {"fractional_even", PARTITIONING_FRACTIONAL_EVEN},
+                                     {0}};
+static const Word patch_topologies[] = {{"point", PRIMITIVE_POINT},
+                                        {"line", PRIMITIVE_LINE},
+                                        {"triangle_cw", PRIMITIVE_TRIANGLE_CLOCKWISE},
+                                        {"triangle_ccw", PRIMITIVE_TRIANGLE_COUNTERCLOCKWISE},
+                                        {0}};
+static const Word mesh_topologies[] = {
+    {"point", PRIMITIVE_POINT}, {"line", PRIMITIVE_LINE}, {"triangle", PRIMITIVE_TRIANGLE}, {0}};
+
+static const uint32_t stage_flags[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_EARLY_DEPTH_STENCIL] = STAGE_EARLY_DEPTH_STENCIL,
+    [ATTRIBUTE_WAVES_INCLUDE_HELPER_LANES] = STAGE_WAVES_INCLUDE_HELPER_LANES,
+    [ATTRIBUTE_POST_DEPTH_COVERAGE] = STAGE_POST_DEPTH_COVERAGE,
+    [ATTRIBUTE_EARLY_AND_LATE_TESTS] = STAGE_EARLY_AND_LATE_TESTS,
+    [ATTRIBUTE_DEPTH_UNCHANGED] = STAGE_DEPTH_UNCHANGED,
+    [ATTRIBUTE_STENCIL_UNCHANGED_FRONT] = STAGE_STENCIL_UNCHANGED_FRONT,
+    [ATTRIBUTE_STENCIL_GREATER_EQUAL_FRONT] = STAGE_STENCIL_GREATER_EQUAL_FRONT,
+    [ATTRIBUTE_STENCIL_LESS_EQUAL_FRONT] = STAGE_STENCIL_LESS_EQUAL_FRONT,
+    [ATTRIBUTE_STENCIL_UNCHANGED_BACK] = STAGE_STENCIL_UNCHANGED_BACK,
+    [ATTRIBUTE_STENCIL_GREATER_EQUAL_BACK] = STAGE_STENCIL_GREATER_EQUAL_BACK,
+    [ATTRIBUTE_STENCIL_LESS_EQUAL_BACK] = STAGE_STENCIL_LESS_EQUAL_BACK,
+};
+
+static const struct {
+    Modifiers modifier;
+    Primitive primitive;
+    uint32_t vertex_count;
+} input_primitives[] = {
+    {MODIFIER(POINT), PRIMITIVE_POINT, 1},
+    {MODIFIER(LINE), PRIMITIVE_LINE, 2},
+    {MODIFIER(TRIANGLE), PRIMITIVE_TRIANGLE, 3},
+    {MODIFIER(LINEADJ), PRIMITIVE_LINE_ADJACENT, 4},
+    {MODIFIER(TRIANGLEADJ), PRIMITIVE_TRIANGLE_ADJACENT, 6},
+};
+
+typedef struct Chooser {
+    Context *context;
+    Program *program;
+    EntryPoint *entry;
+} Chooser;
+
+static const Attribute *required(const Chooser *chooser, AttributeKind kind) {
+    const Symbol *function = chooser->entry->function;
+    const Attribute *attribute = find_attribute(function->attributes, kind);
+    if (!attribute)
+        report_error(chooser->context, function->location, "a %s shader needs the attribute '%s'",
+                     stage_name(chooser->entry->stage), attribute_name(kind));
+    return attribute;
+}
+
+static unsigned required_word(const Chooser *chooser, AttributeKind kind, const Word *words) {
+    const Attribute *attribute = required(chooser, kind);
+    while (attribute && words->text && !equal_ignoring_case(words->text, attribute->text->text))
+        words++;
+    if (!words->text)
+        report_error(chooser->context, attribute->location, "'%s' is not a valid %s", attribute->text->text,
+                     attribute_name(kind));
+    return words->value;
+}
+
+static uint32_t required_number(const Chooser *chooser, AttributeKind kind) {
+    const Attribute *attribute = required(chooser, kind);
+    return attribute ? attribute->numbers[0] : 0;
+}
+
+static Symbol *find_function(const Chooser *chooser, const char *name, bool takes_last) {
+    Symbol *found = NULL;
+    ARRAY_EACH (i, chooser->program->functions) {
+        Symbol *function = chooser->program->functions.items[i];
+        if (function->owner->symbol || !function->declaration->is_definition || strcmp(function->name->text, name) != 0)
+            continue;
+        if (found && !takes_last) {
+            report_error(chooser->context, function->location, "the entry point '%s' is overloaded", name);
+            report_note(chooser->context, found->location, "another definition is here");
+        }
+        found = function;
+    }
+    return found;
+}
+
+static void read_hull_attributes(const Chooser *chooser, StageAttributes *attributes) {
+    attributes->partitioning = required_word(chooser, ATTRIBUTE_PARTITIONING, partitionings);
+    attributes->output_primitive = required_word(chooser, ATTRIBUTE_OUTPUT_TOPOLOGY, patch_topologies);
+    attributes->output_vertices = required_number(chooser, ATTRIBUTE_OUTPUT_CONTROL_POINTS);
+    const Attribute *patch = required(chooser, ATTRIBUTE_PATCH_FUNCTION);
+    if (patch && !(chooser->entry->patch_function = find_function(chooser, patch->text->text, true)))
+        report_error(chooser->context, patch->location, "the patch constant function '%s' is not defined",
+                     patch->text->text);
+}
+
+static void read_group_size(const Chooser *chooser, StageAttributes *attributes) {
+    const Attribute *size = required(chooser, ATTRIBUTE_NUMTHREADS);
+    if (!size)
+        return;
+    memcpy(attributes->group_size, size->numbers, sizeof attributes->group_size);
+    if (!size->numbers[0] || !size->numbers[1] || !size->numbers[2])
+        report_error(chooser->context, size->location, "a thread group cannot be empty");
+}
+
+static void read_attributes(const Chooser *chooser) {
+    StageAttributes *attributes = &chooser->entry->attributes;
+    Stage stage = chooser->entry->stage;
+    LIST_EACH (const Attribute, attribute, chooser->entry->function->attributes) {
+        attributes->flags |= stage == STAGE_PIXEL ? stage_flags[attribute->kind] : 0;
+        if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
+            memcpy(attributes->wave_size, attribute->numbers, sizeof attributes->wave_size);
+        else if (attribute->kind == ATTRIBUTE_INSTANCE && stage == STAGE_GEOMETRY)
+            attributes->instances = attribute->numbers[0];
+        else if (attribute->kind == ATTRIBUTE_MAXIMUM_TESSELLATION && stage == STAGE_HULL)
+            attributes->maximum_tessellation = attribute->real;
+    }
+    if (stage_has_thread_groups(stage))
+        read_group_size(chooser, attributes);
+    if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
+        attributes->domain = required_word(chooser, ATTRIBUTE_DOMAIN, domains);
+    if (stage == STAGE_HULL)
+        read_hull_attributes(chooser, attributes);
+    else if (stage == STAGE_GEOMETRY)
+        attributes->output_vertices = required_number(chooser, ATTRIBUTE_MAXIMUM_VERTICES);
+    else if (stage == STAGE_MESH)
+        attributes->output_primitive = required_word(chooser, ATTRIBUTE_OUTPUT_TOPOLOGY, mesh_topologies);
+}
+
+static void read_input_primitive(const Chooser *chooser, const Symbol *parameter) {
+    for (size_t i = 0; i < COUNT_OF(input_primitives); i++) {
+        if (!(parameter->modifiers & input_primitives[i].modifier))
+            continue;
+        chooser->entry->attributes.input_primitive = input_primitives[i].primitive;
+        if ((parameter->type->kind != TYPE_ARRAY && !type_is_patch(parameter->type)) ||
+            parameter->type->count != input_primitives[i].vertex_count)
+            report_error(chooser->context, parameter->location, "this primitive needs an array of %u vertices",
+                         input_primitives[i].vertex_count);
+    }
+}
+
+/* Some of a stage's attributes are written as its parameters' types and modifiers. */
+static void read_parameter(const Chooser *chooser, const Symbol *parameter) {
+    StageAttributes *attributes = &chooser->entry->attributes;
+    Stage stage = chooser->entry->stage;
+    const Type *type = parameter->type;
+    if (stage == STAGE_GEOMETRY)
+        read_input_primitive(chooser, parameter);
+    if (stage == STAGE_GEOMETRY && type_is_object(type, BUILTIN_STREAM)) {
+        attributes->output_primitive = type->object->primitive;
+    } else if (stage >= STAGE_GEOMETRY && stage <= STAGE_DOMAIN && type_is_patch(type)) {
+        if (stage != STAGE_HULL || type_is_object(type, BUILTIN_INPUT_PATCH))
+            attributes->input_control_points = type->count;
+    } else if (parameter->modifiers & (MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES))) {
+        if (stage != STAGE_MESH || type->kind != TYPE_ARRAY)
+            report_error(chooser->context, parameter->location,
+                         "only an array parameter of a mesh shader can be such an output");
+        *(parameter->modifiers & MODIFIER(VERTICES) ? &attributes->output_vertices : &attributes->output_primitives) =
+            type->count;
+    } else if (type->holds_object) {
+        report_error(chooser->context, parameter->location, "a %s shader cannot take a parameter of type '%s'",
+                     stage_name(stage), type_name(&chooser->context->arena, type));
+    }
+}
+
+static void check_ray_signature(const Chooser *chooser) {
+    static const uint32_t counts[STAGE_COUNT] = {
+        [STAGE_ANY_HIT] = 2, [STAGE_CLOSEST_HIT] = 2, [STAGE_MISS] = 1, [STAGE_CALLABLE] = 1};
+    const Symbol *function = chooser->entry->function;
+    const SymbolList *parameters = &function->function->parameters;
+    Stage stage = chooser->entry->stage;
+    uint32_t outputs = 0;
+    ARRAY_EACH (i, *parameters)
+        outputs += parameter_is_output(parameters->items[i]);
+    if (parameters->count > counts[stage] || outputs > 1 || parameters->count - outputs > (counts[stage] == 2))
+        report_error(chooser->context, function->location, "a %s shader takes %s", stage_name(stage),
+                     counts[stage] == 2 ? "an inout payload and the hit's attributes"
+                     : counts[stage]    ? "one inout parameter"
+                                        : "no parameters");
+}
+
+static void add_entry_point(Chooser *chooser, Symbol *function, Stage stage) {
+    ARRAY_PUSH(&chooser->context->arena, chooser->program->entry_points,
+               (EntryPoint){.function = function, .stage = stage});
+    EntryPoint *entry = chooser->entry = &ARRAY_LAST(chooser->program->entry_points);
+    read_attributes(chooser);
+    ARRAY_EACH (i, function->function->parameters)
+        read_parameter(chooser, function->function->parameters.items[i]);
+    for (uint32_t i = 0; entry->patch_function && i < entry->patch_function->function->parameters.count; i++)
+        read_parameter(chooser, entry->patch_function->function->parameters.items[i]);
+    if (stage_is_ray_tracing(stage))
+        check_ray_signature(chooser);
+    if ((stage >= STAGE_COMPUTE || stage == STAGE_GEOMETRY) && function->type->kind != TYPE_VOID)
+        report_error(chooser->context, function->location, "a %s shader must return void", stage_name(stage));
+    else if (function->type->holds_object)
+        report_error(chooser->context, function->location, "a shader cannot return a resource");
+    if (stage == STAGE_GEOMETRY && !entry->attributes.input_primitive)
+        report_error(chooser->context, function->location,
+                     "a geometry shader needs an input marked point, line, triangle, lineadj or triangleadj");
+}
+
+static Stage marked_stage(const Symbol *function) {
+    const Attribute *mark = find_attribute(function->attributes, ATTRIBUTE_SHADER);
+    return mark && function->declaration->is_definition ? stage_named(mark->text->text) : STAGE_NONE;
+}
+
+static void add_named_entry_point(Chooser *chooser, const Options *options) {
+    Symbol *function = find_function(chooser, options->entry, false);
+    Stage stage = options->stage || !function ? options->stage : marked_stage(function);
+    if (!function)
+        report_error(chooser->context, NO_LOCATION, "the entry point '%s' is not defined", options->entry);
+    else if (!stage)
+        report_error(chooser->context, function->location,
+                     "'%s' has no stage; give a profile with -T, or mark it [shader(\"...\")]", options->entry);
+    else
+        add_entry_point(chooser, function, stage);
+}
+
+enum { UNVISITED, ON_PATH, VISITED };
+
+typedef struct PathStep {
+    Symbol *symbol;
+    uint32_t next_use;
+} PathStep;
+
+/* Depth first, with a stack of its own because a chain of calls may be long. */
+static void reach(const Chooser *chooser, Symbol *root) {
+    Context *context = chooser->context;
+    if (!root || root->visit)
+        return;
+    Array(PathStep) path = {0};
+    ARRAY_PUSH(&context->arena, path, (PathStep){root, 0});
+    root->visit = ON_PATH;
+    while (path.count) {
+        PathStep *step = &ARRAY_LAST(path);
+        Symbol *user = step->symbol;
+        if (step->next_use == user->uses.count) {
+            user->visit = VISITED;
+            ARRAY_PUSH(&context->arena, chooser->program->reached, user);
+            path.count--;
+            continue;
+        }
+        Symbol *used = user->uses.items[step->next_use++];
+        if (used->visit == ON_PATH && used->kind == SYMBOL_FUNCTION)
+            report_error(context, used->location, "'%s' calls itself, and shaders cannot be recursive",
+                         used->name->text);
+        else if (used->visit == ON_PATH)
+            used->is_assigned = true; /* It is needed before its initializer has run. */
+        if (used->visit == UNVISITED) {
+            used->visit = ON_PATH;
+            ARRAY_PUSH(&context->arena, path, (PathStep){used, 0});
+        }
+    }
+}
+
+void choose_entry_points(Context *context, const Options *options, Program *program) {
+    Chooser chooser = {context, program, NULL};
+    if (options->entry)
+        add_named_entry_point(&chooser, options);
+    for (uint32_t i = 0; !options->entry && i < program->functions.count; i++)
+        if (marked_stage(program->functions.items[i]))
+            add_entry_point(&chooser, program->functions.items[i], marked_stage(program->functions.items[i]));
+    /* An initializer with an effect runs whether or not its variable is used. */
+    ARRAY_EACH (i, program->globals) {
+        Symbol *global = program->globals.items[i];
+        if (global->kind == SYMBOL_VARIABLE && global->storage == STORAGE_STATIC && global->has_effects)
+            reach(&chooser, global);
+    }
+    ARRAY_EACH (i, program->entry_points) {
+        reach(&chooser, program->entry_points.items[i].function);
+        reach(&chooser, program->entry_points.items[i].patch_function);
+    }
+    bool has_output = program->entry_points.count || options->entry;
+    for (uint32_t i = 0; options->is_library && i < program->functions.count; i++) {
+        Symbol *function = program->functions.items[i];
+        if (function->modifiers & MODIFIER(EXPORT) && function->declaration->is_definition) {
+            reach(&chooser, function);
+            has_output = true;
+        }
+    }
+    if (!has_output)
+        report_error(context, NO_LOCATION,
+                     "nothing to compile: mark a function [shader(\"...\")], or give a profile with -T");
+}

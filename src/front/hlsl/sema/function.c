@@ -1,0 +1,245 @@
+/* Functions: signatures, sets of overloads, and when bodies are checked. */
+#include "front/hlsl/sema/checker.h"
+
+/* An overload, found by the first of its set and its parameters' types, so that large sets are not searched. */
+typedef struct Signature {
+    const Symbol *first;
+    Symbol *function;
+} Signature;
+
+typedef struct SignatureKey {
+    const Symbol *first;
+    const Symbol *like; /* The types are those of this function's parameters, */
+    const Call *call;   /* or of this call's arguments. */
+} SignatureKey;
+
+static uint32_t key_count(const SignatureKey *key) {
+    return key->like ? key->like->function->parameters.count : key->call->count;
+}
+
+static const Type *key_type(const SignatureKey *key, uint32_t index) {
+    return key->like ? key->like->function->parameters.items[index]->type : key->call->arguments[index]->type;
+}
+
+static uint64_t hash_signature(const SignatureKey *key) {
+    uint64_t hash = hash_pointer(0, key->first);
+    for (uint32_t i = 0; i < key_count(key); i++)
+        hash = hash_pointer(hash, key_type(key, i));
+    return hash;
+}
+
+bool have_same_parameters(const Symbol *left, const Symbol *right) {
+    const SymbolList *ours = &left->function->parameters, *theirs = &right->function->parameters;
+    if (ours->count != theirs->count)
+        return false;
+    ARRAY_EACH (i, *ours)
+        if (ours->items[i]->type != theirs->items[i]->type ||
+            parameter_is_output(ours->items[i]) != parameter_is_output(theirs->items[i]))
+            return false;
+    return true;
+}
+
+static bool has_signature(const void *item, const void *wanted) {
+    const Signature *signature = item;
+    const SignatureKey *key = wanted;
+    const SymbolList *parameters = &signature->function->function->parameters;
+    if (signature->first != key->first || parameters->count != key_count(key))
+        return false;
+    if (key->like)
+        return have_same_parameters(signature->function, key->like) &&
+               !((signature->function->modifiers ^ key->like->modifiers) & MODIFIER(CONST));
+    ARRAY_EACH (i, *parameters)
+        if (parameters->items[i]->type != key_type(key, i) ||
+            (parameter_is_output(parameters->items[i]) && !key->call->arguments[i]->is_writable))
+            return false;
+    return true;
+}
+
+static Symbol *find_signature(Checker *checker, SignatureKey key) {
+    const Signature *signature = set_find(&checker->signatures, hash_signature(&key), has_signature, &key);
+    return signature ? signature->function : NULL;
+}
+
+Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *call) {
+    return find_signature(checker, (SignatureKey){.first = first, .call = call});
+}
+
+void add_overload(Checker *checker, Scope *scope, Symbol *function) {
+    Symbol *first = find_declared(checker, scope, function->name);
+    function->owner = scope;
+    if (first && symbol_is_function(first->kind == SYMBOL_ALIAS ? first->target : first)) {
+        function->next = first->next;
+        first->next = function;
+    } else {
+        Scope *current = checker->at.scope;
+        checker->at.scope = scope;
+        declare_symbol(checker, first = function);
+        checker->at.scope = current;
+    }
+    if (function->kind == SYMBOL_FUNCTION) {
+        Signature *signature = arena_copy(checker->arena, &(Signature){first, function}, sizeof *signature);
+        set_add(checker->arena, &checker->signatures, hash_signature(&(SignatureKey){first, function, NULL}),
+                signature);
+    }
+}
+
+/* These cannot be copied, so however they are declared, the callee works on the caller's. */
+static bool is_passed_in_place(const Symbol *parameter) {
+    const Type *element = type_without_arrays(parameter->type);
+    const Modifiers mesh_outputs = MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES);
+    return type_is_object(element, BUILTIN_RAY_QUERY) || type_is_object(element, BUILTIN_STREAM) ||
+           parameter->modifiers & (mesh_outputs | MODIFIER(GROUPSHARED));
+}
+
+static Symbol *check_parameter(Checker *checker, const Declaration *declaration) {
+    QualifiedType qualified = resolve_type(checker, declaration->type);
+    Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
+    const Type *type = qualified.type;
+    if (!require_complete(checker, type, parameter->location))
+        type = error_type(checker);
+    else if (type->kind == TYPE_AUTO || (type->kind == TYPE_ARRAY && !type->count && type->holds_data))
+        type = FAIL(checker, parameter->location, "a parameter cannot be of type '%s'", name_of(checker, type))->type;
+    parameter->type = type;
+    parameter->storage = STORAGE_PARAMETER;
+    parameter->modifiers = qualified.modifiers;
+    parameter->attributes = check_attributes(checker, declaration->attributes, ON_PARAMETER, NULL);
+    parameter->needs_reference = is_passed_in_place(parameter);
+    if (parameter->needs_reference && !parameter_is_output(parameter))
+        parameter->modifiers |= MODIFIER(IN) | MODIFIER(OUT);
+    if (declaration->value)
+        parameter->initializer = check_initializer(checker, &parameter->type, declaration->value);
+    return parameter;
+}
+
+Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *owner) {
+    Symbol *symbol = symbol_for(checker, SYMBOL_FUNCTION, declaration);
+    Function *function = symbol->function = NEW(checker->arena, Function);
+    Symbol *outer_user = checker->at.user;
+    checker->at.user = symbol;
+    QualifiedType result = resolve_type(checker, declaration->type);
+    symbol->owner = owner;
+    symbol->type = result.type;
+    symbol->modifiers = (result.modifiers & ~MODIFIER(CONST)) | (declaration->modifiers & MODIFIER(CONST));
+    if (result.type->kind == TYPE_ARRAY && !result.type->count)
+        symbol->type = FAIL(checker, symbol->location, "a function cannot return an array without a size")->type;
+    function->context = checker->at.scope;
+    function->is_lazy = checker->at.scope->is_in_template;
+    if (owner->kind == SCOPE_TYPE && !(symbol->modifiers & MODIFIER(STATIC)))
+        function->receiver = owner->symbol->type;
+    LIST_EACH (const Declaration, syntax, declaration->members) {
+        Symbol *parameter = check_parameter(checker, syntax);
+        ARRAY_PUSH(checker->arena, function->parameters, parameter);
+    }
+    checker->at.user = outer_user;
+    return symbol;
+}
+
+/* Calls that were checked against a prototype refer to its symbol, so the definition moves in there. */
+static Symbol *redeclare(Checker *checker, Symbol *earlier, Symbol *later) {
+    bool are_both_defined = earlier->declaration->is_definition && later->declaration->is_definition;
+    if (are_both_defined ||
+        (earlier->type != later->type && earlier->type->kind != TYPE_ERROR && later->type->kind != TYPE_ERROR)) {
+        report_error(checker->context, later->location,
+                     are_both_defined ? "redefinition of '%s'" : "'%s' was declared with another result type",
+                     later->name->text);
+        report_note(checker->context, earlier->location, "the earlier declaration is here");
+        return later;
+    }
+    SymbolList *kept = &earlier->function->parameters, *dropped = &later->function->parameters;
+    if (later->declaration->is_definition) {
+        SymbolList prototype = *kept;
+        *kept = *dropped;
+        *dropped = prototype;
+        earlier->declaration = later->declaration;
+        earlier->location = later->location;
+        earlier->function->context = later->function->context;
+    }
+    ARRAY_EACH (i, *kept)
+        if (!kept->items[i]->initializer)
+            kept->items[i]->initializer = dropped->items[i]->initializer;
+    ARRAY_EACH (i, later->uses)
+        ARRAY_PUSH(checker->arena, earlier->uses, later->uses.items[i]);
+    earlier->modifiers |= later->modifiers;
+    return earlier;
+}
+
+static Symbol *declare_function(Checker *checker, const Declaration *declaration, Scope *owner) {
+    Symbol *function = new_function(checker, declaration, owner);
+    Symbol *first = find_declared(checker, owner, declaration->name);
+    Symbol *earlier = first ? find_signature(checker, (SignatureKey){first, function, NULL}) : NULL;
+    if (earlier)
+        return redeclare(checker, earlier, function);
+    if (declaration->path)
+        report_error(checker->context, declaration->location, "no declaration of '%s' matches this definition",
+                     declaration->name->text);
+    add_overload(checker, owner, function);
+    if (owner->kind == SCOPE_NAMESPACE)
+        ARRAY_PUSH(checker->arena, checker->program->functions, function);
+    return function;
+}
+
+void check_function(Checker *checker, const Declaration *declaration) {
+    Environment outer = checker->at;
+    if (outer.scope->kind == SCOPE_FUNCTION && declaration->is_definition) {
+        report_error(checker->context, declaration->location, "a function cannot be defined inside another");
+        return;
+    }
+    Scope *owner = declaration->path ? resolve_qualifier(checker, declaration->path->base) : outer.scope;
+    if (!owner)
+        return;
+    while (owner->kind == SCOPE_FUNCTION || owner->kind == SCOPE_ARGUMENTS)
+        owner = owner->parent;
+    checker->at.scope = owner;
+    Symbol *function = declare_function(checker, declaration, owner);
+    bool is_internal = owner->kind == SCOPE_TYPE || function->modifiers & MODIFIER(STATIC);
+    function->attributes =
+        check_attributes(checker, declaration->attributes, is_internal ? ON_METHOD : ON_FUNCTION, function->attributes);
+    checker->at = outer;
+    if (!declaration->is_definition || function->function->is_lazy)
+        return;
+    if (outer.methods)
+        ARRAY_PUSH(checker->arena, *outer.methods, function);
+    else
+        check_body(checker, function);
+}
+
+void check_body(Checker *checker, Symbol *function) {
+    if (!function->declaration->is_definition)
+        find_outside_definition(checker, function);
+    if (!function->declaration->is_definition || function->function->is_checked)
+        return;
+    function->function->is_checked = true;
+    Environment outer = checker->at;
+    checker->at = (Environment){.scope = new_scope(checker, SCOPE_FUNCTION, function->function->context, function),
+                                .function = function,
+                                .user = function,
+                                .template_depth = function->function->depth};
+    uint32_t error_count = checker->context->error_count;
+    enter_block(checker);
+    ARRAY_EACH (i, function->function->parameters)
+        declare_symbol(checker, function->function->parameters.items[i]);
+    function->function->body = check_function_block(checker, function->declaration->value);
+    leave_block(checker, 0);
+    if (function->type->kind == TYPE_AUTO)
+        function->type = type_simple(checker->types, TYPE_VOID);
+    if (checker->context->error_count > error_count && function->function->first_call)
+        report_note(checker->context, function->function->first_call, "in the instance of '%s' that this call needs",
+                    function->name->text);
+    checker->at = outer;
+}
+
+void want_function(Checker *checker, Symbol *function, Location location) {
+    note_use(checker, function);
+    if (function->has_effects || !function->function->is_checked)
+        note_effect(checker);
+    if (function->function->is_lazy && !function->function->first_call) {
+        function->function->first_call = location;
+        function->function->depth = checker->at.template_depth + 1;
+        if (function->function->depth > LIMIT_TEMPLATE_DEPTH)
+            report_fatal(checker->context, location, "templates are instantiated more than %d levels deep",
+                         LIMIT_TEMPLATE_DEPTH);
+        ARRAY_PUSH(checker->arena, checker->wanted, function);
+    }
+    if (function->type->kind == TYPE_AUTO)
+        check_body(checker, function);
+}

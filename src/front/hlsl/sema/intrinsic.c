@@ -1,0 +1,460 @@
+/* Matching calls against the table of built-in functions and methods. */
+#include "front/hlsl/sema/intrinsic.h"
+
+#include "front/hlsl/sema/checker.h"
+
+/* What a row's generic component may be, or a check of its own. */
+typedef enum Rule {
+    PLAIN,
+    NUMBERS,
+    REALS,   /* Integers become floats. */
+    SINGLES, /* So do doubles. */
+    DOUBLES_ONLY,
+    INTEGERS,
+    INTEGERS_32,
+    INTEGERS_64,
+    BITS_32,
+    BITS_16,
+    TARGET, /* That of the memory that an atomic works on. */
+    PRODUCT,
+    TRANSPOSED,
+    SQUARE,
+    SIZES,
+    LEVEL_SIZES,
+    VARIADIC
+} Rule;
+
+typedef enum Receiver {
+    FILTERED = 1 << 0,
+    COMPARED = 1 << 1,
+    GATHERED = 1 << 2,
+    ADDRESSED = 1 << 3,
+    MULTISAMPLED = 1 << 4,
+    SUBPASS = 1 << 5,
+    MEASURED = 1 << 6,
+    ELEMENTS = 1 << 7,
+    COUNTED = 1 << 8,
+    APPENDED = 1 << 9,
+    CONSUMED = 1 << 10,
+    BYTES = 1 << 11,
+    WRITABLE_BYTES = 1 << 12,
+    STREAM = 1 << 13,
+    QUERY = 1 << 14
+} Receiver;
+
+static const char *const named_types[] = {"SamplerState", "SamplerComparisonState", "RaytracingAccelerationStructure",
+                                          "RayDesc", "string"};
+
+/* clang-format off */
+#define WORD(source, shape, component) ((source) | (shape) << 4 | (component) << 8)
+#define FIXED(component, shape) WORD(SOURCE_FIXED, shape, COMPONENT_##component)
+#define SLOT(slot) PATTERN_IN_SLOT(TEXTURE_##slot)
+enum {
+    OUT = PATTERN_OUT, INOUT = PATTERN_INOUT, REFERENCE = PATTERN_REFERENCE, OPTIONAL = PATTERN_OPTIONAL,
+
+    T = WORD(SOURCE_GENERIC, PATTERN_SAME, 0), V = WORD(SOURCE_GENERIC, PATTERN_VECTOR, 0),
+    S = WORD(SOURCE_GENERIC, 1, 0), T2 = WORD(SOURCE_GENERIC, 2, 0), T3 = WORD(SOURCE_GENERIC, 3, 0),
+    T4 = WORD(SOURCE_GENERIC, 4, 0),
+
+    BOOLS = FIXED(BOOL, PATTERN_SAME), INTS = FIXED(INT, PATTERN_SAME), UINTS = FIXED(UINT, PATTERN_SAME),
+    FLOATS = FIXED(FLOAT, PATTERN_SAME), DOUBLES = FIXED(DOUBLE, PATTERN_SAME), INT16S = FIXED(INT16, PATTERN_SAME),
+    UINT16S = FIXED(UINT16, PATTERN_SAME), FLOAT16S = FIXED(FLOAT16, PATTERN_SAME),
+
+    BOOL = FIXED(BOOL, 1), INT = FIXED(INT, 1), INT2 = FIXED(INT, 2), INT4 = FIXED(INT, 4),
+    UINT = FIXED(UINT, 1), UINT2 = FIXED(UINT, 2), UINT3 = FIXED(UINT, 3), UINT4 = FIXED(UINT, 4),
+    FLOAT = FIXED(FLOAT, 1), FLOAT2 = FIXED(FLOAT, 2), FLOAT3 = FIXED(FLOAT, 3), FLOAT4 = FIXED(FLOAT, 4),
+    FLOAT3X4 = FIXED(FLOAT, PATTERN_3X4), FLOAT4X3 = FIXED(FLOAT, PATTERN_4X3),
+
+    VOID = SOURCE_VOID, ELEMENT = SOURCE_ELEMENT, TEXEL4 = WORD(SOURCE_TEXEL, 4, 0), WRITTEN = SOURCE_WRITTEN,
+    ANYTHING = SOURCE_ANYTHING, SAMPLER_STATE = WORD(SOURCE_NAMED, 0, 0), COMPARISON_STATE = WORD(SOURCE_NAMED, 0, 1),
+    STRUCTURE = WORD(SOURCE_NAMED, 0, 2), RAY = WORD(SOURCE_NAMED, 0, 3), STRING = WORD(SOURCE_NAMED, 0, 4),
+
+    SAMPLER = SAMPLER_STATE | SLOT(SAMPLER), COMPARER = COMPARISON_STATE | SLOT(SAMPLER),
+    EITHER_SAMPLER = SOURCE_ANY_SAMPLER | SLOT(SAMPLER), AT = FIXED(FLOAT, PATTERN_COORDINATE) | SLOT(COORDINATE),
+    IN_PLANE = FIXED(FLOAT, PATTERN_PLANE) | SLOT(COORDINATE), AT_TEXEL = FIXED(INT, PATTERN_TEXEL) | SLOT(COORDINATE),
+    LEVEL = FLOAT | SLOT(LEVEL), BIAS = FLOAT | SLOT(BIAS), COMPARE = FLOAT | SLOT(COMPARE),
+    DDX = FIXED(FLOAT, PATTERN_PLANE) | SLOT(GRADIENT_X), DDY = FIXED(FLOAT, PATTERN_PLANE) | SLOT(GRADIENT_Y),
+    OFFSET = FIXED(INT, PATTERN_PLANE) | SLOT(OFFSET), CLAMP = FLOAT | SLOT(LEAST_LEVEL), SAMPLE = INT | SLOT(SAMPLE),
+    STATUS = OUT | UINT
+};
+/* clang-format on */
+
+const Intrinsic intrinsics[] = {
+#define METHOD(receivers, name, rule, lowering, op, immediate, ...) \
+    {name, receivers, rule, IR_##op, immediate, {__VA_ARGS__}},
+#define FUNCTION(...) METHOD(0, __VA_ARGS__)
+#include "front/hlsl/sema/intrinsics.def"
+#undef FUNCTION
+#undef METHOD
+    {"", 0, PLAIN, 0, 0, {0}}};
+
+static const Intrinsic *first_row(const char *name) {
+    const Intrinsic *row = intrinsics;
+    while (*row->name && (row->name[0] != name[0] || strcmp(row->name, name) != 0))
+        row++;
+    return row;
+}
+
+/* From `row` on, the first of the same name for one of these receivers, or for none. */
+static const Intrinsic *next_row(const Intrinsic *row, const char *name, uint32_t receivers) {
+    for (; *row->name && strcmp(row->name, name) == 0; row++)
+        if (receivers ? row->receivers & receivers : !row->receivers)
+            return row;
+    return NULL;
+}
+
+const Intrinsic *find_intrinsic(const char *name) {
+    return next_row(first_row(name), name, 0);
+}
+
+static uint32_t texture_receivers(IrResource texture) {
+    uint32_t multisampled = texture.flags & RESOURCE_MULTISAMPLED ? MULTISAMPLED : 0;
+    if (texture.shape == SHAPE_SUBPASS)
+        return SUBPASS;
+    uint32_t receivers = MEASURED | multisampled | (texture.shape == SHAPE_CUBE ? 0 : ADDRESSED);
+    if (texture_has_levels(texture))
+        receivers |= FILTERED | (texture.shape == SHAPE_3D ? 0 : COMPARED) |
+                     (texture.shape == SHAPE_2D || texture.shape == SHAPE_CUBE ? GATHERED : 0);
+    return receivers;
+}
+
+static uint32_t receivers_of(const Type *object) {
+    IrResource resource = object->object->resource;
+    bool is_writable = resource.flags & RESOURCE_WRITABLE;
+    if (type_is_texture(object))
+        return texture_receivers(resource);
+    if (type_is_resource(object, RESOURCE_BYTE_BUFFER))
+        return MEASURED | BYTES | (is_writable ? WRITABLE_BYTES : 0);
+    if (type_is_resource(object, RESOURCE_STRUCTURED_BUFFER))
+        return MEASURED | (resource.flags & RESOURCE_APPEND    ? APPENDED
+                           : resource.flags & RESOURCE_CONSUME ? CONSUMED
+                                                               : ELEMENTS | (is_writable ? COUNTED : 0));
+    return type_is_object(object, BUILTIN_STREAM) ? STREAM : type_is_object(object, BUILTIN_RAY_QUERY) ? QUERY : 0;
+}
+
+const Intrinsic *find_method(Checker *checker, const Type *object, Name *name) {
+    const Intrinsic *first = map_get(&checker->methods, (uintptr_t)name);
+    if (!first) {
+        first = first_row(name->text);
+        map_put(checker->arena, &checker->methods, (uintptr_t)name, (void *)first);
+    }
+    return receivers_of(object) ? next_row(first, name->text, receivers_of(object)) : NULL;
+}
+
+/* One row, tried against one call. */
+typedef struct Matching {
+    Checker *checker;
+    const Call *call;
+    const Intrinsic *row;
+    const Type *object;
+    Expression *arguments[INTRINSIC_PARAMETERS]; /* By parameter. */
+    const Type *shape;
+    Component component;
+} Matching;
+
+static bool has_parameter(const Type *object, Pattern pattern) {
+    int slot = pattern_slot(pattern);
+    if (slot < 0)
+        return true;
+    IrResource texture = object->object->resource;
+    switch (slot) {
+    case TEXTURE_SAMPLER: return texture.kind != RESOURCE_SAMPLED_TEXTURE;
+    case TEXTURE_OFFSET: return texture.shape < SHAPE_CUBE && !(texture.flags & RESOURCE_WRITABLE);
+    case TEXTURE_SAMPLE: return texture.flags & RESOURCE_MULTISAMPLED;
+    default: return true;
+    }
+}
+
+static bool assign_arguments(const Intrinsic *row, const Call *call, Expression **arguments) {
+    uint32_t used = 0;
+    bool may_end = false;
+    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS && row->patterns[1 + i]; i++) {
+        may_end |= (row->patterns[1 + i] & OPTIONAL) != 0;
+        if (call->object && !has_parameter(call->object->type, row->patterns[1 + i]))
+            continue;
+        if (used == call->count)
+            return may_end;
+        arguments[i] = call->arguments[used++];
+    }
+    return used == call->count || row->rule == VARIADIC;
+}
+
+/* COMPONENT_COUNT if the rule refuses it. */
+static Component fit_component(const Intrinsic *row, Component found, Component natural) {
+    ScalarKind scalar = component_scalar(natural);
+    bool is_unsigned = !scalar_is_signed(scalar) && !scalar_is_float(scalar);
+    /* A result that is computed from literals alone is still a literal. */
+    bool stays_literal = pattern_source(row->patterns[0]) == SOURCE_GENERIC && component_is_literal(found) &&
+                         !(ir_op_info[row->op].traits & IR_TRAIT_CONVERGENT);
+    switch ((Rule)row->rule) {
+    case SQUARE:
+    case SINGLES:
+    case REALS:
+        if (stays_literal)
+            return COMPONENT_LITERAL_FLOAT;
+        return !scalar_is_float(scalar) || (natural == COMPONENT_DOUBLE && row->rule != REALS) ? COMPONENT_FLOAT
+                                                                                               : natural;
+    case DOUBLES_ONLY:
+        return found == COMPONENT_DOUBLE || component_is_literal(found) ? COMPONENT_DOUBLE : COMPONENT_COUNT;
+    case INTEGERS: return scalar_is_integer(scalar) ? natural : COMPONENT_INT;
+    case INTEGERS_32: return is_unsigned ? COMPONENT_UINT : COMPONENT_INT;
+    case INTEGERS_64: return is_unsigned ? COMPONENT_UINT64 : COMPONENT_INT64;
+    case BITS_32:
+        return found == COMPONENT_LITERAL_INT || natural == COMPONENT_BOOL ? COMPONENT_UINT
+               : scalar_bits(scalar) == 32                                 ? natural
+                                                                           : COMPONENT_COUNT;
+    case BITS_16:
+        return found == COMPONENT_LITERAL_INT     ? COMPONENT_UINT16
+               : found == COMPONENT_LITERAL_FLOAT ? COMPONENT_FLOAT16
+               : scalar_bits(scalar) == 16        ? natural
+                                                  : COMPONENT_COUNT;
+    case TARGET:
+        return component_info[natural].rank >= 32 &&
+                       (scalar_is_integer(scalar) || (row->op == IR_ATOMIC && row->immediate == COMBINE_EXCHANGE))
+                   ? natural
+                   : COMPONENT_COUNT;
+    case PRODUCT:
+    case NUMBERS:
+        return natural == COMPONENT_BOOL                                                  ? COMPONENT_INT
+               : stays_literal && natural != COMPONENT_INT64 && natural != COMPONENT_UINT ? found
+                                                                                          : natural;
+    default: return stays_literal ? found : natural;
+    }
+}
+
+/* Finds the component and the shape that the inputs agree on. */
+static bool find_generic_type(Matching *matching) {
+    const Expression *widest = NULL;
+    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++) {
+        Pattern pattern = matching->row->patterns[1 + i];
+        const Expression *argument = matching->arguments[i];
+        bool shares_shape = pattern_shape(pattern) == PATTERN_SAME || pattern_shape(pattern) == PATTERN_VECTOR;
+        bool shares_component = pattern_source(pattern) == SOURCE_GENERIC && !(widest && matching->row->rule == TARGET);
+        if (!argument || pattern & OUT || (!shares_shape && !shares_component))
+            continue;
+        const Type *type = argument->type;
+        if (!type_is_arithmetic(type))
+            return false;
+        if (shares_shape && matching->row->rule != PRODUCT &&
+            !(matching->shape = matching->shape ? common_shape(matching->shape, type) : type))
+            return false;
+        if (shares_component) {
+            matching->component = widest ? common_component(matching->component, type->component) : type->component;
+            widest = !widest ||
+                             component_info[natural_component(argument)].rank >
+                                 component_info[natural_component(widest)].rank ||
+                             natural_component(argument) == COMPONENT_UINT
+                         ? argument
+                         : widest;
+        }
+    }
+    if (widest) {
+        Component natural = matching->component == COMPONENT_LITERAL_INT
+                                ? natural_component(widest)
+                                : component_without_literal(matching->component);
+        matching->component = fit_component(matching->row, matching->component, natural);
+    }
+    return matching->component != COMPONENT_COUNT;
+}
+
+static const Type *shaped_type(const Matching *matching, PatternShape shape, Component component) {
+    TypeTable *types = matching->checker->types;
+    IrResource texture = matching->object ? matching->object->object->resource : (IrResource){0};
+    switch (shape) {
+    case PATTERN_SAME: return type_with_component(types, matching->shape, component);
+    case PATTERN_VECTOR:
+        return matching->shape->leaf_count > 4 ? NULL : type_of_length(types, component, matching->shape->leaf_count);
+    case PATTERN_3X4: return type_matrix(types, component, 3, 4);
+    case PATTERN_4X3: return type_matrix(types, component, 4, 3);
+    case PATTERN_PLANE: return type_of_length(types, component, texture_dimensions(texture.shape));
+    case PATTERN_COORDINATE: return type_of_length(types, component, texture_coordinate_count(texture));
+    case PATTERN_TEXEL:
+        return type_of_length(types, component, texture_coordinate_count(texture) + texture_has_levels(texture));
+    default: return type_of_length(types, component, shape);
+    }
+}
+
+static const Type *own_type(Checker *checker, const Expression *argument) {
+    const Type *type = argument->type;
+    if (type_is_numeric(type))
+        return type_with_component(checker->types, type, natural_component(argument));
+    return type_is_buffer_view(type) ? type->element : type->kind < TYPE_SCALAR ? NULL : type;
+}
+
+static const Type *written_type(const Matching *matching, const Expression *argument, IntrinsicMatch *match) {
+    Checker *checker = matching->checker;
+    const Syntax *written = matching->call->callee->arguments;
+    const Type *type = argument ? own_type(checker, argument) : type_scalar(checker->types, COMPONENT_UINT);
+    if (written)
+        type = resolve_type(checker, written).type;
+    /* DXC lays such a matrix out by the default alone, whatever its type says. */
+    match->order = checker->options->is_row_major_by_default ? ORDER_ROW_MAJOR : ORDER_COLUMN_MAJOR;
+    return type && type->is_complete && !type->holds_object && (type->kind != TYPE_ARRAY || type->count) ? type : NULL;
+}
+
+/* NULL if there is none that could fit. `argument` is NULL for the result. */
+static const Type *type_of_pattern(const Matching *matching, Pattern pattern, const Expression *argument,
+                                   IntrinsicMatch *match) {
+    Checker *checker = matching->checker;
+    switch (pattern_source(pattern)) {
+    case SOURCE_FIXED: return shaped_type(matching, pattern_shape(pattern), pattern_component(pattern));
+    case SOURCE_GENERIC: return shaped_type(matching, pattern_shape(pattern), matching->component);
+    case SOURCE_TEXEL: return shaped_type(matching, pattern_shape(pattern), matching->object->element->component);
+    case SOURCE_ELEMENT: return matching->object->element;
+    case SOURCE_WRITTEN: return written_type(matching, argument, match);
+    case SOURCE_ANYTHING: return own_type(checker, argument);
+    case SOURCE_NAMED: return builtin_named(checker, named_types[pattern_component(pattern)]);
+    case SOURCE_ANY_SAMPLER:
+        return type_is_resource(argument->type, RESOURCE_SAMPLER) ? argument->type
+                                                                  : builtin_named(checker, named_types[0]);
+    default: return type_simple(checker->types, TYPE_VOID);
+    }
+}
+
+/* The inner sizes are cut down to the smaller. A vector is a row on the left and a column on the right. */
+static void type_product(const Matching *matching, IntrinsicMatch *match) {
+    TypeTable *types = matching->checker->types;
+    Component component = matching->component;
+    const Type *left = matching->arguments[0]->type, *right = matching->arguments[1]->type;
+    bool is_left_matrix = left->kind == TYPE_MATRIX, is_right_matrix = right->kind == TYPE_MATRIX;
+    if ((!is_left_matrix && left->leaf_count == 1) || (!is_right_matrix && right->leaf_count == 1)) {
+        const Type *shape =
+            left->kind == TYPE_VECTOR && left->leaf_count == 1 && is_right_matrix && right->rows == 1
+                ? type_vector(types, component, right->columns)
+            : right->kind == TYPE_VECTOR && right->leaf_count == 1 && is_left_matrix && left->columns == 1
+                ? type_vector(types, component, left->rows)
+            : !is_left_matrix && left->leaf_count == 1 ? right
+                                                       : left;
+        match->result = type_with_component(types, shape, component);
+        match->types[0] =
+            type_with_component(types, left->leaf_count == 1 ? type_scalar(types, component) : left, component);
+        match->types[1] =
+            type_with_component(types, right->leaf_count == 1 ? type_scalar(types, component) : right, component);
+        return;
+    }
+    uint32_t right_rows = is_right_matrix ? right->rows : right->columns;
+    uint32_t inner = left->columns < right_rows ? left->columns : right_rows;
+    match->types[0] =
+        is_left_matrix ? type_matrix(types, component, left->rows, inner) : type_vector(types, component, inner);
+    match->types[1] =
+        is_right_matrix ? type_matrix(types, component, inner, right->columns) : type_vector(types, component, inner);
+    if (is_left_matrix && is_right_matrix)
+        match->result = type_matrix(types, component, left->rows, right->columns);
+    else if (is_left_matrix || is_right_matrix)
+        match->result = type_vector(types, component, is_left_matrix ? left->rows : right->columns);
+    else
+        match->result = type_scalar(types, component);
+}
+
+static uint32_t size_count(const Type *object) {
+    IrResource resource = object->object->resource;
+    if (type_is_texture(object))
+        return texture_size_count(resource) + !!(resource.flags & RESOURCE_MULTISAMPLED);
+    return resource.kind == RESOURCE_STRUCTURED_BUFFER ? 2 : 1;
+}
+
+static bool find_types(Matching *matching, IntrinsicMatch *match) {
+    Rule rule = matching->row->rule;
+    if ((rule == SIZES || rule == LEVEL_SIZES) &&
+        matching->call->count != size_count(matching->object) + (rule == SIZES ? 0 : 2))
+        return false;
+    if (!find_generic_type(matching))
+        return false;
+    if (rule == PRODUCT) {
+        type_product(matching, match);
+        return true;
+    }
+    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++)
+        if (matching->arguments[i] && !(match->types[i] = type_of_pattern(matching, matching->row->patterns[1 + i],
+                                                                          matching->arguments[i], match)))
+            return false;
+    match->result = type_of_pattern(matching, matching->row->patterns[0], NULL, match);
+    if (rule != TRANSPOSED && rule != SQUARE)
+        return match->result != NULL;
+    const Type *shape = matching->shape;
+    if (rule == TRANSPOSED)
+        match->result = type_matrix(matching->checker->types, matching->component, shape->columns, shape->rows);
+    return rule == TRANSPOSED || shape->rows == shape->columns;
+}
+
+static Modifiers direction_of(Pattern pattern) {
+    return (pattern & OUT ? MODIFIER(OUT) : 0) | ((pattern & INOUT) == INOUT ? MODIFIER(IN) : 0);
+}
+
+static IntrinsicMatch match_row(Checker *checker, const Intrinsic *row, const Call *call) {
+    Matching matching = {checker, call, row, call->object ? call->object->type : NULL, {0}, NULL, COMPONENT_FLOAT};
+    IntrinsicMatch match = {0};
+    if (!assign_arguments(row, call, matching.arguments) || !find_types(&matching, &match))
+        return match;
+    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++) {
+        Score score = match.types[i] ? score_argument(checker, matching.arguments[i], match.types[i],
+                                                      direction_of(row->patterns[1 + i]))
+                                     : 0;
+        if (score == NO_MATCH)
+            return match;
+        match.score += score;
+    }
+    match.row = row;
+    return match;
+}
+
+IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const Call *call) {
+    uint32_t receivers = call->object ? receivers_of(call->object->type) : 0;
+    IntrinsicMatch best = match_row(checker, first, call);
+    for (const Intrinsic *row = first; (row = next_row(row + 1, first->name, receivers)) != NULL;) {
+        IntrinsicMatch match = match_row(checker, row, call);
+        if (match.row && (!best.row || match.score < best.score))
+            best = match;
+    }
+    return best;
+}
+
+static Expression *pass_reference(Checker *checker, Expression *place, Rule rule) {
+    const Expression *root = place_root(place);
+    if (rule != TARGET)
+        return place;
+    if (!require_writable(checker, place))
+        return checker->error;
+    bool is_private = root->kind == EXPRESSION_VARIABLE && root->symbol->storage != STORAGE_GROUP_SHARED &&
+                      !parameter_is_output(root->symbol);
+    bool is_whole_scalar = place->type->leaf_count == 1 &&
+                           !(place->kind == EXPRESSION_FIELD && place->symbol->bit_width) &&
+                           (root->kind != EXPRESSION_TEXEL || root->type->leaf_count == 1);
+    if (is_private || !is_whole_scalar)
+        return FAIL(checker, place->location,
+                    "an atomic operation needs a whole scalar in groupshared memory or in a writable resource");
+    require_reference(place);
+    return place;
+}
+
+Expression *call_intrinsic(Checker *checker, const IntrinsicMatch *match, const Call *call) {
+    const Intrinsic *row = match->row;
+    Expression *arguments[INTRINSIC_PARAMETERS] = {0};
+    assign_arguments(row, call, arguments);
+    uint32_t first = call->object != NULL, count = row->rule == VARIADIC ? call->count : INTRINSIC_PARAMETERS;
+    while (row->rule != VARIADIC && count && !arguments[count - 1])
+        count--;
+    Expression *result = new_expression(checker, EXPRESSION_INTRINSIC, match->result, call->location, first + count);
+    result->intrinsic = row;
+    result->op = (uint16_t)match->order;
+    if (first)
+        result->operands[0] = call->object;
+    for (uint32_t i = 0; i < count; i++) {
+        Expression **operand = &result->operands[first + i];
+        if (row->rule == VARIADIC && i)
+            *operand = type_is_arithmetic(call->arguments[i]->type)
+                           ? without_literal(checker, call->arguments[i])
+                           : FAIL(checker, call->arguments[i]->location, "only numbers can be printed");
+        else if (row->patterns[1 + i] & REFERENCE)
+            *operand = pass_reference(checker, arguments[i], row->rule);
+        else
+            *operand = arguments[i]
+                           ? pass_argument(checker, arguments[i], match->types[i], direction_of(row->patterns[1 + i]))
+                           : NULL;
+        if (*operand && is_error(*operand))
+            return checker->error;
+    }
+    if (ir_op_info[row->op].traits & IR_TRAIT_WRITES)
+        note_effect(checker);
+    return result;
+}

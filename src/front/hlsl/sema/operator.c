@@ -1,0 +1,230 @@
+/* The built-in operators. */
+#include "front/hlsl/sema/checker.h"
+
+typedef enum OperatorClass { ARITHMETIC, BITWISE, SHIFT, COMPARISON, LOGICAL } OperatorClass;
+
+typedef struct Operator {
+    IrOp op;
+    OperatorClass class;
+} Operator;
+
+static const Operator operators[TOKEN_KIND_COUNT] = {
+    [TOKEN_PLUS] = {IR_ADD, ARITHMETIC},
+    [TOKEN_MINUS] = {IR_SUBTRACT, ARITHMETIC},
+    [TOKEN_STAR] = {IR_MULTIPLY, ARITHMETIC},
+    [TOKEN_SLASH] = {IR_DIVIDE, ARITHMETIC},
+    [TOKEN_PERCENT] = {IR_REMAINDER, ARITHMETIC},
+    [TOKEN_AMPERSAND] = {IR_AND, BITWISE},
+    [TOKEN_BAR] = {IR_OR, BITWISE},
+    [TOKEN_CARET] = {IR_XOR, BITWISE},
+    [TOKEN_SHIFT_LEFT] = {IR_SHIFT_LEFT, SHIFT},
+    [TOKEN_SHIFT_RIGHT] = {IR_SHIFT_RIGHT, SHIFT},
+    [TOKEN_EQUAL] = {IR_EQUAL, COMPARISON},
+    [TOKEN_NOT_EQUAL] = {IR_NOT_EQUAL, COMPARISON},
+    [TOKEN_LESS] = {IR_LESS, COMPARISON},
+    [TOKEN_LESS_EQUAL] = {IR_LESS_EQUAL, COMPARISON},
+    [TOKEN_GREATER] = {IR_GREATER, COMPARISON},
+    [TOKEN_GREATER_EQUAL] = {IR_GREATER_EQUAL, COMPARISON},
+    [TOKEN_AND] = {IR_AND, LOGICAL},
+    [TOKEN_OR] = {IR_OR, LOGICAL},
+};
+
+/* Literals are folded at once, while they still have all of their 64 bits. */
+static Expression *finish_operation(Checker *checker, Expression *operation, IrOp op) {
+    operation->op = (uint16_t)op;
+    Number value;
+    bool has_only_literals = operation->operands[0]->kind == EXPRESSION_LITERAL &&
+                             operation->operands[operation->count - 1]->kind == EXPRESSION_LITERAL;
+    if (has_only_literals && evaluate_constant(checker, operation, &value))
+        return new_literal(checker, operation->type, value, operation->location);
+    return operation;
+}
+
+static bool accepts(Checker *checker, TokenKind token, bool needs_integers, const Expression *operand,
+                    Location location) {
+    const Type *type = operand->type;
+    if (is_error(operand))
+        return false;
+    if (type_is_arithmetic(type) && !(needs_integers && component_is_float(type->component)))
+        return true;
+    report_error(checker->context, location, "the operator '%s' does not apply to '%s'", token_kind_spelling(token),
+                 name_of(checker, type));
+    return false;
+}
+
+static Expression *with_component(Checker *checker, Expression *value, Component component) {
+    return cast(checker, value, type_with_component(checker->types, value->type, component));
+}
+
+static Expression *new_update(Checker *checker, IrOp op, Location location, Expression *place, Expression *value) {
+    if (is_error(value) || !require_writable(checker, place))
+        return checker->error;
+    Expression *update = new_binary(checker, EXPRESSION_UPDATE, place->type, location, place, value);
+    update->op = (uint16_t)op;
+    return update;
+}
+
+static Expression *check_increment(Checker *checker, const Syntax *syntax, Expression *place) {
+    if (place->type->component == COMPONENT_BOOL || place->type->kind == TYPE_ENUM)
+        return FAIL(checker, syntax->location, "the operator '%s' does not apply to '%s'",
+                    token_kind_spelling(syntax->operation), name_of(checker, place->type));
+    Expression *one = new_literal(checker, type_scalar(checker->types, COMPONENT_LITERAL_INT), 1, syntax->location);
+    Expression *update = new_update(checker, syntax->operation == TOKEN_INCREMENT ? IR_ADD : IR_SUBTRACT,
+                                    syntax->location, place, convert(checker, one, place->type));
+    if (!is_error(update))
+        update->gives_old = syntax->kind == SYNTAX_POSTFIX;
+    return update;
+}
+
+Expression *check_unary(Checker *checker, const Syntax *syntax) {
+    TokenKind token = syntax->operation;
+    Expression *operand = check_expression(checker, syntax->left);
+    if (operand->type->kind == TYPE_STRUCT) {
+        Expression *marker = syntax->kind == SYNTAX_POSTFIX
+                                 ? new_literal(checker, type_scalar(checker->types, COMPONENT_INT), 0, syntax->location)
+                                 : NULL;
+        Expression *call = call_operator(checker, token, syntax->location, operand, marker);
+        if (call)
+            return call;
+    }
+    if (!accepts(checker, token, token == TOKEN_TILDE, operand, syntax->location))
+        return checker->error;
+    if (token == TOKEN_INCREMENT || token == TOKEN_DECREMENT)
+        return check_increment(checker, syntax, operand);
+    Component own = operand->type->component;
+    operand = with_component(checker, operand,
+                             token == TOKEN_NOT      ? COMPONENT_BOOL
+                             : own == COMPONENT_BOOL ? COMPONENT_INT
+                                                     : own);
+    if (token == TOKEN_PLUS)
+        return operand;
+    return finish_operation(checker, new_unary(checker, EXPRESSION_OPERATION, operand->type, syntax->location, operand),
+                            token == TOKEN_MINUS ? IR_NEGATE : IR_NOT);
+}
+
+static Component operand_component(Operator operator, Component left, Component right) {
+    if (operator.class == LOGICAL)
+        return COMPONENT_BOOL;
+    Component component = common_component(left, right);
+    /* A shift has the type of its left side, unless that is a literal. */
+    if (operator.class == SHIFT)
+        component = left != COMPONENT_LITERAL_INT || right == left ? left
+                    : right == COMPONENT_UINT                      ? right
+                                                                   : COMPONENT_INT;
+    bool takes_bools = operator.class == BITWISE || operator.op == IR_EQUAL || operator.op == IR_NOT_EQUAL;
+    return component == COMPONENT_BOOL && !takes_bools ? COMPONENT_INT : component;
+}
+
+/* An enumeration takes part as its integer, scoped or not. */
+static Expression *as_operand(Checker *checker, Expression *value, const Type *type) {
+    return convert(
+        checker, value->type->kind == TYPE_ENUM ? with_component(checker, value, value->type->component) : value, type);
+}
+
+static Expression *short_circuit(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
+    bool is_and = syntax->operation == TOKEN_AND;
+    if (left->type->leaf_count > 1 || right->type->leaf_count > 1)
+        return FAIL(checker, syntax->location, "'%s' takes scalars; for vectors and matrices, use %s()",
+                    token_kind_spelling(syntax->operation), is_and ? "and" : "or");
+    const Type *boolean = type_scalar(checker->types, COMPONENT_BOOL);
+    Expression *decided = new_literal(checker, boolean, !is_and, syntax->location);
+    left = convert(checker, left, boolean);
+    right = convert(checker, right, boolean);
+    return new_ternary(checker, EXPRESSION_CONDITIONAL, boolean, syntax->location,
+                       (Expression *[]){left, is_and ? right : decided, is_and ? decided : right});
+}
+
+static Expression *check_operation(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
+    Operator operator= operators[syntax->operation];
+    if (operator.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021)
+        return short_circuit(checker, syntax, left, right);
+    const Type *shape = common_shape(left->type, right->type);
+    if (!shape)
+        return FAIL(checker, syntax->location, "the shapes of '%s' and '%s' do not match", name_of(checker, left->type),
+                    name_of(checker, right->type));
+    const Type *type = type_with_component(checker->types, shape,
+                                           operand_component(operator, left->type->component, right->type->component));
+    left = as_operand(checker, left, type);
+    right = as_operand(checker, right, type);
+    if (operator.class == COMPARISON)
+        type = type_with_component(checker->types, type, COMPONENT_BOOL);
+    return finish_operation(
+        checker, new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left, right), operator.op);
+}
+
+static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expression *place, Expression *value) {
+    if (!require_writable(checker, place))
+        return checker->error;
+    if (type_is_object(type_without_arrays(place->type), BUILTIN_RAY_QUERY))
+        return FAIL(checker, syntax->location, "copying a ray query is not supported");
+    value = convert(checker, value, place->type);
+    return is_error(value) ? value
+                           : new_binary(checker, EXPRESSION_ASSIGN, place->type, syntax->location, place, value);
+}
+
+Expression *check_binary(Checker *checker, const Syntax *syntax) {
+    TokenKind token = syntax->operation;
+    Expression *left = check_expression(checker, syntax->left), *right = check_expression(checker, syntax->right);
+    if (is_error(left) || is_error(right))
+        return checker->error;
+    if (token == TOKEN_COMMA)
+        return new_binary(checker, EXPRESSION_COMMA, right->type, syntax->location, left, right);
+    if (token == TOKEN_ASSIGN)
+        return check_assignment(checker, syntax, left, right);
+    Expression *call =
+        left->type->symbol || right->type->symbol ? call_operator(checker, token, syntax->location, left, right) : NULL;
+    if (call)
+        return call;
+    bool is_update = token >= TOKEN_PLUS_ASSIGN && token <= TOKEN_SHIFT_RIGHT_ASSIGN;
+    Operator operator= operators[is_update ? token - TOKEN_PLUS_ASSIGN + TOKEN_PLUS : token];
+    bool needs_integers = operator.class == BITWISE || operator.class == SHIFT;
+    if (!accepts(checker, token, needs_integers, left, syntax->location) ||
+        !accepts(checker, token, needs_integers, right, syntax->location))
+        return checker->error;
+    if (!is_update)
+        return check_operation(checker, syntax, left, right);
+    Component component = operand_component(operator, left->type->component, right->type->component);
+    return new_update(checker, operator.op, syntax->location, left,
+                      as_operand(checker, right, type_with_component(checker->types, left->type, component)));
+}
+
+/* The type that both sides of `?:` convert to, or NULL. */
+static const Type *choice_type(Checker *checker, const Type *condition, const Type *left, const Type *right) {
+    if (left == right && condition->leaf_count == 1)
+        return left;
+    if (!type_is_arithmetic(left) || !type_is_arithmetic(right)) {
+        if (condition->leaf_count > 1)
+            return NULL;
+        return can_convert(checker, right, left, false)   ? left
+               : can_convert(checker, left, right, false) ? right
+                                                          : NULL;
+    }
+    const Type *shape = common_shape(left, right);
+    if (shape && condition->leaf_count > 1)
+        shape = common_shape(condition, shape);
+    return shape ? type_with_component(checker->types, shape, common_component(left->component, right->component))
+                 : NULL;
+}
+
+Expression *check_conditional(Checker *checker, const Syntax *syntax) {
+    Expression *condition = check_expression(checker, syntax->condition);
+    Expression *then = check_expression(checker, syntax->then),
+               *otherwise = check_expression(checker, syntax->otherwise);
+    if (is_error(then) || is_error(otherwise) || !accepts(checker, TOKEN_QUESTION, false, condition, syntax->location))
+        return checker->error;
+    bool is_lazy = checker->options->hlsl_version >= HLSL_2021;
+    if (is_lazy && condition->type->leaf_count > 1)
+        return FAIL(checker, syntax->location, "'?:' takes a scalar condition; for vectors and matrices, use select()");
+    const Type *type = choice_type(checker, condition->type, then->type, otherwise->type);
+    if (!type || type_is_object(type, BUILTIN_HEAP_ITEM) || type_is_object(type, BUILTIN_RAY_QUERY))
+        return FAIL(checker, syntax->location, "'?:' cannot choose between '%s' and '%s'", name_of(checker, then->type),
+                    name_of(checker, otherwise->type));
+    const Type *shape = condition->type->leaf_count > 1 ? type : type_scalar(checker->types, COMPONENT_BOOL);
+    Expression *operands[] = {convert(checker, condition, type_with_component(checker->types, shape, COMPONENT_BOOL)),
+                              convert(checker, then, type), convert(checker, otherwise, type)};
+    if (operands[0]->kind == EXPRESSION_LITERAL && operands[1]->kind == EXPRESSION_LITERAL &&
+        operands[2]->kind == EXPRESSION_LITERAL)
+        return operands[operands[0]->number ? 1 : 2];
+    return new_ternary(checker, is_lazy || type->kind == TYPE_VOID ? EXPRESSION_CONDITIONAL : EXPRESSION_SELECT, type,
+                       syntax->location, operands);
+}

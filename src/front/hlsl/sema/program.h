@@ -1,0 +1,251 @@
+/* A checked program: symbols, and typed trees in which every name is resolved and every conversion is written out. */
+#ifndef FRONT_HLSL_SEMA_PROGRAM_H
+#define FRONT_HLSL_SEMA_PROGRAM_H
+
+#include "front/hlsl/sema/type.h"
+#include "ir/ir.h"
+
+typedef struct Expression Expression;
+typedef struct Statement Statement;
+typedef struct Scope Scope;
+typedef struct Intrinsic Intrinsic;
+typedef struct Instance Instance;
+
+typedef enum AttributeKind {
+#define ATTRIBUTE(identifier, name, places, arguments) ATTRIBUTE_##identifier,
+#include "front/hlsl/sema/attributes.def"
+#undef ATTRIBUTE
+    ATTRIBUTE_COUNT
+} AttributeKind;
+
+typedef struct Attribute {
+    const struct Attribute *next;
+    AttributeKind kind;
+    Location location;
+    uint32_t count; /* Of arguments. */
+    uint32_t numbers[3];
+    float real;
+    Name *text;
+} Attribute;
+
+const char *attribute_name(AttributeKind kind);
+const Attribute *find_attribute(const Attribute *first, AttributeKind kind);
+
+typedef enum SymbolKind {
+    SYMBOL_NONE, /* Remembers that a name is not built in. */
+    SYMBOL_VARIABLE,
+    SYMBOL_FIELD,
+    SYMBOL_CONSTANT, /* An enumerator, a built-in constant, or a template's value argument. */
+    SYMBOL_BUFFER,   /* A cbuffer, a tbuffer, or $Globals. */
+    SYMBOL_FUNCTION,
+    SYMBOL_FUNCTION_TEMPLATE,
+    SYMBOL_INTRINSIC,
+    SYMBOL_TYPE,
+    SYMBOL_TYPE_TEMPLATE,
+    SYMBOL_BUILTIN_TEMPLATE,
+    SYMBOL_NAMESPACE,
+    SYMBOL_ALIAS /* Brought in by `using`. */
+} SymbolKind;
+
+typedef enum Storage {
+    STORAGE_LOCAL,
+    STORAGE_PARAMETER,
+    STORAGE_STATIC,
+    STORAGE_STATIC_LOCAL,
+    STORAGE_GROUP_SHARED,
+    STORAGE_UNIFORM, /* Its resources are bound one by one, and its data is a field of `buffer`. */
+    STORAGE_PUSH_CONSTANT,
+    STORAGE_SPECIALIZATION,
+    STORAGE_HEAP
+} Storage;
+
+typedef struct Function {
+    SymbolList parameters;
+    const Type *receiver; /* The type of `this`, or NULL. */
+    Statement *body;
+    Scope *context;           /* Where its declaration looks names up. */
+    const Instance *instance; /* If it is a function template's. */
+    uint32_t depth;           /* How many instances it took to need this one. */
+    bool is_lazy;             /* It belongs to a template, so its body is checked only if something calls it. */
+    bool is_checked;
+    Location first_call; /* Of a lazy function. */
+} Function;
+
+struct Symbol {
+    uint8_t kind;
+    uint8_t storage;
+    uint8_t visit;        /* For the search for what entry points reach. */
+    bool is_assigned;     /* It may change after its initializer. */
+    bool needs_reference; /* A parameter that stands for the caller's own memory, as an atomic's target must. */
+    bool has_effects;     /* Running its initializer or body may change something outside it. */
+    bool is_leaked;       /* A loop's variable that outlives it, before HLSL 2021, and may be declared again. */
+    bool spans_cases;     /* A local that later cases of its switch can see. */
+    uint8_t bit_offset, bit_width;
+    Location location;
+    uint32_t id; /* Below Program.symbol_count. */
+    uint32_t local_index;
+    Name *name;
+    Scope *owner;
+    Symbol *next;     /* The next overload, or the local that this one hides. */
+    const Type *type; /* Of a function, its result. */
+    Modifiers modifiers;
+    const Declaration *declaration; /* Or NULL. Of a function, its definition once there is one. */
+    const Attribute *attributes;
+    SymbolList uses; /* The functions and globals that its body or initializer names. */
+    Symbol *last_user;
+    Symbol *hidden_type; /* The struct of the same name and scope. */
+    union {
+        struct { /* A variable or a field. */
+            Expression *initializer;
+            Symbol *buffer;
+            uint32_t index; /* Among the fields that are stored, where bit-fields share one. */
+            uint32_t first_leaf;
+        };
+        struct { /* A type, a namespace or a template. */
+            Scope *scope;
+            const Instance *instance;
+            union {
+                Type *record; /* The struct or enumeration that it declares. */
+                struct Specialization *specializations;
+            };
+        };
+        SymbolList members; /* Of a buffer. */
+        Number value;
+        Function *function;
+        const Intrinsic *intrinsic; /* The first row of its name. */
+        const BuiltinType *builtin;
+        Symbol *target;
+    };
+};
+
+/* Each kind with its operands. */
+typedef enum ExpressionKind {
+    EXPRESSION_ERROR,
+    EXPRESSION_LITERAL, /* `number` */
+    EXPRESSION_STRING,  /* `name` */
+
+    /* These can be places. */
+    EXPRESSION_VARIABLE, /* `symbol` */
+    EXPRESSION_THIS,
+    EXPRESSION_FIELD,   /* (struct) `symbol` */
+    EXPRESSION_SWIZZLE, /* (scalar, vector or matrix) `leaves` */
+    EXPRESSION_INDEX,   /* (array, patch, vector or matrix, index) */
+    EXPRESSION_CONTENT, /* (buffer): its struct, or its unsized array. */
+    EXPRESSION_TEXEL,   /* (texture, coordinate, level or sample or NULL) */
+
+    EXPRESSION_SLICE,       /* (texture, index or NULL): `.mips` or `.sample`, on the way to a TEXEL. */
+    EXPRESSION_HEAP_ITEM,   /* (index) */
+    EXPRESSION_CONVERT,     /* (value) */
+    EXPRESSION_LIST,        /* (values...), whose leaves are converted to those of the type. */
+    EXPRESSION_OPERATION,   /* (one or two values of one type) `op` */
+    EXPRESSION_CONDITIONAL, /* (bool, then, otherwise), of which only one side runs. So are && and ||. */
+    EXPRESSION_SELECT,      /* (bools, then, otherwise), of which both do. */
+    EXPRESSION_ASSIGN,      /* (place, value) */
+    EXPRESSION_UPDATE,      /* (place, value): `op` in the value's type. Gives the old value if `gives_old`. */
+    EXPRESSION_COMMA,       /* (first, second) */
+    EXPRESSION_CALL,        /* (`this` if it has one, arguments...) `symbol` */
+    EXPRESSION_INTRINSIC,   /* (the object of a method, an argument or NULL for each parameter...) `intrinsic` */
+    EXPRESSION_OUTPUT       /* (place): an `out` or `inout` argument, with the parameter's type. */
+} ExpressionKind;
+
+struct Expression {
+    uint8_t kind;
+    bool is_writable;
+    uint16_t op; /* IrOp. Of an intrinsic with a type argument, that type's MatrixOrder. */
+    Location location;
+    const Type *type;
+    union {
+        Number number;
+        Name *name;
+        Symbol *symbol;
+        const Intrinsic *intrinsic;
+        uint8_t leaves[4]; /* As many as the type has. */
+        bool gives_old;
+    };
+    uint32_t count;
+    Expression *operands[];
+};
+
+typedef enum StatementKind {
+    STATEMENT_EXPRESSION,
+    STATEMENT_VARIABLE, /* `variable` */
+    STATEMENT_IF,       /* if (expression) body else otherwise */
+    STATEMENT_WHILE,    /* for (; expression or NULL; step) body */
+    STATEMENT_DO,       /* do body while (expression) */
+    STATEMENT_SWITCH,   /* switch (expression) { otherwise, which never runs; body, a list of CASEs } */
+    STATEMENT_CASE,     /* case expression: body, or without one, default. */
+    STATEMENT_BREAK,
+    STATEMENT_CONTINUE,
+    STATEMENT_DISCARD,
+    STATEMENT_RETURN
+} StatementKind;
+
+/* Blocks are gone: a body is a list. */
+struct Statement {
+    uint8_t kind;
+    bool has_continue, has_break;
+    Location location;
+    Statement *next;
+    Expression *expression;
+    Statement *body;
+    union {
+        Statement *otherwise;
+        Expression *step;
+        Symbol *variable;
+    };
+    const Attribute *attributes;
+};
+
+typedef struct EntryPoint {
+    Symbol *function, *patch_function;
+    Stage stage;
+    StageAttributes attributes;
+} EntryPoint;
+
+typedef struct Program {
+    TypeTable types;
+    uint32_t symbol_count;
+    SymbolList globals;   /* Variables and buffers, in order. */
+    SymbolList functions; /* Those outside structs and templates, in order. */
+    Array(EntryPoint) entry_points;
+    SymbolList reached; /* The functions and globals that entry points and exports need, each after what it uses. */
+} Program;
+
+/* Both report what is wrong to the context. */
+Program *check_program(Context *context, const Options *options, const Declaration *declarations);
+void choose_entry_points(Context *context, const Options *options, Program *program);
+
+/* What a place is part of: a variable, `this`, a buffer's content, a texel, or some other expression's value. */
+static inline const Expression *place_root(const Expression *place) {
+    while (place->kind == EXPRESSION_FIELD || place->kind == EXPRESSION_SWIZZLE || place->kind == EXPRESSION_INDEX)
+        place = place->operands[0];
+    return place;
+}
+
+/* Which leaf of a converted value a leaf of the result comes from. */
+static inline uint32_t converted_leaf(const Type *from, const Type *to, uint32_t leaf) {
+    if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX && from->leaf_count > 1)
+        return leaf / to->columns * from->columns + leaf % to->columns;
+    return from->leaf_count == 1 ? 0 : leaf;
+}
+
+/* Whether the variable always has its initializer's value. */
+static inline bool is_known_constant(const Symbol *variable) {
+    return variable->modifiers & MODIFIER(CONST) && variable->initializer && variable->storage != STORAGE_PARAMETER &&
+           variable->storage != STORAGE_SPECIALIZATION;
+}
+
+/* A bit-field with no name takes room but is no leaf. */
+static inline bool field_is_padding(const Symbol *field) {
+    return field->bit_width && !field->name;
+}
+
+static inline bool parameter_is_output(const Symbol *parameter) {
+    return (parameter->modifiers & MODIFIER(OUT)) != 0;
+}
+
+static inline bool parameter_is_input(const Symbol *parameter) {
+    return !parameter_is_output(parameter) || parameter->modifiers & MODIFIER(IN);
+}
+
+#endif

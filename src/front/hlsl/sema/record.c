@@ -1,0 +1,176 @@
+/* Structs and enumerations. */
+#include "front/hlsl/sema/checker.h"
+
+static uint32_t storage_bits(const Type *type) {
+    return scalar_bits(component_scalar(type->component));
+}
+
+void add_field(Checker *checker, Type *record, Symbol *field) {
+    const Symbol *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
+    const Type *type = field->type;
+    uint32_t free_bit = last ? (uint32_t)last->bit_offset + last->bit_width : 0;
+    bool shares_word = field->bit_width && last && last->bit_width && storage_bits(last->type) == storage_bits(type) &&
+                       free_bit + field->bit_width <= storage_bits(type);
+    field->bit_offset = (uint8_t)(shares_word ? free_bit : 0);
+    field->index = last ? last->index + !shares_word : 0;
+    field->first_leaf = record->leaf_count;
+    if (type->leaf_count > LIMIT_TYPE_SCALARS - record->leaf_count)
+        report_fatal(checker->context, field->location, "this struct holds more than %d scalars", LIMIT_TYPE_SCALARS);
+    if (type->depth >= LIMIT_NESTING)
+        report_fatal(checker->context, field->location, "this type nests more than %d levels deep", LIMIT_NESTING);
+    record->leaf_count += field_is_padding(field) ? 0 : type->leaf_count;
+    record->depth = type->depth >= record->depth ? type->depth + 1 : record->depth;
+    record->holds_object |= type->holds_object;
+    record->holds_data |= type->holds_data;
+    ARRAY_PUSH(checker->arena, record->fields, field);
+}
+
+static uint8_t check_bit_width(Checker *checker, const Symbol *field, const Syntax *syntax) {
+    int64_t width;
+    const Type *type = field->type;
+    if (type->kind == TYPE_ERROR || !check_integer_constant(checker, syntax, &width))
+        return 0;
+    if (checker->options->hlsl_version < HLSL_2021)
+        report_error(checker->context, syntax->location, "bit-fields need HLSL 2021");
+    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || !component_is_integer(type->component))
+        report_error(checker->context, field->location, "a bit-field must be an integer, not '%s'",
+                     name_of(checker, type));
+    else if (width < 1 || width > storage_bits(type))
+        report_error(checker->context, syntax->location, "this bit-field's width must be from 1 to %u",
+                     storage_bits(type));
+    else
+        return (uint8_t)width;
+    return 0;
+}
+
+static void check_field(Checker *checker, Type *record, const Declaration *declaration) {
+    QualifiedType qualified = resolve_type(checker, declaration->type);
+    Symbol *field = symbol_for(checker, SYMBOL_FIELD, declaration);
+    const Type *type = qualified.type;
+    if (!require_complete(checker, type, field->location))
+        type = error_type(checker);
+    else if (type->kind == TYPE_AUTO || type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))
+        type = FAIL(checker, field->location, "a field cannot be of type '%s'", name_of(checker, type))->type;
+    if (declaration->value)
+        report_error(checker->context, declaration->value->location, "a field cannot have an initializer");
+    field->type = type;
+    field->modifiers = qualified.modifiers;
+    field->attributes = check_attributes(checker, declaration->attributes, ON_FIELD, NULL);
+    field->bit_width = declaration->bit_width ? check_bit_width(checker, field, declaration->bit_width) : 0;
+    declare_symbol(checker, field);
+    if (field->name || field->bit_width)
+        add_field(checker, record, field);
+}
+
+/* An interface only promises methods, so it adds nothing to what is stored. */
+static void inherit(Checker *checker, Type *record, const Syntax *syntax) {
+    const Type *base = resolve_type(checker, syntax).type;
+    if (base->kind == TYPE_ERROR || !require_complete(checker, base, syntax->location))
+        return;
+    if (base->kind != TYPE_STRUCT) {
+        report_error(checker->context, syntax->location, "a struct cannot inherit from '%s'", name_of(checker, base));
+    } else if (base->symbol->declaration && base->symbol->declaration->kind == DECLARATION_INTERFACE) {
+        return;
+    } else if (record->fields.count) {
+        report_error(checker->context, syntax->location, "a struct can have only one base that is not an interface");
+    } else {
+        Symbol *field = new_symbol(checker, SYMBOL_FIELD, NULL, syntax->location);
+        field->type = base;
+        field->owner = record->symbol->scope;
+        add_field(checker, record, field);
+        ARRAY_PUSH(checker->arena, record->symbol->scope->used, base->symbol->scope);
+    }
+}
+
+static void check_members(Checker *checker, Type *record, const Declaration *declaration) {
+    LIST_EACH (const Syntax, base, declaration->type)
+        inherit(checker, record, base);
+    LIST_EACH (const Declaration, member, declaration->members) {
+        if (member->kind == DECLARATION_VARIABLE && !(member->modifiers & MODIFIER(STATIC)) && !member->is_template)
+            check_field(checker, record, member);
+        else
+            check_declaration(checker, member);
+    }
+    record->is_complete = true;
+}
+
+void define_struct(Checker *checker, Symbol *symbol, const Declaration *declaration) {
+    if (!symbol->type) {
+        symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
+        symbol->scope = new_scope(checker, SCOPE_TYPE, checker->at.scope, symbol);
+    }
+    check_attributes(checker, declaration->attributes, ON_TYPE, NULL);
+    if (!declaration->is_definition)
+        return;
+    symbol->declaration = declaration;
+    symbol->location = declaration->location;
+    Environment outer = checker->at;
+    SymbolList methods = {0};
+    checker->at.scope = symbol->scope;
+    checker->at.function = NULL;
+    checker->at.methods = outer.methods ? outer.methods : &methods;
+    check_members(checker, symbol->record, declaration);
+    checker->at = outer;
+    /* A method sees the whole of every struct around it. */
+    ARRAY_EACH (i, methods)
+        check_body(checker, methods.items[i]);
+}
+
+void check_struct(Checker *checker, const Declaration *declaration) {
+    Symbol *symbol = declaration->path ? resolve_name(checker, declaration->path, "type")
+                                       : find_declared(checker, checker->at.scope, declaration->name);
+    bool is_struct =
+        symbol && symbol->kind == SYMBOL_TYPE && symbol->type->kind == TYPE_STRUCT && symbol->type->symbol == symbol;
+    if (!is_struct || (declaration->is_definition && symbol->declaration->is_definition)) {
+        symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
+        declare_symbol(checker, symbol);
+    }
+    define_struct(checker, symbol, declaration);
+}
+
+static Component underlying_component(Checker *checker, const Declaration *declaration) {
+    const Type *type = declaration->type ? resolve_type(checker, declaration->type).type : error_type(checker);
+    if (type->kind == TYPE_SCALAR && !component_is_float(type->component))
+        return type->component;
+    if (type->kind != TYPE_ERROR)
+        report_error(checker->context, declaration->location, "an enumeration cannot be stored as '%s'",
+                     name_of(checker, type));
+    return COMPONENT_INT;
+}
+
+static void declare_enumerator(Checker *checker, const Declaration *declaration, const Type *type, Number value) {
+    Symbol *enumerator = symbol_for(checker, SYMBOL_CONSTANT, declaration);
+    enumerator->type = type;
+    enumerator->value = number_from_bits(component_scalar(type->component), value);
+    declare_symbol(checker, enumerator);
+}
+
+void check_enum(Checker *checker, const Declaration *declaration) {
+    Symbol *symbol = find_declared(checker, checker->at.scope, declaration->name);
+    if (!symbol || symbol->kind != SYMBOL_TYPE || symbol->type->kind != TYPE_ENUM ||
+        symbol->declaration->is_definition) {
+        symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
+        symbol->type = symbol->record = type_declare(checker->types, TYPE_ENUM, symbol);
+        symbol->scope = new_scope(checker, SCOPE_TYPE, checker->at.scope, symbol);
+        declare_symbol(checker, symbol);
+    }
+    Type *type = symbol->record;
+    symbol->declaration = declaration;
+    type->component = (uint8_t)underlying_component(checker, declaration);
+    type->rows = type->columns = type->leaf_count = 1;
+    type->holds_data = true;
+    Scope *outer = checker->at.scope;
+    int64_t value = 0;
+    /* Until it is complete, even a scoped enumeration's values are plain integers. */
+    LIST_EACH (const Declaration, enumerator, declaration->members) {
+        checker->at.scope = symbol->scope;
+        if (enumerator->value)
+            check_integer_constant(checker, enumerator->value, &value);
+        declare_enumerator(checker, enumerator, type, (Number)value);
+        checker->at.scope = outer;
+        if (!declaration->is_scoped)
+            declare_enumerator(checker, enumerator, type, (Number)value);
+        value = (int64_t)((Number)value + 1);
+    }
+    type->is_complete = true;
+}

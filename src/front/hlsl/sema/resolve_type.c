@@ -1,0 +1,136 @@
+/* From the syntax of a type to the type. */
+#include "front/hlsl/sema/checker.h"
+
+static QualifiedType unqualified(const Type *type) {
+    return (QualifiedType){type, 0};
+}
+
+bool require_complete(Checker *checker, const Type *type, Location location) {
+    if (!type->is_complete)
+        report_error(checker->context, location, "'%s' is an incomplete type", name_of(checker, type));
+    return type->is_complete;
+}
+
+const Type *checked_array_type(Checker *checker, const Type *element, uint64_t count, Location location) {
+    if (element->kind == TYPE_ERROR || !require_complete(checker, element, location))
+        return error_type(checker);
+    if (element->kind == TYPE_AUTO || (element->kind == TYPE_ARRAY && !element->count))
+        return FAIL(checker, location, "an array cannot hold '%s'", name_of(checker, element))->type;
+    if (count > LIMIT_TYPE_SCALARS || count * element->leaf_count > LIMIT_TYPE_SCALARS)
+        return FAIL(checker, location, "this array holds more than %d scalars", LIMIT_TYPE_SCALARS)->type;
+    if (element->depth >= LIMIT_NESTING)
+        report_fatal(checker->context, location, "this type nests more than %d levels deep", LIMIT_NESTING);
+    return type_array(checker->types, element, (uint32_t)count);
+}
+
+static const Type *array_of(Checker *checker, const Type *element, const Syntax *array) {
+    int64_t count = 0;
+    if (array->right && !check_integer_constant(checker, array->right, &count))
+        return error_type(checker);
+    if (array->right && count <= 0)
+        return FAIL(checker, array->right->location, "an array's size must be positive")->type;
+    return checked_array_type(checker, element, (uint64_t)count, array->location);
+}
+
+/* In a template argument, `T[2][3]` was parsed as an expression, which nests the other way round. */
+static QualifiedType resolve_subscripts(Checker *checker, const Syntax *subscript) {
+    const Syntax *base = subscript;
+    while (base->kind == SYNTAX_SUBSCRIPT)
+        base = base->left;
+    QualifiedType result = resolve_type(checker, base);
+    for (; subscript != base; subscript = subscript->left)
+        result.type = array_of(checker, result.type, subscript);
+    return result;
+}
+
+static const Type *unsigned_type(Checker *checker, const Type *type, Location location) {
+    if (type->kind == TYPE_ERROR)
+        return type;
+    if (!type_is_numeric(type) || !component_is_integer(type->component))
+        return FAIL(checker, location, "'%s' cannot be unsigned", name_of(checker, type))->type;
+    /* Each signed component is listed just before its unsigned one. */
+    return type_with_component(checker->types, type,
+                               type->component + scalar_is_signed(component_scalar(type->component)));
+}
+
+static QualifiedType resolve_modified(Checker *checker, const Syntax *syntax) {
+    const Modifiers orientations = MODIFIER(ROW_MAJOR) | MODIFIER(COLUMN_MAJOR);
+    QualifiedType result = resolve_type(checker, syntax->base);
+    if (syntax->modifiers & MODIFIER(UNSIGNED))
+        result.type = unsigned_type(checker, result.type, syntax->location);
+    if (syntax->modifiers & orientations) {
+        TypeKind kind = type_without_arrays(result.type)->kind;
+        if ((syntax->modifiers & orientations) == orientations)
+            report_error(checker->context, syntax->location, "a matrix cannot be both row_major and column_major");
+        else if (kind != TYPE_MATRIX && kind != TYPE_ERROR && !checker->at.scope->is_in_template)
+            report_error(checker->context, syntax->location, "only a matrix can be row_major or column_major");
+        result.modifiers &= ~orientations;
+    }
+    result.modifiers |= syntax->modifiers & ~MODIFIER(UNSIGNED);
+    return result;
+}
+
+QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name) {
+    if (symbol->hidden_type)
+        symbol = symbol->hidden_type;
+    if (symbol->kind == SYMBOL_BUILTIN_TEMPLATE)
+        return unqualified(instantiate_builtin(checker, symbol->builtin, name));
+    if (symbol->kind == SYMBOL_TYPE_TEMPLATE)
+        return instantiate_type(checker, symbol, name);
+    if (symbol->kind != SYMBOL_TYPE)
+        return unqualified(FAIL(checker, name->location, "'%s' is not a type", name->name->text)->type);
+    if (!name->has_arguments)
+        return (QualifiedType){symbol->type, symbol->modifiers};
+    /* Inside a template, its bare name is the instance. */
+    const Symbol *record = symbol->type->symbol;
+    if (record && record->instance && record->instance->origin->name == name->name)
+        return instantiate_type(checker, record->instance->origin, name);
+    return unqualified(FAIL(checker, name->location, "'%s' is not a template", name->name->text)->type);
+}
+
+/* `Light Light;` must not stop the next line from declaring another Light. */
+static Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name) {
+    if (symbol_is_type(symbol) || symbol->hidden_type || name->base)
+        return symbol;
+    for (Scope *scope = symbol->owner->parent; scope; scope = scope->parent) {
+        Symbol *outer = find_member(checker, scope, name->name);
+        if (outer && (symbol_is_type(outer) || outer->hidden_type))
+            return outer;
+    }
+    return symbol;
+}
+
+static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
+    uint32_t error_count = checker->context->error_count;
+    Symbol *symbol = resolve_name(checker, name, "type");
+    if (symbol)
+        return resolve_type_symbol(checker, type_behind(checker, symbol, name), name);
+    NumericName numeric;
+    if (checker->context->error_count > error_count && read_numeric_name(name->name->text, &numeric))
+        report_note(checker->context, name->location, "16-bit types need -enable-16bit-types");
+    return unqualified(error_type(checker));
+}
+
+QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
+    switch (syntax->kind) {
+    case SYNTAX_NAME: return resolve_type_name(checker, syntax);
+    case SYNTAX_TYPE: return resolve_modified(checker, syntax);
+    case SYNTAX_SUBSCRIPT: return resolve_subscripts(checker, syntax);
+    case SYNTAX_DECLTYPE: return unqualified(without_literal(checker, check_expression(checker, syntax->left))->type);
+    case SYNTAX_ARRAY: {
+        QualifiedType result = resolve_type(checker, syntax->left);
+        result.type = array_of(checker, result.type, syntax);
+        return result;
+    }
+    default: return unqualified(FAIL(checker, syntax->location, "expected a type")->type);
+    }
+}
+
+bool denotes_type(Checker *checker, const Syntax *syntax) {
+    while (syntax->kind == SYNTAX_SUBSCRIPT)
+        syntax = syntax->left;
+    if (syntax->kind != SYNTAX_NAME)
+        return syntax->kind >= SYNTAX_TYPE && syntax->kind <= SYNTAX_DECLTYPE;
+    const Symbol *symbol = resolve_name(checker, syntax, "identifier");
+    return symbol && symbol_is_type(symbol);
+}

@@ -1,0 +1,178 @@
+/* Declaring names and finding them. */
+#include "front/hlsl/sema/checker.h"
+
+Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent, Symbol *symbol) {
+    Scope *scope = NEW(checker->arena, Scope);
+    *scope = (Scope){.kind = kind, .parent = parent, .symbol = symbol};
+    scope->is_in_template = kind == SCOPE_ARGUMENTS || (parent && parent->is_in_template && kind != SCOPE_FUNCTION);
+    return scope;
+}
+
+Symbol *new_symbol(Checker *checker, SymbolKind kind, Name *name, Location location) {
+    Symbol *symbol = NEW(checker->arena, Symbol);
+    symbol->kind = (uint8_t)kind;
+    symbol->name = name;
+    symbol->location = location;
+    symbol->id = checker->program->symbol_count++;
+    return symbol;
+}
+
+Symbol *symbol_for(Checker *checker, SymbolKind kind, const Declaration *declaration) {
+    Symbol *symbol = new_symbol(checker, kind, declaration->name, declaration->location);
+    symbol->declaration = declaration;
+    return symbol;
+}
+
+typedef struct MemberKey {
+    const Scope *scope;
+    const Name *name;
+} MemberKey;
+
+static uint64_t hash_member(MemberKey key) {
+    return hash_pointer(hash_pointer(0, key.scope), key.name);
+}
+
+static bool is_member(const void *item, const void *wanted) {
+    const Symbol *symbol = item;
+    const MemberKey *key = wanted;
+    return symbol->owner == key->scope && symbol->name == key->name;
+}
+
+void add_symbol(Checker *checker, Scope *scope, Symbol *symbol) {
+    symbol->owner = scope;
+    if (!symbol->name)
+        return;
+    if (scope->kind != SCOPE_FUNCTION) {
+        set_add(checker->arena, &checker->members, hash_member((MemberKey){scope, symbol->name}), symbol);
+        return;
+    }
+    symbol->next = symbol->name->symbol;
+    symbol->name->symbol = symbol;
+    symbol->local_index = checker->locals.count;
+    ARRAY_PUSH(checker->arena, checker->locals, symbol);
+}
+
+static Symbol *find_in(Checker *checker, Scope *scope, Name *name) {
+    if (scope->kind == SCOPE_FUNCTION) {
+        Symbol *local = name->symbol;
+        while (local && local->owner != scope)
+            local = local->next;
+        return local;
+    }
+    MemberKey key = {scope, name};
+    Symbol *symbol = set_find(&checker->members, hash_member(key), is_member, &key);
+    if (!symbol && scope->kind == SCOPE_BUILTIN)
+        symbol = declare_builtin(checker, scope, name);
+    return symbol && symbol->kind != SYMBOL_NONE ? symbol : NULL;
+}
+
+Symbol *find_declared(Checker *checker, Scope *scope, Name *name) {
+    Symbol *symbol = find_in(checker, scope, name);
+    return symbol && scope->kind == SCOPE_FUNCTION && symbol->local_index < checker->at.block_start ? NULL : symbol;
+}
+
+void report_redefinition(Checker *checker, Location location, const Symbol *earlier) {
+    report_error(checker->context, location, "redefinition of '%s'", earlier->name->text);
+    report_note(checker->context, earlier->location, "the earlier declaration is here");
+}
+
+void declare_symbol(Checker *checker, Symbol *symbol) {
+    Scope *scope = checker->at.scope;
+    Symbol *earlier = symbol->name ? find_declared(checker, scope, symbol->name) : NULL;
+    symbol->owner = scope;
+    if (!earlier) {
+        add_symbol(checker, scope, symbol);
+    } else if (earlier->kind == SYMBOL_TYPE && symbol->kind == SYMBOL_TYPE && symbol->type &&
+               earlier->type == symbol->type) {
+        return;
+    } else if (scope->kind == SCOPE_FUNCTION && earlier->is_leaked) {
+        add_symbol(checker, scope, symbol);
+    } else if (earlier->kind == SYMBOL_TYPE && earlier->type->symbol == earlier && !symbol_is_type(symbol)) {
+        /* As in C++, a variable may hide a struct of its own scope, which `struct S` then still finds. */
+        earlier->owner = new_scope(checker, SCOPE_NAMESPACE, scope, NULL);
+        add_symbol(checker, scope, symbol);
+        symbol->hidden_type = earlier;
+    } else {
+        report_redefinition(checker, symbol->location, earlier);
+    }
+}
+
+Symbol *find_member(Checker *checker, Scope *scope, Name *name) {
+    Symbol *symbol = find_in(checker, scope, name);
+    if (symbol)
+        return symbol->kind == SYMBOL_ALIAS && (scope->kind == SCOPE_FUNCTION || !symbol->next) ? symbol->target
+                                                                                                : symbol;
+    if (scope->is_being_searched)
+        return NULL;
+    scope->is_being_searched = true;
+    for (uint32_t i = 0; i < scope->used.count && !symbol; i++)
+        symbol = find_member(checker, scope->used.items[i], name);
+    scope->is_being_searched = false;
+    return symbol;
+}
+
+Symbol *find_visible(Checker *checker, Name *name) {
+    Symbol *symbol = NULL;
+    for (Scope *scope = checker->at.scope; scope && !symbol; scope = scope->parent)
+        symbol = find_member(checker, scope, name);
+    return symbol;
+}
+
+Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
+    if (qualifier->kind == SYNTAX_GLOBAL)
+        return checker->global_scope;
+    Symbol *symbol = resolve_name(checker, qualifier, "namespace or type");
+    if (!symbol)
+        return NULL;
+    if (symbol->kind == SYMBOL_NAMESPACE)
+        return symbol->scope;
+    const Type *type = resolve_type_symbol(checker, symbol, qualifier).type;
+    if (type->symbol)
+        return type->symbol->scope;
+    if (type->kind != TYPE_ERROR)
+        report_error(checker->context, qualifier->location, "'%s' has no members to name with '::'",
+                     name_of(checker, type));
+    return NULL;
+}
+
+Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what) {
+    Scope *scope = name->base ? resolve_qualifier(checker, name->base) : NULL;
+    if (name->base && !scope)
+        return NULL;
+    Symbol *symbol = scope ? find_member(checker, scope, name->name) : find_visible(checker, name->name);
+    if (!symbol && scope == checker->global_scope)
+        symbol = find_member(checker, checker->builtin_scope, name->name);
+    if (!symbol && scope && scope->symbol)
+        report_error(checker->context, name->location, "'%s' has no member named '%s'", scope->symbol->name->text,
+                     name->name->text);
+    else if (!symbol)
+        report_error(checker->context, name->location, "use of undeclared %s '%s'", what, name->name->text);
+    return symbol;
+}
+
+uint32_t enter_block(Checker *checker) {
+    uint32_t outer_start = checker->at.block_start;
+    checker->at.block_start = checker->locals.count;
+    return outer_start;
+}
+
+void leave_block(Checker *checker, uint32_t outer_start) {
+    while (checker->locals.count > checker->at.block_start) {
+        Symbol *local = ARRAY_POP(checker->locals);
+        local->name->symbol = local->next;
+    }
+    checker->at.block_start = outer_start;
+}
+
+void note_use(Checker *checker, Symbol *symbol) {
+    Symbol *user = checker->at.user;
+    if (!user || symbol->last_user == user)
+        return;
+    symbol->last_user = user;
+    ARRAY_PUSH(checker->arena, user->uses, symbol);
+}
+
+void note_effect(Checker *checker) {
+    if (checker->at.user)
+        checker->at.user->has_effects = true;
+}

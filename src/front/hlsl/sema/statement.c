@@ -1,0 +1,240 @@
+/* Statements. */
+#include "front/hlsl/sema/checker.h"
+
+/* Where the next statement of a list goes. */
+typedef Statement **Tail;
+
+static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail);
+
+static Statement *new_statement(Checker *checker, StatementKind kind, Location location) {
+    Statement *statement = arena_allocate(checker->arena, sizeof *statement);
+    *statement = (Statement){.kind = (uint8_t)kind, .location = location};
+    return statement;
+}
+
+static Tail append(Tail tail, Statement *statement) {
+    *tail = statement;
+    return &statement->next;
+}
+
+static Tail check_statements(Checker *checker, const Syntax *first, Tail tail) {
+    LIST_EACH (const Syntax, syntax, first)
+        tail = check_statement(checker, syntax, tail);
+    return tail;
+}
+
+static Statement *check_in_own_block(Checker *checker, const Syntax *syntax) {
+    Statement *first = NULL;
+    uint32_t outer_start = enter_block(checker);
+    if (syntax)
+        check_statement(checker, syntax, &first);
+    leave_block(checker, outer_start);
+    return first;
+}
+
+/* Before HLSL 2021, what a `for` declares lasts to the end of the block around it. */
+static Tail check_block(Checker *checker, const Syntax *block, Tail tail) {
+    uint32_t outer_start = enter_block(checker), used_count = checker->at.scope->used.count;
+    tail = check_statements(checker, block->body, tail);
+    checker->at.scope->used.count = used_count;
+    if (block->operation == TOKEN_LEFT_PARENTHESIS && checker->options->hlsl_version < HLSL_2021) {
+        for (; checker->at.block_start < checker->locals.count; checker->at.block_start++)
+            checker->locals.items[checker->at.block_start]->is_leaked = true;
+    }
+    leave_block(checker, outer_start);
+    return tail;
+}
+
+static Tail check_local_declarations(Checker *checker, const Declaration *first, Tail tail) {
+    LIST_EACH (const Declaration, declaration, first) {
+        if (declaration->kind != DECLARATION_VARIABLE || declaration->is_template) {
+            check_declaration(checker, declaration);
+            continue;
+        }
+        Statement *statement = new_statement(checker, STATEMENT_VARIABLE, declaration->location);
+        statement->variable = check_variable(checker, declaration);
+        if (statement->variable)
+            tail = append(tail, statement);
+    }
+    return tail;
+}
+
+static Statement *check_if(Checker *checker, const Syntax *syntax) {
+    Statement *statement = new_statement(checker, STATEMENT_IF, syntax->location);
+    statement->attributes = check_attributes(checker, syntax->attributes, ON_BRANCH, NULL);
+    statement->expression = check_condition(checker, syntax->condition);
+    statement->body = check_in_own_block(checker, syntax->then);
+    statement->otherwise = check_in_own_block(checker, syntax->otherwise);
+    return statement;
+}
+
+static Statement *check_loop(Checker *checker, const Syntax *syntax) {
+    bool tests_first = syntax->kind == SYNTAX_WHILE;
+    Statement *loop = new_statement(checker, tests_first ? STATEMENT_WHILE : STATEMENT_DO, syntax->location);
+    loop->attributes = check_attributes(checker, syntax->attributes, ON_LOOP, NULL);
+    if (tests_first && syntax->condition)
+        loop->expression = check_condition(checker, syntax->condition);
+    if (syntax->step)
+        loop->step = check_expression(checker, syntax->step);
+    Statement *outer_loop = checker->at.loop, *outer_breakable = checker->at.breakable;
+    checker->at.loop = checker->at.breakable = loop;
+    loop->body = check_in_own_block(checker, syntax->body);
+    checker->at.loop = outer_loop;
+    checker->at.breakable = outer_breakable;
+    if (!tests_first)
+        loop->expression = check_condition(checker, syntax->condition);
+    return loop;
+}
+
+typedef struct Labels {
+    Map seen;
+    const Syntax *default_label;
+} Labels;
+
+static Statement *check_label(Checker *checker, const Syntax *syntax, const Type *type, Labels *labels) {
+    Statement *label = new_statement(checker, STATEMENT_CASE, syntax->location);
+    Number value;
+    if (!syntax->left) {
+        if (labels->default_label)
+            report_error(checker->context, syntax->location, "this switch already has a default");
+        labels->default_label = syntax;
+    } else if (type->kind != TYPE_ERROR && check_constant(checker, syntax->left, type, &value)) {
+        const Statement *earlier = map_get(&labels->seen, value);
+        if (earlier) {
+            report_error(checker->context, syntax->left->location, "duplicate case value");
+            report_note(checker->context, earlier->location, "the earlier case is here");
+        }
+        map_put(checker->arena, &labels->seen, value, label);
+        label->expression = new_literal(checker, type, value, syntax->location);
+    }
+    return label;
+}
+
+static Expression *check_selector(Checker *checker, const Syntax *syntax) {
+    Expression *selector = without_literal(checker, check_expression(checker, syntax));
+    const Type *type = selector->type;
+    if (is_error(selector))
+        return selector;
+    if (!type_is_arithmetic(type) || type->leaf_count != 1)
+        return FAIL(checker, syntax->location, "a switch needs an integer, not '%s'", name_of(checker, type));
+    bool is_kept = component_is_integer(type->component) && component_info[type->component].rank >= 32;
+    return cast(checker, selector, type_scalar(checker->types, is_kept ? type->component : COMPONENT_INT));
+}
+
+static Statement *check_switch(Checker *checker, const Syntax *syntax) {
+    Statement *statement = new_statement(checker, STATEMENT_SWITCH, syntax->location),
+              *outer_breakable = checker->at.breakable;
+    statement->attributes = check_attributes(checker, syntax->attributes, ON_BRANCH, NULL);
+    statement->expression = check_selector(checker, syntax->condition);
+    checker->at.breakable = statement;
+    uint32_t outer_start = enter_block(checker);
+    Labels labels = {0};
+    /* What stands before the first label never runs, but its variables are there for the cases. */
+    Tail cases = &statement->body, tail = &statement->otherwise;
+    LIST_EACH (const Syntax, item, syntax->body->kind == SYNTAX_BLOCK ? syntax->body->body : syntax->body) {
+        if (item->kind == SYNTAX_CASE) {
+            Statement *label = check_label(checker, item, statement->expression->type, &labels);
+            cases = append(cases, label);
+            tail = &label->body;
+            continue;
+        }
+        Tail start = tail;
+        tail = check_statement(checker, item, tail);
+        for (Statement *added = *start; added && item->kind == SYNTAX_DECLARATION; added = added->next)
+            added->variable->spans_cases = added->variable->is_assigned = true;
+    }
+    leave_block(checker, outer_start);
+    checker->at.breakable = outer_breakable;
+    return statement;
+}
+
+static Statement *check_jump(Checker *checker, const Syntax *syntax) {
+    bool is_break = syntax->kind == SYNTAX_BREAK;
+    Statement *target = is_break ? checker->at.breakable : checker->at.loop;
+    if (target)
+        *(is_break ? &target->has_break : &target->has_continue) = true;
+    else
+        report_error(checker->context, syntax->location,
+                     is_break ? "'break' is not inside a loop or a switch" : "'continue' is not inside a loop");
+    return new_statement(checker, is_break ? STATEMENT_BREAK : STATEMENT_CONTINUE, syntax->location);
+}
+
+static Statement *check_return(Checker *checker, const Syntax *syntax) {
+    Statement *statement = new_statement(checker, STATEMENT_RETURN, syntax->location);
+    Symbol *function = checker->at.function;
+    TypeKind result = function->type->kind;
+    if (syntax->left && result != TYPE_VOID) {
+        statement->expression = check_initializer(checker, &function->type, syntax->left);
+    } else if (syntax->left) {
+        statement->expression = check_expression(checker, syntax->left);
+        if (statement->expression->type->kind > TYPE_VOID)
+            report_error(checker->context, syntax->location, "'%s' returns void, not a value", function->name->text);
+    } else if (result > TYPE_AUTO) {
+        report_error(checker->context, syntax->location, "'%s' must return a value", function->name->text);
+    }
+    return statement;
+}
+
+static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail) {
+    switch (syntax->kind) {
+    case SYNTAX_BLOCK: return check_block(checker, syntax, tail);
+    case SYNTAX_DECLARATION: return check_local_declarations(checker, syntax->declarations, tail);
+    case SYNTAX_IF: return append(tail, check_if(checker, syntax));
+    case SYNTAX_WHILE:
+    case SYNTAX_DO: return append(tail, check_loop(checker, syntax));
+    case SYNTAX_SWITCH: return append(tail, check_switch(checker, syntax));
+    case SYNTAX_BREAK:
+    case SYNTAX_CONTINUE: return append(tail, check_jump(checker, syntax));
+    case SYNTAX_RETURN: return append(tail, check_return(checker, syntax));
+    case SYNTAX_DISCARD:
+        note_effect(checker);
+        return append(tail, new_statement(checker, STATEMENT_DISCARD, syntax->location));
+    case SYNTAX_CASE:
+        report_error(checker->context, syntax->location, "a label must stand directly in the braces of a switch");
+        return tail;
+    default: break;
+    }
+    Statement *statement = new_statement(checker, STATEMENT_EXPRESSION, syntax->location);
+    statement->expression = check_expression(checker, syntax);
+    return append(tail, statement);
+}
+
+static bool can_complete(const Statement *first);
+
+static bool switch_can_complete(const Statement *statement) {
+    bool has_default = false, last_completes = true;
+    LIST_EACH (const Statement, label, statement->body) {
+        has_default |= !label->expression;
+        last_completes = can_complete(label->body);
+    }
+    return statement->has_break || !has_default || last_completes;
+}
+
+static bool can_pass(const Statement *statement) {
+    const Expression *condition = statement->expression;
+    bool always_holds = !condition || (condition->kind == EXPRESSION_LITERAL && condition->number);
+    switch (statement->kind) {
+    case STATEMENT_IF: return can_complete(statement->body) || (!always_holds && can_complete(statement->otherwise));
+    case STATEMENT_WHILE: return statement->has_break || !always_holds;
+    case STATEMENT_DO:
+        return statement->has_break || (!always_holds && (statement->has_continue || can_complete(statement->body)));
+    case STATEMENT_SWITCH: return switch_can_complete(statement);
+    default: return statement->kind < STATEMENT_BREAK;
+    }
+}
+
+static bool can_complete(const Statement *first) {
+    while (first && can_pass(first))
+        first = first->next;
+    return !first;
+}
+
+Statement *check_function_block(Checker *checker, const Syntax *block) {
+    Statement *first = NULL;
+    check_statements(checker, block->body, &first);
+    const Symbol *function = checker->at.function;
+    if (function->type->kind > TYPE_AUTO && can_complete(first))
+        report_warning(checker->context, WARNING_RETURN_TYPE, function->location,
+                       "'%s' can reach its end without returning a value", function->name->text);
+    return first;
+}

@@ -1,0 +1,422 @@
+/* Templates. An instance is the template's syntax checked in a scope that binds its parameters. */
+#include "front/hlsl/sema/checker.h"
+
+/* What was declared for a template after it: a specialization, or the body of one of its methods. */
+typedef struct Specialization {
+    struct Specialization *next;
+    const Declaration *declaration;
+} Specialization;
+
+static Deduction new_deduction(Checker *checker, const Declaration *parameters) {
+    Deduction deduction = {.parameters = parameters};
+    LIST_EACH (const Declaration, parameter, parameters)
+        deduction.count++;
+    deduction.arguments = NEW_ARRAY(checker->arena, TemplateArgument, deduction.count);
+    return deduction;
+}
+
+static void enter_template(Checker *checker, Scope *parent, Location location) {
+    uint32_t depth = checker->at.template_depth + 1;
+    if (depth > LIMIT_TEMPLATE_DEPTH)
+        report_fatal(checker->context, location, "templates are instantiated more than %d levels deep",
+                     LIMIT_TEMPLATE_DEPTH);
+    checker->at = (Environment){.scope = new_scope(checker, SCOPE_ARGUMENTS, parent, NULL), .template_depth = depth};
+}
+
+static bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_value, TemplateArgument *argument) {
+    const Modifiers kept = MODIFIER(ROW_MAJOR) | MODIFIER(COLUMN_MAJOR) | MODIFIER_PACKED_BY_ROW;
+    argument->is_value = is_value;
+    if (is_value) {
+        argument->qualified.type = type_scalar(checker->types, COMPONENT_INT64);
+        return check_constant(checker, syntax, argument->qualified.type, &argument->value);
+    }
+    argument->qualified = resolve_type(checker, syntax);
+    argument->qualified.modifiers &= type_without_arrays(argument->qualified.type)->kind == TYPE_MATRIX ? kept : 0;
+    return argument->qualified.type->kind != TYPE_ERROR;
+}
+
+static bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name) {
+    const Declaration *parameter = deduction->parameters;
+    LIST_EACH (const Syntax, syntax, name ? name->arguments : NULL) {
+        if (!parameter) {
+            report_error(checker->context, syntax->location, "too many template arguments for '%s'", name->name->text);
+            return false;
+        }
+        if (!check_template_argument(checker, syntax, parameter->kind == DECLARATION_VARIABLE,
+                                     &deduction->arguments[deduction->fixed_count++]))
+            return false;
+        parameter = parameter->next;
+    }
+    return true;
+}
+
+static bool bind(Checker *checker, const Declaration *parameter, TemplateArgument *argument) {
+    Symbol *symbol = symbol_for(checker, argument->is_value ? SYMBOL_CONSTANT : SYMBOL_TYPE, parameter);
+    if (argument->is_value) {
+        const Type *type = argument->qualified.type = resolve_type(checker, parameter->type).type;
+        if (type->kind != TYPE_ERROR &&
+            (!type_is_arithmetic(type) || type->leaf_count != 1 || component_is_float(type->component)))
+            type = FAIL(checker, parameter->location, "a template's value parameter must be an integer")->type;
+        if (type->kind == TYPE_ERROR)
+            return false;
+        symbol->value = argument->value = number_from_bits(component_scalar(type->component), argument->value);
+    }
+    symbol->type = argument->qualified.type;
+    symbol->modifiers = argument->qualified.modifiers;
+    declare_symbol(checker, symbol);
+    return true;
+}
+
+/* Binds every parameter in the current scope, taking its default where no argument is known. */
+static bool bind_all(Checker *checker, const Deduction *deduction, Location location) {
+    TemplateArgument *argument = deduction->arguments;
+    for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, argument++) {
+        bool is_value = parameter->kind == DECLARATION_VARIABLE;
+        const Syntax *fallback = is_value ? parameter->value : parameter->type;
+        if (!argument->qualified.type && !fallback)
+            report_error(checker->context, location, "no argument for the template parameter '%s'",
+                         parameter->name ? parameter->name->text : "");
+        if (!argument->qualified.type && (!fallback || !check_template_argument(checker, fallback, is_value, argument)))
+            return false;
+        if (!bind(checker, parameter, argument))
+            return false;
+    }
+    return true;
+}
+
+static bool is_same_instance(const void *item, const void *wanted) {
+    const Instance *left = item, *right = wanted;
+    for (uint32_t i = 0; left->origin == right->origin && i < left->count; i++)
+        if (!same_template_argument(&left->arguments[i], &right->arguments[i]))
+            return false;
+    return left->origin == right->origin;
+}
+
+static Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *deduction, bool *is_new) {
+    Instance wanted = {origin, deduction->count, deduction->arguments, NULL};
+    uint64_t hash = hash_pointer(0, origin);
+    for (uint32_t i = 0; i < wanted.count; i++)
+        hash = wanted.arguments[i].is_value ? hash_combine(hash, wanted.arguments[i].value)
+                                            : hash_pointer(hash, wanted.arguments[i].qualified.type);
+    Instance *instance = set_find(&checker->instances, hash, is_same_instance, &wanted);
+    *is_new = !instance;
+    if (!instance) {
+        if (checker->instances.count >= LIMIT_TEMPLATE_INSTANCES)
+            report_fatal(checker->context, origin->location, "templates have more than %d instances",
+                         LIMIT_TEMPLATE_INSTANCES);
+        instance = arena_copy(checker->arena, &wanted, sizeof wanted);
+        set_add(checker->arena, &checker->instances, hash, instance);
+    }
+    return instance;
+}
+
+/* While errors are silenced, failing to substitute an argument only rules a candidate out. */
+typedef struct Attempt {
+    Environment environment;
+    uint32_t error_count;
+    bool was_silenced;
+} Attempt;
+
+static Attempt begin_attempt(Checker *checker) {
+    Attempt attempt = {checker->at, checker->context->error_count, checker->context->is_silenced};
+    checker->context->is_silenced = true;
+    return attempt;
+}
+
+static bool end_attempt(Checker *checker, const Attempt *attempt) {
+    bool succeeded = checker->context->error_count == attempt->error_count;
+    checker->at = attempt->environment;
+    checker->context->error_count = attempt->error_count;
+    checker->context->is_silenced = attempt->was_silenced;
+    return succeeded;
+}
+
+/* Whether the specialization's arguments can be made those of the instance. Gives the scope in which they are. */
+static Scope *match_specialization(Checker *checker, const Declaration *declaration, const Instance *instance) {
+    Attempt attempt = begin_attempt(checker);
+    Deduction own = new_deduction(checker, declaration->template_parameters);
+    Deduction written = new_deduction(checker, instance->origin->declaration->template_parameters);
+    enter_template(checker, instance->origin->owner, declaration->location);
+    Scope *scope = checker->at.scope;
+    bool matches = true;
+    uint32_t index = 0;
+    for (const Syntax *pattern = declaration->path->arguments; pattern && index < instance->count;
+         pattern = pattern->next)
+        matches = matches && deduce(checker, &own, pattern, instance->arguments[index++]);
+    matches = matches && bind_all(checker, &own, declaration->location) &&
+              take_written_arguments(checker, &written, declaration->path);
+    enter_template(checker, instance->origin->owner, declaration->location);
+    matches = matches && bind_all(checker, &written, declaration->location) &&
+              is_same_instance(instance, &(Instance){instance->origin, written.count, written.arguments, NULL});
+    return end_attempt(checker, &attempt) && matches ? scope : NULL;
+}
+
+/* How much a pattern says. Where C++ finds one specialization more specialized than another, it says more. */
+static int specificity(const Syntax *first) {
+    int total = 0;
+    LIST_EACH (const Syntax, pattern, first)
+        total += 1 + specificity(pattern->left) + specificity(pattern->right);
+    return total;
+}
+
+static int rank_specialization(const Declaration *declaration) {
+    int rank = declaration->template_parameters ? specificity(declaration->path->arguments) : INT32_MAX;
+    LIST_EACH (const Declaration, parameter, declaration->template_parameters)
+        rank--;
+    return rank;
+}
+
+/* A template that is declared and then defined is two overloads, of which the definition wins. */
+static int rank_function(const Symbol *function) {
+    const Declaration *declaration = function->function->instance->origin->declaration;
+    int rank = 0;
+    LIST_EACH (const Declaration, parameter, declaration->members) {
+        const Syntax *type = parameter->type->kind == SYNTAX_TYPE ? parameter->type->base : parameter->type;
+        rank += 2 * specificity(type);
+        LIST_EACH (const Declaration, own, declaration->template_parameters)
+            rank -= type->kind == SYNTAX_NAME && type->name == own->name;
+    }
+    return 2 * rank + declaration->is_definition;
+}
+
+bool is_more_specialized(const Symbol *function, const Symbol *other) {
+    return function->function->instance && other->function->instance && rank_function(function) > rank_function(other);
+}
+
+/* Enters the scope of the best specialization, if one matches. */
+static const Declaration *choose_definition(Checker *checker, const Instance *instance, Location location) {
+    const Declaration *best = NULL, *rival = NULL;
+    Scope *best_scope = checker->at.scope;
+    LIST_EACH (const Specialization, candidate, instance->origin->specializations) {
+        const Declaration *declaration = candidate->declaration;
+        Scope *scope = declaration->kind == DECLARATION_STRUCT && declaration->is_definition
+                           ? match_specialization(checker, declaration, instance)
+                           : NULL;
+        if (!scope || (best && rank_specialization(declaration) < rank_specialization(best)))
+            continue;
+        rival = best && rank_specialization(declaration) == rank_specialization(best) ? best : NULL;
+        best = declaration;
+        best_scope = scope;
+    }
+    if (rival)
+        report_error(checker->context, location, "more than one specialization of '%s' fits these arguments",
+                     best->name->text);
+    checker->at.scope = best_scope;
+    return best ? best : instance->origin->declaration;
+}
+
+static void define_instance(Checker *checker, Instance *instance, Location location) {
+    const Declaration *declaration = choose_definition(checker, instance, location);
+    Symbol *symbol = instance->result;
+    if (declaration->kind == DECLARATION_TYPEDEF) {
+        QualifiedType qualified = resolve_type(checker, declaration->type);
+        symbol->type = qualified.type;
+        symbol->modifiers = qualified.modifiers;
+        return;
+    }
+    symbol->instance = instance;
+    if (symbol->scope)
+        symbol->scope->parent = checker->at.scope;
+    add_symbol(checker, checker->at.scope, symbol);
+    /* What is wrong inside a struct is an error even while a candidate is being tried. */
+    bool was_silenced = checker->context->is_silenced;
+    uint32_t error_count = checker->context->error_count;
+    checker->context->is_silenced = false;
+    define_struct(checker, symbol, declaration);
+    if (checker->context->error_count > error_count) {
+        report_note(checker->context, location, "in the instance of '%s' that is named here", symbol->name->text);
+        checker->has_failed_instance = true;
+    }
+    checker->context->is_silenced = was_silenced;
+}
+
+QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name) {
+    QualifiedType result = {error_type(checker), 0};
+    Deduction deduction = new_deduction(checker, origin->declaration->template_parameters);
+    if (!take_written_arguments(checker, &deduction, name))
+        return result;
+    Environment outer = checker->at;
+    enter_template(checker, origin->owner, name->location);
+    if (bind_all(checker, &deduction, name->location)) {
+        bool is_new;
+        Instance *instance = intern_instance(checker, origin, &deduction, &is_new);
+        if (is_new)
+            instance->result = symbol_for(checker, SYMBOL_TYPE, origin->declaration);
+        /* It may have been named while its template was only declared. */
+        const Symbol *symbol = instance->result;
+        if (is_new || (symbol->scope && !symbol->declaration->is_definition))
+            define_instance(checker, instance, name->location);
+        if (symbol->type)
+            result = (QualifiedType){symbol->type, symbol->modifiers};
+        if (result.type->kind == TYPE_ERROR)
+            report_error(checker->context, name->location, "'%s' is no type with these arguments", origin->name->text);
+    }
+    checker->at = outer;
+    return result;
+}
+
+/* A literal adapts to what the other arguments decide, so it is asked last. */
+static bool deduce_from_call(Checker *checker, Deduction *deduction, const Declaration *function, const Call *call) {
+    for (int asks_literals = 0; asks_literals <= 1; asks_literals++) {
+        const Declaration *parameter = function->members;
+        for (uint32_t i = 0; i < call->count && parameter; i++, parameter = parameter->next) {
+            const Type *type = call->arguments[i]->type;
+            if ((type_is_numeric(type) && component_is_literal(type->component)) != asks_literals)
+                continue;
+            if (asks_literals)
+                type = type_with_component(checker->types, type, component_without_literal(type->component));
+            if (!deduce(checker, deduction, parameter->type, (TemplateArgument){.qualified.type = type}) &&
+                !asks_literals)
+                return false;
+        }
+    }
+    return true;
+}
+
+Symbol *instantiate_function(Checker *checker, Symbol *origin, const Call *call) {
+    Attempt attempt = begin_attempt(checker);
+    Deduction deduction = new_deduction(checker, origin->declaration->template_parameters);
+    Instance *instance = NULL;
+    bool is_new = false;
+    if (take_written_arguments(checker, &deduction, call->callee)) {
+        enter_template(checker, origin->owner, call->location);
+        if (deduce_from_call(checker, &deduction, origin->declaration, call) &&
+            bind_all(checker, &deduction, call->location))
+            instance = intern_instance(checker, origin, &deduction, &is_new);
+    }
+    if (is_new) {
+        instance->result = new_function(checker, origin->declaration, origin->owner);
+        instance->result->function->instance = instance;
+    }
+    if (!end_attempt(checker, &attempt) && is_new)
+        instance->result = NULL;
+    return instance ? instance->result : NULL;
+}
+
+static void take_definition(Symbol *function, const Symbol *definition) {
+    ARRAY_EACH (i, function->function->parameters)
+        definition->function->parameters.items[i]->initializer = function->function->parameters.items[i]->initializer;
+    function->function->parameters = definition->function->parameters;
+    function->function->context = definition->function->context;
+    function->declaration = definition->declaration;
+}
+
+/* Tries a definition, written apart from the function, whose template parameters stand for these arguments. */
+static bool try_definition(Checker *checker, Symbol *function, const Declaration *declaration,
+                           const Instance *instance) {
+    Deduction deduction = new_deduction(checker, declaration->template_parameters);
+    if (declaration->kind != DECLARATION_FUNCTION || declaration->name != function->name ||
+        !declaration->is_definition || deduction.count != instance->count)
+        return false;
+    memcpy(deduction.arguments, instance->arguments, instance->count * sizeof *instance->arguments);
+    Attempt attempt = begin_attempt(checker);
+    enter_template(checker, function->owner, declaration->location);
+    const Symbol *candidate = bind_all(checker, &deduction, declaration->location)
+                                  ? new_function(checker, declaration, function->owner)
+                                  : NULL;
+    bool fits = end_attempt(checker, &attempt) && candidate && candidate->type == function->type &&
+                have_same_parameters(candidate, function);
+    if (fits)
+        take_definition(function, candidate);
+    return fits;
+}
+
+void find_outside_definition(Checker *checker, Symbol *method) {
+    const Instance *instance = method->function->instance;
+    if (instance) {
+        LIST_EACH (const Symbol, overload, find_declared(checker, method->owner, method->name))
+            if (overload->kind == SYMBOL_FUNCTION_TEMPLATE &&
+                try_definition(checker, method, overload->declaration, instance))
+                return;
+    } else if (method->owner->kind == SCOPE_TYPE && (instance = method->owner->symbol->instance) != NULL) {
+        LIST_EACH (const Specialization, candidate, instance->origin->specializations)
+            if (try_definition(checker, method, candidate->declaration, instance))
+                return;
+    }
+}
+
+/* `template <> R f<A>(...)` gives the instance that such a call would choose another body. */
+static void specialize_function(Checker *checker, Scope *owner, const Declaration *declaration) {
+    Environment outer = checker->at;
+    checker->at.scope = owner;
+    Symbol *written = new_function(checker, declaration, owner);
+    const SymbolList *parameters = &written->function->parameters;
+    Call call = {declaration->name,
+                 declaration->location,
+                 declaration->path,
+                 NULL,
+                 NEW_ARRAY(checker->arena, Expression *, parameters->count),
+                 parameters->count};
+    ARRAY_EACH (i, *parameters)
+        call.arguments[i] = new_expression(checker, EXPRESSION_ERROR, parameters->items[i]->type, call.location, 0);
+    Symbol *function = NULL;
+    for (Symbol *overload = find_declared(checker, owner, call.name); overload && !function;
+         overload = overload->next) {
+        function = overload->kind == SYMBOL_FUNCTION_TEMPLATE ? instantiate_function(checker, overload, &call)
+                   : overload->kind == SYMBOL_FUNCTION && owner->is_in_template ? overload
+                                                                                : NULL;
+        function =
+            function && have_same_parameters(function, written) && function->type == written->type ? function : NULL;
+    }
+    checker->at = outer;
+    if (!function)
+        report_error(checker->context, call.location, "no template named '%s' matches this specialization",
+                     call.name->text);
+    else if (declaration->is_definition)
+        take_definition(function, written);
+}
+
+static void add_specialization(Checker *checker, const Syntax *name, const Declaration *declaration) {
+    Symbol *origin = resolve_name(checker, name, "template");
+    if (origin && origin->kind != SYMBOL_TYPE_TEMPLATE)
+        report_error(checker->context, name->location, "'%s' is not a struct template", name->name->text);
+    else if (origin)
+        origin->specializations =
+            arena_copy(checker->arena, &(Specialization){origin->specializations, declaration}, sizeof(Specialization));
+}
+
+static void declare_function_template(Checker *checker, const Declaration *declaration) {
+    const Syntax *qualifier = declaration->path ? declaration->path->base : NULL;
+    if (qualifier && qualifier->has_arguments && declaration->template_parameters) {
+        add_specialization(checker, qualifier, declaration);
+        return;
+    }
+    Scope *owner = qualifier ? resolve_qualifier(checker, qualifier) : checker->at.scope;
+    if (!owner)
+        return;
+    if (declaration->template_parameters)
+        add_overload(checker, owner, symbol_for(checker, SYMBOL_FUNCTION_TEMPLATE, declaration));
+    else
+        specialize_function(checker, owner, declaration);
+}
+
+/* Defaults may stand on a forward declaration alone, so the definition's parameters inherit them. */
+static const Declaration *with_earlier_defaults(Checker *checker, const Declaration *definition,
+                                                const Declaration *earlier) {
+    Declaration *merged = arena_copy(checker->arena, definition, sizeof *definition);
+    const Declaration *old = earlier->template_parameters;
+    for (Declaration **link = &merged->template_parameters; *link && old; link = &(*link)->next, old = old->next) {
+        Declaration *parameter = *link = arena_copy(checker->arena, *link, sizeof **link);
+        parameter->type = parameter->type ? parameter->type : old->type;
+        parameter->value = parameter->value ? parameter->value : old->value;
+    }
+    return merged;
+}
+
+void declare_template(Checker *checker, const Declaration *declaration) {
+    Symbol *earlier = declaration->name ? find_declared(checker, checker->at.scope, declaration->name) : NULL;
+    if (checker->at.scope->kind == SCOPE_FUNCTION)
+        report_error(checker->context, declaration->location, "a template cannot be declared inside a function");
+    else if (declaration->kind == DECLARATION_FUNCTION)
+        declare_function_template(checker, declaration);
+    else if (declaration->kind != DECLARATION_STRUCT && declaration->kind != DECLARATION_TYPEDEF)
+        report_error(checker->context, declaration->location,
+                     "only functions, structs and type aliases can be templates");
+    else if (declaration->path)
+        add_specialization(checker, declaration->path, declaration);
+    else if (!earlier || earlier->kind != SYMBOL_TYPE_TEMPLATE ||
+             (earlier->declaration->is_definition && declaration->is_definition))
+        declare_symbol(checker, symbol_for(checker, SYMBOL_TYPE_TEMPLATE, declaration));
+    else if (declaration->is_definition)
+        earlier->declaration = with_earlier_defaults(checker, declaration, earlier->declaration);
+}

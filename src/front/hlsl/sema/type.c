@@ -1,0 +1,187 @@
+#include "front/hlsl/sema/program.h"
+
+#include <inttypes.h>
+
+static Type *add_type(TypeTable *table, Type type) {
+    type.id = table->count++;
+    return arena_copy(table->arena, &type, sizeof type);
+}
+
+static bool is_same_type(const void *item, const void *wanted) {
+    const Type *left = item, *right = wanted;
+    return left->kind == right->kind && left->component == right->component && left->rows == right->rows &&
+           left->columns == right->columns && left->count == right->count && left->element == right->element &&
+           left->object == right->object && left->order == right->order;
+}
+
+static const Type *intern(TypeTable *table, Type wanted) {
+    uint64_t hash = hash_combine(wanted.count, (uint64_t)wanted.columns << 48 | (uint64_t)wanted.rows << 40 |
+                                                   (uint64_t)wanted.component << 32);
+    hash = hash_pointer(hash_pointer(hash, wanted.element), wanted.object);
+    Type *type = set_find(&table->interned, hash, is_same_type, &wanted);
+    if (!type) {
+        type = add_type(table, wanted);
+        set_add(table->arena, &table->interned, hash, type);
+    }
+    return type;
+}
+
+const Type *type_simple(TypeTable *table, TypeKind kind) {
+    if (!table->simple[kind])
+        table->simple[kind] = add_type(table, (Type){.kind = (uint8_t)kind, .is_complete = kind != TYPE_VOID});
+    return table->simple[kind];
+}
+
+static const Type *numeric(TypeTable *table, TypeKind kind, Component component, uint32_t rows, uint32_t columns) {
+    return intern(table, (Type){.kind = (uint8_t)kind,
+                                .component = (uint8_t)component,
+                                .holds_data = true,
+                                .is_complete = true,
+                                .rows = rows,
+                                .columns = columns,
+                                .leaf_count = rows * columns});
+}
+
+const Type *type_scalar(TypeTable *table, Component component) {
+    const Type **cached = &table->short_vectors[component][0];
+    return *cached ? *cached : (*cached = numeric(table, TYPE_SCALAR, component, 1, 1));
+}
+
+const Type *type_vector(TypeTable *table, Component component, uint32_t length) {
+    if (length >= COUNT_OF(table->short_vectors[0]))
+        return numeric(table, TYPE_VECTOR, component, 1, length);
+    const Type **cached = &table->short_vectors[component][length];
+    return *cached ? *cached : (*cached = numeric(table, TYPE_VECTOR, component, 1, length));
+}
+
+const Type *type_of_length(TypeTable *table, Component component, uint32_t length) {
+    return length == 1 ? type_scalar(table, component) : type_vector(table, component, length);
+}
+
+const Type *type_matrix(TypeTable *table, Component component, uint32_t rows, uint32_t columns) {
+    return numeric(table, TYPE_MATRIX, component, rows, columns);
+}
+
+const Type *type_array(TypeTable *table, const Type *element, uint32_t count) {
+    return intern(table, (Type){.kind = TYPE_ARRAY,
+                                .holds_object = element->holds_object,
+                                .holds_data = element->holds_data,
+                                .is_complete = true,
+                                .count = count,
+                                .leaf_count = element->leaf_count * count,
+                                .depth = element->depth + 1,
+                                .element = element});
+}
+
+const Type *type_object(TypeTable *table, const BuiltinType *object, const Type *element, uint32_t count,
+                        MatrixOrder order) {
+    return intern(table, (Type){.kind = TYPE_OBJECT,
+                                .holds_object = true,
+                                .is_complete = true,
+                                .count = count,
+                                .leaf_count = 1,
+                                .depth = element ? element->depth + 1 : 0,
+                                .element = element,
+                                .object = object,
+                                .order = order});
+}
+
+Type *type_declare(TypeTable *table, TypeKind kind, Symbol *symbol) {
+    return add_type(table, (Type){.kind = (uint8_t)kind, .symbol = symbol});
+}
+
+const Type *type_with_component(TypeTable *table, const Type *shape, Component component) {
+    if (shape->kind == TYPE_MATRIX)
+        return type_matrix(table, component, shape->rows, shape->columns);
+    return shape->kind == TYPE_VECTOR ? type_vector(table, component, shape->columns) : type_scalar(table, component);
+}
+
+static const Symbol *field_with_leaf(const Type *type, uint32_t leaf) {
+    uint32_t low = 0, high = type->fields.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(type->fields.items[middle]->first_leaf <= leaf ? &low : &high) = middle;
+    }
+    return type->fields.items[low];
+}
+
+const Type *type_leaf(TypeTable *table, const Type *type, uint32_t index) {
+    for (;;) {
+        if (type->kind == TYPE_ARRAY) {
+            type = type->element;
+            index %= type->leaf_count;
+        } else if (type->kind == TYPE_STRUCT) {
+            const Symbol *field = field_with_leaf(type, index);
+            type = field->type;
+            index -= field->first_leaf;
+        } else {
+            return type_is_numeric(type) ? type_scalar(table, type->component) : type;
+        }
+    }
+}
+
+const Type *type_base_class(const Type *type) {
+    return type->fields.count && !type->fields.items[0]->name && !type->fields.items[0]->bit_width
+               ? type->fields.items[0]->type
+               : NULL;
+}
+
+bool type_derives_from(const Type *derived, const Type *base) {
+    while (derived && derived != base)
+        derived = type_base_class(derived);
+    return derived != NULL;
+}
+
+static uint64_t round_up(uint64_t size, uint32_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+Extent type_extent(const Type *type) {
+    if (type->kind == TYPE_ARRAY) {
+        Extent element = type_extent(type->element);
+        return (Extent){element.size * type->count, element.alignment};
+    }
+    if (type->kind != TYPE_STRUCT) {
+        uint32_t bytes = scalar_bits(component_scalar(type->component)) / 8;
+        return (Extent){(uint64_t)bytes * type->leaf_count, bytes};
+    }
+    Extent whole = {0, 1};
+    ARRAY_EACH (i, type->fields) {
+        const Symbol *field = type->fields.items[i];
+        if (field->bit_offset || !field->type->leaf_count)
+            continue;
+        Extent part = type_extent(field->type);
+        whole.size = round_up(whole.size, part.alignment) + part.size;
+        whole.alignment = part.alignment > whole.alignment ? part.alignment : whole.alignment;
+    }
+    whole.size = round_up(whole.size, whole.alignment);
+    return whole;
+}
+
+static const char *array_name(Arena *arena, const Type *type) {
+    Text text = {.arena = arena};
+    text_append(&text, type_name(arena, type_without_arrays(type)));
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        text_format(&text, "[%.0" PRIu32 "]", type->count);
+    return text_string(&text);
+}
+
+const char *type_name(Arena *arena, const Type *type) {
+    static const char *const simple_names[] = {"<error>", "void", "auto", "string"};
+    const char *component = component_info[type->component].name;
+    switch (type->kind) {
+    case TYPE_SCALAR: return component;
+    case TYPE_VECTOR:
+        return type->columns <= 4 && !component_is_literal(type->component)
+                   ? format_string(arena, "%s%u", component, type->columns)
+                   : format_string(arena, "vector<%s, %u>", component, type->columns);
+    case TYPE_MATRIX: return format_string(arena, "%s%ux%u", component, type->rows, type->columns);
+    case TYPE_ARRAY: return array_name(arena, type);
+    case TYPE_ENUM:
+    case TYPE_STRUCT: return type->symbol->name->text;
+    case TYPE_OBJECT:
+        return type->element ? format_string(arena, "%s<%s>", type->object->name, type_name(arena, type->element))
+                             : type->object->name;
+    default: return simple_names[type->kind];
+    }
+}

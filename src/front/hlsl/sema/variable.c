@@ -1,0 +1,189 @@
+/* Variables of every storage, and the buffers that hold uniform ones. */
+#include "front/hlsl/sema/checker.h"
+
+static Storage choose_storage(const Checker *checker, const Symbol *variable) {
+    bool is_static = variable->modifiers & MODIFIER(STATIC);
+    if (checker->at.scope->kind == SCOPE_FUNCTION)
+        return is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL;
+    if (variable->modifiers & MODIFIER(GROUPSHARED))
+        return STORAGE_GROUP_SHARED;
+    if (checker->options->target == TARGET_SPIRV && find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID))
+        return STORAGE_SPECIALIZATION;
+    if (is_static || variable->type->kind == TYPE_STRING)
+        return STORAGE_STATIC;
+    bool is_pushed =
+        checker->options->target == TARGET_SPIRV && find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT);
+    return is_pushed && !type_is_buffer_view(variable->type) ? STORAGE_PUSH_CONSTANT : STORAGE_UNIFORM;
+}
+
+static void check_modifiers(Checker *checker, const Symbol *variable) {
+    Modifiers refused = MODIFIER(IN) | MODIFIER(OUT) | MODIFIER(INLINE) | MODIFIER(EXPORT);
+    if (checker->at.scope->kind == SCOPE_FUNCTION)
+        refused |= MODIFIER(GROUPSHARED) | MODIFIER(UNIFORM) | MODIFIER(EXTERN) | MODIFIER(SHARED);
+    else if (variable->modifiers & MODIFIER(STATIC))
+        refused |= MODIFIER(UNIFORM) | MODIFIER(EXTERN);
+    for (Keyword keyword = KEYWORD_FIRST_RESERVED; variable->modifiers & refused && --keyword;) {
+        if ((variable->modifiers & refused) >> keyword & 1) {
+            report_error(checker->context, variable->location, "this variable cannot be '%s'",
+                         keyword_spelling(keyword));
+            return;
+        }
+    }
+}
+
+static char register_class_of(const Type *type) {
+    if (!type_is_object(type, BUILTIN_RESOURCE))
+        return 0;
+    IrResource resource = type->object->resource;
+    if (resource.kind == RESOURCE_SAMPLER)
+        return 's';
+    if (resource.kind == RESOURCE_CONSTANT_BUFFER)
+        return 'b';
+    return resource.flags & RESOURCE_WRITABLE ? 'u' : 't';
+}
+
+static void check_register(Checker *checker, const Declaration *declaration, char wanted) {
+    char stated = declaration->annotations->register_class;
+    /* Vulkan has one kind of binding, and DXC lets some mismatches through for it. */
+    bool is_tolerated = checker->options->target == TARGET_SPIRV && stated && strchr("btusc", stated);
+    if (stated && wanted && stated != wanted && !is_tolerated)
+        report_error(checker->context, declaration->annotations->register_location, "'%s' needs a '%c' register",
+                     declaration->name->text, wanted);
+}
+
+static Symbol *loose_uniforms(Checker *checker, Location location) {
+    if (!checker->loose_uniforms) {
+        checker->loose_uniforms =
+            new_symbol(checker, SYMBOL_BUFFER, name_from(&checker->context->names, "$Globals"), location);
+        ARRAY_PUSH(checker->arena, checker->program->globals, checker->loose_uniforms);
+    }
+    return checker->loose_uniforms;
+}
+
+static void place_uniform(Checker *checker, Symbol *variable) {
+    const Type *element = type_without_arrays(variable->type);
+    check_register(checker, variable->declaration, register_class_of(element));
+    if (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE)
+        report_error(checker->context, variable->location, "'%s' cannot be bound from outside the shader",
+                     name_of(checker, element));
+    if (type_is_only_objects(variable->type))
+        return;
+    Symbol *buffer = checker->at.buffer ? checker->at.buffer : loose_uniforms(checker, variable->location);
+    variable->buffer = buffer;
+    variable->index = buffer->members.count;
+    ARRAY_PUSH(checker->arena, buffer->members, variable);
+}
+
+static void check_storage(Checker *checker, Symbol *variable) {
+    const Type *type = variable->type;
+    Number value;
+    if (type->kind == TYPE_ERROR)
+        return;
+    if (type->kind == TYPE_AUTO)
+        variable->type =
+            FAIL(checker, variable->location, "'%s' needs an initializer to have its type from", variable->name->text)
+                ->type;
+    else if (type->kind == TYPE_ARRAY && !type->count && (variable->storage != STORAGE_UNIFORM || type->holds_data))
+        variable->type =
+            FAIL(checker, variable->location, "the array '%s' needs a size or an initializer", variable->name->text)
+                ->type;
+    else if (variable->storage == STORAGE_UNIFORM)
+        place_uniform(checker, variable);
+    else if (variable->storage == STORAGE_PUSH_CONSTANT && (type->kind != TYPE_STRUCT || type->holds_object))
+        report_error(checker->context, variable->location, "a push constant must be a struct without resources");
+    else if (variable->storage == STORAGE_GROUP_SHARED && type->holds_object)
+        report_error(checker->context, variable->location, "groupshared memory cannot hold '%s'",
+                     name_of(checker, type));
+    else if (variable->storage == STORAGE_LOCAL && variable->modifiers & MODIFIER(CONST) && !variable->initializer &&
+             type->leaf_count)
+        report_error(checker->context, variable->location, "the constant '%s' needs an initializer",
+                     variable->name->text);
+    else if (variable->storage != STORAGE_SPECIALIZATION)
+        return;
+    else if (type->kind == TYPE_SCALAR && variable->initializer &&
+             evaluate_constant(checker, variable->initializer, &value))
+        variable->initializer = new_literal(checker, type, value, variable->location);
+    else
+        report_error(checker->context, variable->location,
+                     "a specialization constant must be a scalar with a constant default");
+}
+
+static void initialize(Checker *checker, Symbol *variable, const Syntax *syntax) {
+    Symbol *outer_user = checker->at.user;
+    if (checker->at.scope->kind != SCOPE_FUNCTION)
+        checker->at.user = variable;
+    Expression *initializer = check_initializer(checker, &variable->type, syntax);
+    checker->at.user = outer_user;
+    /* Folding these now keeps a long chain of constants, each made from the last, from being walked at every use. */
+    Number value;
+    bool is_scalar_constant =
+        variable->modifiers & MODIFIER(CONST) && variable->type->leaf_count == 1 && type_is_arithmetic(variable->type);
+    if (is_scalar_constant && !component_is_float(variable->type->component) &&
+        evaluate_constant(checker, initializer, &value))
+        initializer = new_literal(checker, variable->type, value, initializer->location);
+    /* The application's value takes the place of a uniform's initializer, and no one thread owns shared memory. */
+    if (variable->storage != STORAGE_UNIFORM && variable->storage != STORAGE_GROUP_SHARED &&
+        variable->storage != STORAGE_PUSH_CONSTANT)
+        variable->initializer = initializer;
+}
+
+/* `const int S::limit = 4;` */
+static Symbol *define_static_member(Checker *checker, const Declaration *declaration) {
+    Symbol *member = resolve_name(checker, declaration->path, "identifier");
+    if (!member)
+        return NULL;
+    if (member->kind != SYMBOL_VARIABLE || member->storage != STORAGE_STATIC ||
+        (member->initializer && declaration->value)) {
+        report_redefinition(checker, declaration->location, member);
+    } else if (declaration->value) {
+        Environment outer = checker->at;
+        checker->at.scope = member->owner;
+        initialize(checker, member, declaration->value);
+        checker->at = outer;
+    }
+    return NULL;
+}
+
+Symbol *check_variable(Checker *checker, const Declaration *declaration) {
+    if (declaration->bit_width) {
+        report_error(checker->context, declaration->location, "only a struct's field can be a bit-field");
+        return NULL;
+    }
+    if (declaration->path)
+        return define_static_member(checker, declaration);
+    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION;
+    QualifiedType qualified = resolve_type(checker, declaration->type);
+    Symbol *variable = symbol_for(checker, SYMBOL_VARIABLE, declaration);
+    variable->type =
+        require_complete(checker, qualified.type, declaration->location) ? qualified.type : error_type(checker);
+    variable->modifiers = qualified.modifiers;
+    variable->attributes = check_attributes(checker, declaration->attributes, is_local ? ON_LOCAL : ON_GLOBAL, NULL);
+    variable->storage = (uint8_t)choose_storage(checker, variable);
+    check_modifiers(checker, variable);
+    declare_symbol(checker, variable);
+    if (declaration->value) {
+        Symbol *outer = checker->at.initialized;
+        checker->at.initialized = variable;
+        initialize(checker, variable, declaration->value);
+        checker->at.initialized = outer;
+    }
+    check_storage(checker, variable);
+    if (!is_local)
+        ARRAY_PUSH(checker->arena, checker->program->globals, variable);
+    return variable;
+}
+
+void check_buffer(Checker *checker, const Declaration *declaration) {
+    if (checker->at.scope->kind != SCOPE_NAMESPACE) {
+        report_error(checker->context, declaration->location, "a buffer block cannot be declared here");
+        return;
+    }
+    Symbol *outer = checker->at.buffer, *buffer = symbol_for(checker, SYMBOL_BUFFER, declaration);
+    buffer->attributes = check_attributes(checker, declaration->attributes, ON_GLOBAL, NULL);
+    check_register(checker, declaration, declaration->kind == DECLARATION_CBUFFER ? 'b' : 't');
+    ARRAY_PUSH(checker->arena, checker->program->globals, buffer);
+    checker->at.buffer = buffer;
+    LIST_EACH (const Declaration, member, declaration->members)
+        check_declaration(checker, member);
+    checker->at.buffer = outer;
+}

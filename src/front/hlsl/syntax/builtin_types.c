@@ -1,0 +1,107 @@
+#include "front/hlsl/syntax/builtin_types.h"
+
+const ComponentInfo component_info[COMPONENT_COUNT] = {
+#define X(identifier, name, scalar, rank) {name, SCALAR_##scalar, rank},
+    COMPONENTS(X)
+#undef X
+};
+
+static const struct {
+    const char *name;
+    Component component;
+} component_aliases[] = {
+    {"dword", COMPONENT_UINT},        {"int32_t", COMPONENT_INT},      {"uint32_t", COMPONENT_UINT},
+    {"float32_t", COMPONENT_FLOAT},   {"float64_t", COMPONENT_DOUBLE}, {"min10float", COMPONENT_MIN16FLOAT},
+    {"min12int", COMPONENT_MIN16INT},
+};
+
+static bool is_dimension(char character) {
+    return character >= '1' && character <= '4';
+}
+
+static bool read_dimensions(const char *text, const char *prefix, Component component, NumericName *numeric) {
+    const char *rest = *text == *prefix ? after_prefix(text, prefix) : NULL;
+    if (!rest)
+        return false;
+    *numeric = (NumericName){.component = component};
+    if (is_dimension(*rest))
+        numeric->columns = (uint32_t)(*rest++ - '0');
+    if (numeric->columns && rest[0] == 'x' && is_dimension(rest[1])) {
+        numeric->rows = numeric->columns;
+        numeric->columns = (uint32_t)(rest[1] - '0');
+        rest += 2;
+    }
+    return !*rest;
+}
+
+bool read_numeric_name(const char *text, NumericName *numeric) {
+    for (Component component = 0; component < COMPONENT_LITERAL_INT; component++)
+        if (read_dimensions(text, component_info[component].name, component, numeric))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(component_aliases); i++)
+        if (read_dimensions(text, component_aliases[i].name, component_aliases[i].component, numeric))
+            return true;
+    return false;
+}
+
+enum {
+    RW = RESOURCE_WRITABLE,
+    ORDERED = RESOURCE_WRITABLE | RESOURCE_RASTERIZER_ORDERED,
+    ARRAY = RESOURCE_ARRAYED,
+    MULTISAMPLED = RESOURCE_MULTISAMPLED
+};
+
+/* clang-format off */
+#define ROW(name, kind, is_template) {name, BUILTIN_##kind, is_template, {0}, PRIMITIVE_NONE}
+#define RESOURCE(name, is_template, kind, shape, flags) \
+    {name, BUILTIN_RESOURCE, is_template, {RESOURCE_##kind, SHAPE_##shape, ORDER_NONE, flags}, PRIMITIVE_NONE}
+#define WITH_WRITABLE(name, is_template, kind, shape, flags) \
+    RESOURCE(name, is_template, kind, shape, flags), \
+    RESOURCE("RW" name, is_template, kind, shape, (flags) | RW), \
+    RESOURCE("RasterizerOrdered" name, is_template, kind, shape, (flags) | ORDERED)
+#define TEXTURE(suffix, shape, flags) \
+    WITH_WRITABLE("Texture" suffix, true, TEXTURE, shape, flags), \
+    RESOURCE("SampledTexture" suffix, true, SAMPLED_TEXTURE, shape, flags)
+#define STREAM(name, primitive) {name, BUILTIN_STREAM, true, {0}, PRIMITIVE_##primitive}
+
+static const BuiltinType builtin_types[] = {
+    ROW("void", VOID, false), ROW("auto", AUTO, false), ROW("string", STRING, false),
+    ROW("vector", VECTOR, true), ROW("matrix", MATRIX, true),
+    TEXTURE("2D", 2D, 0), TEXTURE("2DArray", 2D, ARRAY), TEXTURE("3D", 3D, 0),
+    TEXTURE("1D", 1D, 0), TEXTURE("1DArray", 1D, ARRAY),
+    TEXTURE("2DMS", 2D, MULTISAMPLED), TEXTURE("2DMSArray", 2D, MULTISAMPLED | ARRAY),
+    RESOURCE("TextureCube", true, TEXTURE, CUBE, 0),
+    RESOURCE("TextureCubeArray", true, TEXTURE, CUBE, ARRAY),
+    RESOURCE("SampledTextureCUBE", true, SAMPLED_TEXTURE, CUBE, 0),
+    RESOURCE("SampledTextureCUBEArray", true, SAMPLED_TEXTURE, CUBE, ARRAY),
+    RESOURCE("SubpassInput", true, TEXTURE, SUBPASS, 0),
+    RESOURCE("SubpassInputMS", true, TEXTURE, SUBPASS, MULTISAMPLED),
+    RESOURCE("SamplerState", false, SAMPLER, 1D, 0),
+    RESOURCE("sampler", false, SAMPLER, 1D, 0),
+    RESOURCE("SamplerComparisonState", false, SAMPLER, 1D, RESOURCE_COMPARISON),
+    WITH_WRITABLE("Buffer", true, TEXTURE, BUFFER, 0),
+    WITH_WRITABLE("StructuredBuffer", true, STRUCTURED_BUFFER, 1D, 0),
+    WITH_WRITABLE("ByteAddressBuffer", false, BYTE_BUFFER, 1D, 0),
+    RESOURCE("AppendStructuredBuffer", true, STRUCTURED_BUFFER, 1D, RW | RESOURCE_APPEND),
+    RESOURCE("ConsumeStructuredBuffer", true, STRUCTURED_BUFFER, 1D, RW | RESOURCE_CONSUME),
+    RESOURCE("ConstantBuffer", true, CONSTANT_BUFFER, 1D, 0),
+    RESOURCE("TextureBuffer", true, TEXTURE_BUFFER, 1D, 0),
+    RESOURCE("RaytracingAccelerationStructure", false, ACCELERATION_STRUCTURE, 1D, 0),
+    STREAM("PointStream", POINT), STREAM("LineStream", LINE), STREAM("TriangleStream", TRIANGLE),
+    ROW("InputPatch", INPUT_PATCH, true), ROW("OutputPatch", OUTPUT_PATCH, true),
+    ROW("RayQuery", RAY_QUERY, true), ROW("RayDesc", RAY_DESCRIPTION, false),
+    ROW("BuiltInTriangleIntersectionAttributes", TRIANGLE_ATTRIBUTES, false),
+    ROW("RAY_FLAG", FLAGS, false), ROW("COMMITTED_STATUS", FLAGS, false), ROW("CANDIDATE_TYPE", FLAGS, false),
+    ROW("RAYQUERY_FLAG", FLAGS, false), ROW("MEMORY_TYPE_FLAG", FLAGS, false),
+    ROW("BARRIER_SEMANTIC_FLAG", FLAGS, false),
+    /* The source cannot spell these two. */
+    ROW("descriptor heap", HEAP, false), ROW("heap element", HEAP_ITEM, false),
+};
+/* clang-format on */
+
+const BuiltinType *builtin_type_named(const char *name) {
+    for (const BuiltinType *type = builtin_types; type < builtin_types + COUNT_OF(builtin_types); type++)
+        if (type->name[0] == name[0] && strcmp(type->name, name) == 0)
+            return type;
+    return NULL;
+}

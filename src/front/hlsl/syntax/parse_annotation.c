@@ -1,0 +1,153 @@
+/* What decorates a declaration: attributes, semantics, registers, and the leftovers of the effects framework. */
+#include "front/hlsl/syntax/parser.h"
+
+static Name *expect_any_word(Parser *parser) {
+    return parser->kind == TOKEN_IDENTIFIER ? advance(parser)->name : expect_name(parser);
+}
+
+static Syntax *parse_attribute(Parser *parser) {
+    Syntax *attribute = new_syntax(parser, SYNTAX_ATTRIBUTE, parser->token->location);
+    attribute->name = expect_any_word(parser);
+    if (accept(parser, TOKEN_SCOPE)) {
+        const char *text =
+            format_string(&parser->context->arena, "%s::%s", attribute->name->text, expect_any_word(parser)->text);
+        attribute->name = name_from(&parser->context->names, text);
+    }
+    if (accept(parser, TOKEN_LEFT_PARENTHESIS))
+        attribute->arguments = parse_arguments(parser);
+    return attribute;
+}
+
+Syntax *parse_attributes(Parser *parser) {
+    SyntaxList attributes = {0};
+    while (accept(parser, TOKEN_LEFT_BRACKET)) {
+        bool is_double = accept(parser, TOKEN_LEFT_BRACKET);
+        do
+            LIST_APPEND(&attributes, parse_attribute(parser));
+        while (accept(parser, TOKEN_COMMA));
+        expect(parser, TOKEN_RIGHT_BRACKET);
+        if (is_double)
+            expect(parser, TOKEN_RIGHT_BRACKET);
+    }
+    return attributes.first;
+}
+
+/* Reads a word such as `t3` or `space1` from just after its prefix. */
+static bool read_index(const char *digits, int32_t *index) {
+    uint32_t value;
+    if (!digits || !read_decimal(&digits, &value) || *digits || value > INT32_MAX)
+        return false;
+    *index = (int32_t)value;
+    return true;
+}
+
+static void parse_register_offset(Parser *parser, Annotations *annotations) {
+    const Syntax *offset = parser->kind == TOKEN_NUMBER ? parse_number(parser) : NULL;
+    if (offset && offset->kind == SYNTAX_LITERAL && offset->number <= (Number)(INT32_MAX - annotations->register_index))
+        annotations->register_index += (int32_t)offset->number;
+    else
+        fail_at(parser, annotations->register_location, "a register's offset is a small whole number");
+    expect(parser, TOKEN_RIGHT_BRACKET);
+}
+
+/* `register(profile, t3[1], space2)`, where any part may be left out. One for another stage's profile is passed over.
+ */
+static void parse_register(Parser *parser, Annotations *annotations) {
+    Annotations stated = *annotations;
+    bool applies = true;
+    stated.register_location = advance(parser)->location;
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    do {
+        Location location = parser->token->location;
+        const char *word = expect_name(parser)->text;
+        if (read_index(after_prefix_ignoring_case(word, "space"), &stated.register_space))
+            continue;
+        if (*word && read_index(word + 1, &stated.register_index)) {
+            stated.register_class = to_lower(*word);
+            if (accept(parser, TOKEN_LEFT_BRACKET))
+                parse_register_offset(parser, &stated);
+        } else if (*word && word[1] == 's' && parser->kind == TOKEN_COMMA) {
+            applies = *word == *stage_profile_prefix(parser->options->stage);
+        } else {
+            fail_at(parser, location, "expected a register such as 't0', or a space such as 'space1'");
+        }
+    } while (accept(parser, TOKEN_COMMA));
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+    if (applies)
+        *annotations = stated;
+}
+
+static void parse_packoffset(Parser *parser, Annotations *annotations) {
+    Location location = advance(parser)->location;
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    int32_t row = 0;
+    bool is_valid =
+        read_index(after_prefix_ignoring_case(expect_name(parser)->text, "c"), &row) && row < INT32_MAX / 32;
+    const char *component = accept(parser, TOKEN_DOT) ? expect_name(parser)->text : "x";
+    static const char letters[] = "xyzwrgba";
+    const char *letter = strlen(component) == 1 ? strchr(letters, *component) : NULL;
+    if (is_valid && letter)
+        annotations->packed_offset = row * 16 + (int32_t)(letter - letters) % 4 * 4;
+    else
+        fail_at(parser, location, "packoffset takes a register and perhaps a component, such as 'c2.y'");
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+}
+
+static void warn_of_effect(Parser *parser, const char *what) {
+    report_warning(parser->context, WARNING_EFFECTS_SYNTAX, parser->token->location, "effect %s is ignored", what);
+}
+
+void parse_annotations(Parser *parser, Declaration *declaration) {
+    static const Annotations none = {
+        .register_index = IR_UNSTATED, .register_space = IR_UNSTATED, .packed_offset = IR_UNSTATED};
+    Annotations annotations = none;
+    declaration->annotations = &none;
+    if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)
+        return;
+    while (accept(parser, TOKEN_COLON)) {
+        if (current_keyword(parser) == KEYWORD_REGISTER) {
+            parse_register(parser, &annotations);
+        } else if (current_keyword(parser) == KEYWORD_PACKOFFSET) {
+            parse_packoffset(parser, &annotations);
+        } else if (parser->kind != TOKEN_IDENTIFIER) {
+            declaration->bit_width = parse_conditional(parser);
+        } else if (peek(parser) == TOKEN_LEFT_PARENTHESIS) {
+            /* read(...) and write(...) only promise which stages use a payload's field. */
+            const char *word = advance(parser)->name->text;
+            if (strcmp(word, "read") != 0 && strcmp(word, "write") != 0)
+                fail_expecting(parser, "';'");
+            skip_brackets(parser);
+        } else {
+            annotations.semantic = advance(parser)->name;
+        }
+    }
+    if (parser->kind == TOKEN_LESS) {
+        warn_of_effect(parser, "annotation");
+        skip_brackets(parser);
+    }
+    declaration->annotations = arena_copy(&parser->context->arena, &annotations, sizeof annotations);
+}
+
+bool skip_technique(Parser *parser) {
+    const char *rest =
+        parser->kind == TOKEN_IDENTIFIER ? after_prefix_ignoring_case(parser->token->name->text, "technique") : NULL;
+    if (!rest || (*rest && strcmp(rest, "10") != 0 && strcmp(rest, "11") != 0) || role_of(parser->token->name))
+        return false;
+    warn_of_effect(parser, "technique");
+    while (parser->kind != TOKEN_LEFT_BRACE && parser->kind != TOKEN_END)
+        advance(parser);
+    skip_brackets(parser);
+    return true;
+}
+
+bool skip_effect_state(Parser *parser) {
+    if (parser->kind == TOKEN_ASSIGN && keyword_of(parser->token + 1) == KEYWORD_SAMPLER_STATE) {
+        advance(parser);
+        advance(parser);
+    }
+    if (parser->kind != TOKEN_LEFT_BRACE)
+        return false;
+    warn_of_effect(parser, "state block");
+    skip_brackets(parser);
+    return true;
+}

@@ -1,0 +1,325 @@
+/* Declarations, at any scope. Which of them a scope allows is the checker's to say. */
+#include "front/hlsl/syntax/parser.h"
+
+static Declaration *new_declaration(Parser *parser, DeclarationKind kind) {
+    Declaration *declaration = NEW(&parser->context->arena, Declaration);
+    declaration->kind = (uint8_t)kind;
+    declaration->location = parser->token->location;
+    return declaration;
+}
+
+static void parse_declared_name(Parser *parser, Declaration *declaration) {
+    declaration->location = parser->token->location;
+    if (parser->kind == TOKEN_COLON && peek(parser) == TOKEN_NUMBER && declaration->kind == DECLARATION_VARIABLE)
+        return;
+    bool is_specialized = declaration->is_template && peek(parser) == TOKEN_LESS;
+    if (peek(parser) != TOKEN_SCOPE && !is_specialized) {
+        declaration->name = parse_word(parser);
+        return;
+    }
+    declaration->path = parse_name(parser);
+    declaration->name = declaration->path->name;
+}
+
+/* A type stays known after its scope ends, since a qualified name may reach it. */
+static void declare_type_name(const Declaration *declaration) {
+    declaration->name->flags |= NAME_IS_KNOWN | NAME_IS_TYPE | (declaration->is_template ? NAME_IS_TEMPLATE : 0);
+}
+
+static Modifiers modifiers_of(const Syntax *type) {
+    return type->kind == SYNTAX_TYPE ? type->modifiers : 0;
+}
+
+Declaration *parse_parameter(Parser *parser) {
+    Declaration *parameter = new_declaration(parser, DECLARATION_VARIABLE);
+    SyntaxList attributes = {.first = parse_attributes(parser)};
+    Modifiers modifiers = parse_modifiers(parser);
+    parameter->attributes = attributes.first ? attributes.first : parse_attributes(parser);
+    Syntax *type = parse_type_after(parser, modifiers);
+    parameter->modifiers = modifiers_of(type);
+    if (parser->kind == TOKEN_IDENTIFIER) {
+        parameter->location = parser->token->location;
+        parameter->name = expect_name(parser);
+        hide_role(parser, parameter->name, 0);
+    }
+    parameter->type = parse_dimensions(parser, type);
+    parse_annotations(parser, parameter);
+    if (accept(parser, TOKEN_ASSIGN))
+        parameter->value = parse_initializer(parser);
+    return parameter;
+}
+
+static void parse_function(Parser *parser, Declaration *function) {
+    function->kind = DECLARATION_FUNCTION;
+    if (function->is_template)
+        function->name->flags = (uint16_t)(role_of(function->name) | NAME_IS_KNOWN | NAME_IS_TEMPLATE);
+    uint32_t hidden_count = parser->hidden.count;
+    DeclarationList parameters = {0};
+    advance(parser);
+    if (parser->kind == TOKEN_IDENTIFIER && peek(parser) == TOKEN_RIGHT_PARENTHESIS &&
+        strcmp(parser->token->name->text, "void") == 0)
+        advance(parser);
+    if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
+        do
+            LIST_APPEND(&parameters, parse_parameter(parser));
+        while (accept(parser, TOKEN_COMMA));
+    }
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+    function->members = parameters.first;
+    function->type = parse_dimensions(parser, function->type);
+    function->modifiers &= ~MODIFIER(CONST);
+    if (accept_keyword(parser, KEYWORD_CONST))
+        function->modifiers |= MODIFIER(CONST);
+    parse_annotations(parser, function);
+    function->is_definition = parser->kind == TOKEN_LEFT_BRACE;
+    if (function->is_definition)
+        function->value = parse_block(parser);
+    end_scope(parser, hidden_count);
+}
+
+static void parse_variable(Parser *parser, Declaration *variable) {
+    variable->type = parse_dimensions(parser, variable->type);
+    if (!variable->attributes && peek(parser) == TOKEN_LEFT_BRACKET)
+        variable->attributes = parse_attributes(parser);
+    if (variable->kind == DECLARATION_TYPEDEF)
+        declare_type_name(variable);
+    else if (variable->name)
+        hide_role(parser, variable->name, 0);
+    parse_annotations(parser, variable);
+    if (!skip_effect_state(parser) && accept(parser, TOKEN_ASSIGN))
+        variable->value = parse_initializer(parser);
+}
+
+/* The names that follow a type. `shared` holds what they have in common. */
+static void parse_declarators(Parser *parser, const Declaration *shared, DeclarationList *list) {
+    do {
+        Declaration *declaration = arena_copy(&parser->context->arena, shared, sizeof *shared);
+        declaration->modifiers = modifiers_of(shared->type);
+        parse_declared_name(parser, declaration);
+        LIST_APPEND(list, declaration);
+        if (parser->kind == TOKEN_LEFT_PARENTHESIS && declaration->kind != DECLARATION_TYPEDEF)
+            parse_function(parser, declaration);
+        else
+            parse_variable(parser, declaration);
+        if (declaration->is_definition)
+            return;
+    } while (accept(parser, TOKEN_COMMA));
+    expect(parser, TOKEN_SEMICOLON);
+}
+
+static void parse_members(Parser *parser, Declaration *declaration) {
+    descend(parser);
+    declaration->is_definition = true;
+    expect(parser, TOKEN_LEFT_BRACE);
+    declaration->members = parse_declarations(parser, TOKEN_RIGHT_BRACE);
+    expect(parser, TOKEN_RIGHT_BRACE);
+    parser->depth--;
+}
+
+static void parse_scoped_members(Parser *parser, Declaration *declaration) {
+    uint32_t hidden_count = parser->hidden.count;
+    parse_members(parser, declaration);
+    end_scope(parser, hidden_count);
+}
+
+static void parse_enumerators(Parser *parser, Declaration *declaration) {
+    DeclarationList enumerators = {0};
+    declaration->is_definition = true;
+    advance(parser);
+    while (parser->kind != TOKEN_RIGHT_BRACE) {
+        Declaration *enumerator = LIST_APPEND(&enumerators, new_declaration(parser, DECLARATION_ENUMERATOR));
+        enumerator->name = expect_name(parser);
+        if (accept(parser, TOKEN_ASSIGN))
+            enumerator->value = parse_conditional(parser);
+        if (!accept(parser, TOKEN_COMMA))
+            break;
+    }
+    expect(parser, TOKEN_RIGHT_BRACE);
+    declaration->members = enumerators.first;
+}
+
+/* `struct S x;` only uses a type. Anything else that starts with such a keyword declares one. */
+static bool starts_type_declaration(const Parser *parser) {
+    Keyword keyword = current_keyword(parser);
+    if (keyword != KEYWORD_STRUCT && keyword != KEYWORD_CLASS && keyword != KEYWORD_INTERFACE &&
+        keyword != KEYWORD_ENUM)
+        return false;
+    bool is_type;
+    const Token *after = skip_name(parser->token + 1, &is_type);
+    return !after || after->kind != TOKEN_IDENTIFIER;
+}
+
+static void parse_type_declaration(Parser *parser, Declaration *declaration) {
+    Keyword keyword = keyword_of(advance(parser));
+    declaration->kind = keyword == KEYWORD_ENUM        ? DECLARATION_ENUM
+                        : keyword == KEYWORD_INTERFACE ? DECLARATION_INTERFACE
+                                                       : DECLARATION_STRUCT;
+    if (keyword == KEYWORD_ENUM)
+        declaration->is_scoped = accept_keyword(parser, KEYWORD_CLASS) || accept_keyword(parser, KEYWORD_STRUCT);
+    declaration->attributes = parse_attributes(parser);
+    if (parser->kind == TOKEN_IDENTIFIER)
+        parse_declared_name(parser, declaration);
+    else
+        declaration->name = name_from(
+            &parser->context->names, format_string(&parser->context->arena, "anonymous.%u", parser->anonymous_count++));
+    declare_type_name(declaration);
+    SyntaxList bases = {0};
+    for (bool has_more = accept(parser, TOKEN_COLON); has_more; has_more = accept(parser, TOKEN_COMMA))
+        LIST_APPEND(&bases, parse_type(parser));
+    declaration->type = bases.first;
+    if (parser->kind == TOKEN_LEFT_BRACE)
+        (keyword == KEYWORD_ENUM ? parse_enumerators : parse_scoped_members)(parser, declaration);
+}
+
+/* A type that is declared on the spot goes into the list first, and the declarators refer to it by name. */
+static void parse_typed_declaration(Parser *parser, Declaration *shared, DeclarationList *list) {
+    Modifiers modifiers = parse_modifiers(parser);
+    if (accept_keyword(parser, KEYWORD_TYPEDEF))
+        shared->kind = DECLARATION_TYPEDEF;
+    if (!shared->attributes)
+        shared->attributes = parse_attributes(parser);
+    modifiers |= parse_modifiers(parser);
+    if (!starts_type_declaration(parser)) {
+        shared->type = parse_type_after(parser, modifiers);
+        if (!accept(parser, TOKEN_SEMICOLON))
+            parse_declarators(parser, shared, list);
+        return;
+    }
+    const Token *start = parser->token;
+    Declaration *type = LIST_APPEND(list, arena_copy(&parser->context->arena, shared, sizeof *shared));
+    parse_type_declaration(parser, type);
+    if (accept(parser, TOKEN_SEMICOLON)) {
+        type->attributes = shared->attributes ? shared->attributes : type->attributes;
+        return;
+    }
+    if (parser->kind != TOKEN_IDENTIFIER || (role_of(parser->token->name) && peek(parser) == TOKEN_IDENTIFIER))
+        expect(parser, TOKEN_SEMICOLON);
+    Syntax *name = new_syntax(parser, SYNTAX_NAME, type->location);
+    name->name = type->name;
+    shared->type = modified_type(parser, name, modifiers | parse_modifiers(parser), start);
+    parse_declarators(parser, shared, list);
+}
+
+static void parse_namespace(Parser *parser, Declaration *declaration) {
+    declaration->kind = DECLARATION_NAMESPACE;
+    if (parser->kind == TOKEN_IDENTIFIER)
+        declaration->name = expect_name(parser);
+    parse_scoped_members(parser, declaration);
+}
+
+static void parse_buffer(Parser *parser, Declaration *declaration) {
+    declaration->kind = keyword_of(parser->token - 1) == KEYWORD_CBUFFER ? DECLARATION_CBUFFER : DECLARATION_TBUFFER;
+    declaration->location = parser->token->location;
+    declaration->name = expect_name(parser);
+    parse_annotations(parser, declaration);
+    parse_members(parser, declaration);
+}
+
+static void parse_using(Parser *parser, Declaration *declaration) {
+    if (peek(parser) == TOKEN_ASSIGN) {
+        declaration->kind = DECLARATION_TYPEDEF;
+        declaration->name = expect_name(parser);
+        expect(parser, TOKEN_ASSIGN);
+        declaration->type = parse_type(parser);
+        declare_type_name(declaration);
+    } else {
+        declaration->kind = accept_keyword(parser, KEYWORD_NAMESPACE) ? DECLARATION_USING_NAMESPACE : DECLARATION_USING;
+        declaration->value = parse_name(parser);
+    }
+    expect(parser, TOKEN_SEMICOLON);
+}
+
+static void parse_assertion(Parser *parser, Declaration *declaration) {
+    declaration->kind = DECLARATION_ASSERTION;
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    declaration->value = parse_assignment(parser);
+    if (accept(parser, TOKEN_COMMA))
+        declaration->name = parse_string(parser)->name;
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+    expect(parser, TOKEN_SEMICOLON);
+}
+
+static Declaration *parse_template_parameter(Parser *parser) {
+    bool is_type = (current_keyword(parser) == KEYWORD_TYPENAME || current_keyword(parser) == KEYWORD_CLASS) &&
+                   !(is_plain_word(parser->token + 1) &&
+                     (parser->token[2].kind == TOKEN_LESS || parser->token[2].kind == TOKEN_SCOPE));
+    if (!is_type)
+        return parse_parameter(parser);
+    advance(parser);
+    Declaration *parameter = new_declaration(parser, DECLARATION_TYPEDEF);
+    if (parser->kind == TOKEN_IDENTIFIER) {
+        parameter->name = expect_name(parser);
+        hide_role(parser, parameter->name, NAME_IS_TYPE);
+    }
+    if (accept(parser, TOKEN_ASSIGN))
+        parameter->type = parse_type(parser);
+    return parameter;
+}
+
+static void parse_template_header(Parser *parser, Declaration *declaration) {
+    if (parser->options->hlsl_version < HLSL_2021)
+        fail_at(parser, declaration->location, "templates need HLSL 2021");
+    DeclarationList parameters = {0};
+    expect(parser, TOKEN_LESS);
+    parser->greater_ends_expression = true;
+    if (parser->kind != TOKEN_GREATER) {
+        do
+            LIST_APPEND(&parameters, parse_template_parameter(parser));
+        while (accept(parser, TOKEN_COMMA));
+    }
+    parser->greater_ends_expression = false;
+    expect_closing_angle(parser);
+    declaration->is_template = true;
+    declaration->template_parameters = parameters.first;
+    if (!declaration->attributes)
+        declaration->attributes = parse_attributes(parser);
+}
+
+static void (*const keyword_rules[KEYWORD_COUNT])(Parser *, Declaration *) = {
+    [KEYWORD_NAMESPACE] = parse_namespace, [KEYWORD_CBUFFER] = parse_buffer,          [KEYWORD_TBUFFER] = parse_buffer,
+    [KEYWORD_USING] = parse_using,         [KEYWORD_STATIC_ASSERT] = parse_assertion,
+};
+
+bool starts_declaration(const Parser *parser) {
+    switch (current_keyword(parser)) {
+    case KEYWORD_STRUCT:
+    case KEYWORD_CLASS:
+    case KEYWORD_ENUM:
+    case KEYWORD_TYPEDEF:
+    case KEYWORD_TYPENAME:
+    case KEYWORD_DECLTYPE:
+    case KEYWORD_USING:
+    case KEYWORD_STATIC_ASSERT: return true;
+    default: break;
+    }
+    bool is_type;
+    const Token *after = parser->kind == TOKEN_END ? NULL : skip_name(parser->token, &is_type);
+    return after && (after->kind == TOKEN_IDENTIFIER || starts_modifier(parser->token));
+}
+
+void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list) {
+    Declaration shared = {.kind = DECLARATION_VARIABLE, .location = parser->token->location, .attributes = attributes};
+    uint32_t hidden_count = parser->hidden.count;
+    if (accept_keyword(parser, KEYWORD_TEMPLATE))
+        parse_template_header(parser, &shared);
+    void (*rule)(Parser *, Declaration *) = keyword_rules[current_keyword(parser)];
+    if (rule) {
+        advance(parser);
+        rule(parser, LIST_APPEND(list, arena_copy(&parser->context->arena, &shared, sizeof shared)));
+    } else {
+        parse_typed_declaration(parser, &shared, list);
+    }
+    if (shared.is_template)
+        end_scope(parser, hidden_count);
+}
+
+Declaration *parse_declarations(Parser *parser, TokenKind end) {
+    DeclarationList list = {0};
+    while (parser->kind != end && parser->kind != TOKEN_END) {
+        const Token *start = parser->token;
+        if (!accept(parser, TOKEN_SEMICOLON) && !skip_technique(parser))
+            parse_declaration(parser, parse_attributes(parser), &list);
+        recover(parser, start);
+    }
+    return list.first;
+}

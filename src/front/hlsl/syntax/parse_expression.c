@@ -1,0 +1,211 @@
+/* Expressions, by precedence climbing. */
+#include "front/hlsl/syntax/parser.h"
+
+/* clang-format off */
+static const uint8_t precedences[TOKEN_KIND_COUNT] = {
+    [TOKEN_OR] = 1, [TOKEN_AND] = 2, [TOKEN_BAR] = 3, [TOKEN_CARET] = 4, [TOKEN_AMPERSAND] = 5,
+    [TOKEN_EQUAL] = 6, [TOKEN_NOT_EQUAL] = 6,
+    [TOKEN_LESS] = 7, [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER] = 7, [TOKEN_GREATER_EQUAL] = 7,
+    [TOKEN_SHIFT_LEFT] = 8, [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9, [TOKEN_MINUS] = 9,
+    [TOKEN_STAR] = 10, [TOKEN_SLASH] = 10, [TOKEN_PERCENT] = 10};
+/* clang-format on */
+
+static Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
+    const Token *token = advance(parser);
+    Syntax *operation = new_syntax(parser, kind, token->location);
+    operation->operation = token->kind;
+    operation->left = left;
+    return operation;
+}
+
+/* Inside brackets `>` is an operator again. */
+static Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *), TokenKind closing) {
+    bool outer_ends = parser->greater_ends_expression;
+    parser->greater_ends_expression = false;
+    Syntax *inner = parse(parser);
+    parser->greater_ends_expression = outer_ends;
+    expect(parser, closing);
+    return inner;
+}
+
+static Syntax *parse_argument_list(Parser *parser) {
+    SyntaxList arguments = {0};
+    if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
+        do
+            LIST_APPEND(&arguments, parse_assignment(parser));
+        while (accept(parser, TOKEN_COMMA));
+    }
+    return arguments.first;
+}
+
+Syntax *parse_arguments(Parser *parser) {
+    return parse_enclosed(parser, parse_argument_list, TOKEN_RIGHT_PARENTHESIS);
+}
+
+static Syntax *parse_word_expression(Parser *parser) {
+    Keyword keyword = current_keyword(parser);
+    if (keyword == KEYWORD_TRUE || keyword == KEYWORD_FALSE) {
+        Syntax *literal = new_syntax(parser, SYNTAX_LITERAL, advance(parser)->location);
+        literal->component = COMPONENT_BOOL;
+        literal->number = keyword == KEYWORD_TRUE;
+        return literal;
+    }
+    if (keyword == KEYWORD_THIS)
+        return new_syntax(parser, SYNTAX_THIS, advance(parser)->location);
+    if (keyword == KEYWORD_DECLTYPE) {
+        Syntax *type = new_operation(parser, SYNTAX_DECLTYPE, NULL);
+        expect(parser, TOKEN_LEFT_PARENTHESIS);
+        type->left = parse_enclosed(parser, parse_expression, TOKEN_RIGHT_PARENTHESIS);
+        return type;
+    }
+    if (keyword == KEYWORD_UNSIGNED || keyword == KEYWORD_TYPENAME)
+        return parse_type(parser);
+    if (keyword >= KEYWORD_FIRST_RESERVED && keyword != KEYWORD_OPERATOR)
+        fail_expecting(parser, "an expression");
+    return parse_name(parser);
+}
+
+static Syntax *parse_primary(Parser *parser) {
+    switch (parser->kind) {
+    case TOKEN_SCOPE:
+    case TOKEN_IDENTIFIER: return parse_word_expression(parser);
+    case TOKEN_NUMBER: return parse_number(parser);
+    case TOKEN_STRING: return parse_string(parser);
+    case TOKEN_CHARACTER: return parse_character(parser);
+    case TOKEN_LEFT_PARENTHESIS:
+        advance(parser);
+        return parse_enclosed(parser, parse_expression, TOKEN_RIGHT_PARENTHESIS);
+    default:
+        fail_expecting(parser, "an expression");
+        return new_syntax(parser, SYNTAX_INVALID, parser->token->location);
+    }
+}
+
+static Syntax *parse_member(Parser *parser, Syntax *base) {
+    advance(parser);
+    Syntax *member = parse_name(parser);
+    member->kind = SYNTAX_MEMBER;
+    member->scope = member->base;
+    member->base = base;
+    return member;
+}
+
+static Syntax *parse_postfix(Parser *parser) {
+    uint32_t depth = parser->depth;
+    for (Syntax *result = parse_primary(parser);; descend(parser)) {
+        switch (parser->kind) {
+        case TOKEN_DOT: result = parse_member(parser, result); break;
+        case TOKEN_INCREMENT:
+        case TOKEN_DECREMENT: result = new_operation(parser, SYNTAX_POSTFIX, result); break;
+        case TOKEN_LEFT_BRACKET:
+            result = new_operation(parser, SYNTAX_SUBSCRIPT, result);
+            result->right = parse_enclosed(parser, parse_expression, TOKEN_RIGHT_BRACKET);
+            break;
+        case TOKEN_LEFT_PARENTHESIS:
+            result = new_operation(parser, SYNTAX_CALL, result);
+            result->location = result->base->location;
+            result->arguments = parse_arguments(parser);
+            break;
+        default: parser->depth = depth; return result;
+        }
+    }
+}
+
+static Syntax *parse_unary(Parser *parser);
+
+static Syntax *parse_prefixed(Parser *parser, SyntaxKind kind) {
+    descend(parser);
+    Syntax *result = new_operation(parser, kind, NULL);
+    if (kind == SYNTAX_CAST) {
+        result->left = parse_enclosed(parser, parse_type, TOKEN_RIGHT_PARENTHESIS);
+        result->right = parser->kind == TOKEN_LEFT_BRACE ? parse_initializer(parser) : parse_unary(parser);
+    } else if (kind == SYNTAX_SIZEOF && starts_parenthesized_type(parser->token) && advance(parser)) {
+        result->left = parse_enclosed(parser, parse_type, TOKEN_RIGHT_PARENTHESIS);
+    } else {
+        result->left = parse_unary(parser);
+    }
+    parser->depth--;
+    return result;
+}
+
+static Syntax *parse_unary(Parser *parser) {
+    switch (parser->kind) {
+    case TOKEN_PLUS:
+    case TOKEN_MINUS:
+    case TOKEN_NOT:
+    case TOKEN_TILDE:
+    case TOKEN_INCREMENT:
+    case TOKEN_DECREMENT: return parse_prefixed(parser, SYNTAX_PREFIX);
+    case TOKEN_LEFT_PARENTHESIS:
+        return starts_parenthesized_type(parser->token) ? parse_prefixed(parser, SYNTAX_CAST) : parse_postfix(parser);
+    default:
+        return current_keyword(parser) == KEYWORD_SIZEOF ? parse_prefixed(parser, SYNTAX_SIZEOF)
+                                                         : parse_postfix(parser);
+    }
+}
+
+static unsigned current_precedence(const Parser *parser) {
+    bool closes_arguments = parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT;
+    return closes_arguments && parser->greater_ends_expression ? 0 : precedences[parser->kind];
+}
+
+/* A chain of operators makes a tree as deep as the chain is long, so each link counts as a level. */
+static Syntax *parse_binary(Parser *parser, unsigned outer_precedence) {
+    uint32_t depth = parser->depth;
+    Syntax *result = parse_unary(parser);
+    for (unsigned precedence; (precedence = current_precedence(parser)) > outer_precedence; descend(parser)) {
+        result = new_operation(parser, SYNTAX_BINARY, result);
+        result->right = parse_binary(parser, precedence);
+    }
+    parser->depth = depth;
+    return result;
+}
+
+Syntax *parse_conditional(Parser *parser) {
+    Syntax *condition = parse_binary(parser, 0);
+    if (parser->kind != TOKEN_QUESTION)
+        return condition;
+    Syntax *conditional = new_operation(parser, SYNTAX_CONDITIONAL, condition);
+    conditional->then = parse_enclosed(parser, parse_expression, TOKEN_COLON);
+    conditional->otherwise = parse_assignment(parser);
+    return conditional;
+}
+
+Syntax *parse_assignment(Parser *parser) {
+    descend(parser);
+    Syntax *result = parse_conditional(parser);
+    if (parser->kind >= TOKEN_PLUS_ASSIGN && parser->kind <= TOKEN_ASSIGN) {
+        result = new_operation(parser, SYNTAX_BINARY, result);
+        result->right = parse_assignment(parser);
+    }
+    parser->depth--;
+    return result;
+}
+
+Syntax *parse_expression(Parser *parser) {
+    uint32_t depth = parser->depth;
+    Syntax *result = parse_assignment(parser);
+    for (; parser->kind == TOKEN_COMMA; descend(parser)) {
+        result = new_operation(parser, SYNTAX_BINARY, result);
+        result->right = parse_assignment(parser);
+    }
+    parser->depth = depth;
+    return result;
+}
+
+Syntax *parse_initializer(Parser *parser) {
+    if (parser->kind != TOKEN_LEFT_BRACE)
+        return parse_assignment(parser);
+    descend(parser);
+    Syntax *list = new_operation(parser, SYNTAX_LIST, NULL);
+    SyntaxList items = {0};
+    while (parser->kind != TOKEN_RIGHT_BRACE) {
+        LIST_APPEND(&items, parse_initializer(parser));
+        if (!accept(parser, TOKEN_COMMA))
+            break;
+    }
+    expect(parser, TOKEN_RIGHT_BRACE);
+    list->arguments = items.first;
+    parser->depth--;
+    return list;
+}

@@ -1,0 +1,121 @@
+/* Numbers, characters and strings. */
+#include "front/hlsl/syntax/parser.h"
+
+#include "num/float_text.h"
+
+#include <math.h>
+
+static int digit_value(char character) {
+    char lower = to_lower(character);
+    return is_digit(lower) ? lower - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
+}
+
+/* Where the swizzle of `1.xxx` or `0.5f.rr` starts, or the end of the text. */
+static const char *find_swizzle(const char *text) {
+    while (*text && !(text[0] == '.' && (text[1] == 'x' || text[1] == 'r')))
+        text++;
+    return text;
+}
+
+static bool is_float_text(const char *text, const char *end) {
+    while (is_digit(*text))
+        text++;
+    return text < end && (*text == '.' || to_lower(*text) == 'e');
+}
+
+static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
+    double value = float_read(&text);
+    const char *after_infinity = after_prefix(text, "#INF");
+    if (after_infinity) {
+        value = INFINITY;
+        text = after_infinity;
+    }
+    Component component = parser->options->hlsl_version >= HLSL_202X ? COMPONENT_FLOAT : COMPONENT_LITERAL_FLOAT;
+    switch (to_lower(*text++)) {
+    case 'f': component = COMPONENT_FLOAT; break;
+    case 'h': component = parser->options->has_16_bit_types ? COMPONENT_FLOAT16 : COMPONENT_HALF; break;
+    case 'l': component = COMPONENT_DOUBLE; break;
+    default: text--;
+    }
+    literal->component = (uint8_t)component;
+    literal->number = number_from_double(component_info[component].scalar, value);
+    return text;
+}
+
+/* C's rule: the first type that holds the value, where only a decimal must stay signed. */
+static Component integer_component(uint64_t value, bool is_decimal, bool is_unsigned, bool is_wide) {
+    if (!is_wide && !is_unsigned && value <= INT32_MAX)
+        return COMPONENT_INT;
+    if (!is_wide && (is_unsigned || !is_decimal) && value <= UINT32_MAX)
+        return COMPONENT_UINT;
+    return is_unsigned || value > INT64_MAX ? COMPONENT_UINT64 : COMPONENT_INT64;
+}
+
+static const char *read_integer(Parser *parser, const char *text, Syntax *literal) {
+    unsigned radix = text[0] != '0' ? 10 : to_lower(text[1]) == 'x' ? 16 : to_lower(text[1]) == 'b' ? 2 : 8;
+    if ((radix == 16 || radix == 2) && (unsigned)digit_value(text[2]) < radix)
+        text += 2;
+    uint64_t value = 0;
+    for (unsigned digit; (digit = (unsigned)digit_value(*text)) < radix; text++) {
+        if (value > (UINT64_MAX - digit) / radix)
+            fail_at(parser, literal->location, "this integer is too large for any type");
+        value = value * radix + digit;
+    }
+    unsigned unsigned_count = 0, long_count = 0;
+    for (;; text++) {
+        if (to_lower(*text) == 'u' && !unsigned_count)
+            unsigned_count++;
+        else if (to_lower(*text) == 'l' && long_count < 2)
+            long_count++;
+        else
+            break;
+    }
+    bool is_conforming = parser->options->hlsl_version >= HLSL_202X;
+    bool is_untyped = !is_conforming && !unsigned_count && !long_count;
+    bool is_wide = long_count > (is_conforming ? 0 : 1);
+    literal->component =
+        (uint8_t)(is_untyped ? COMPONENT_LITERAL_INT : integer_component(value, radix == 10, unsigned_count, is_wide));
+    literal->number = value;
+    return text;
+}
+
+Syntax *parse_number(Parser *parser) {
+    const Token *token = advance(parser);
+    const char *text = token->name->text, *swizzle = find_swizzle(text);
+    Syntax *result = new_syntax(parser, SYNTAX_LITERAL, token->location);
+    const char *end =
+        is_float_text(text, swizzle) ? read_float(parser, text, result) : read_integer(parser, text, result);
+    if (end != swizzle)
+        fail_at(parser, token->location, format_string(&parser->context->arena, "'%s' is not a valid number", text));
+    uint32_t depth = parser->depth;
+    for (size_t length; *swizzle; swizzle += length + 1) {
+        descend(parser);
+        length = strcspn(swizzle + 1, ".");
+        Syntax *member = new_syntax(parser, SYNTAX_MEMBER, token->location);
+        member->base = result;
+        member->name = name_intern(&parser->context->names, swizzle + 1, length);
+        result = member;
+    }
+    parser->depth = depth;
+    return result;
+}
+
+Syntax *parse_character(Parser *parser) {
+    const Token *token = advance(parser);
+    Syntax *literal = new_syntax(parser, SYNTAX_LITERAL, token->location);
+    const char *text = token_unquote(&parser->context->arena, token);
+    if (strlen(text) > 1)
+        fail_at(parser, token->location, "a character literal holds one character");
+    literal->component = COMPONENT_INT;
+    literal->number = (unsigned char)text[0];
+    return literal;
+}
+
+Syntax *parse_string(Parser *parser) {
+    Syntax *string = new_syntax(parser, SYNTAX_STRING, parser->token->location);
+    Text text = {.arena = &parser->context->arena};
+    while (parser->kind == TOKEN_STRING)
+        text_append(&text, token_unquote(text.arena, advance(parser)));
+    string->name = name_intern(&parser->context->names, text_string(&text), text.length);
+    return string;
+}

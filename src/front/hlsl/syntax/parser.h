@@ -1,0 +1,146 @@
+/* What the parser's files share. The parser is recursive descent and never backtracks. */
+#ifndef FRONT_HLSL_SYNTAX_PARSER_H
+#define FRONT_HLSL_SYNTAX_PARSER_H
+
+#include "front/hlsl/syntax/tree.h"
+
+/* Name.flags. `(a) - b` and `a < b > (c)` cannot be parsed without knowing this much about `a`. */
+typedef enum NameRole { NAME_IS_KNOWN = 1 << 0, NAME_IS_TYPE = 1 << 1, NAME_IS_TEMPLATE = 1 << 2 } NameRole;
+
+typedef struct HiddenRole {
+    Name *name;
+    uint16_t flags;
+} HiddenRole;
+
+typedef struct Parser {
+    Context *context;
+    const Options *options;
+    const Token *token;
+    /* The current token's kind, but for two cases: half of a `>>` is TOKEN_GREATER, and after an error it is
+     * TOKEN_END, so that every rule returns quietly until one recovers. */
+    TokenKind kind;
+    bool has_failed;
+    bool greater_ends_expression;
+    uint32_t depth;
+    uint32_t anonymous_count;
+    Array(HiddenRole) hidden; /* To be put back as scopes end. */
+} Parser;
+
+/* Collects a list in order. */
+typedef struct SyntaxList {
+    Syntax *first, *last;
+} SyntaxList;
+
+typedef struct DeclarationList {
+    Declaration *first, *last;
+} DeclarationList;
+
+#define LIST_APPEND(list, item) ((list)->last = *((list)->last ? &(list)->last->next : &(list)->first) = (item))
+
+/* parser.c */
+
+static inline const Token *advance(Parser *parser) {
+    const Token *token = parser->token;
+    if (parser->kind != TOKEN_END)
+        parser->kind = (++parser->token)->kind;
+    return token;
+}
+
+static inline bool accept(Parser *parser, TokenKind kind) {
+    return parser->kind == kind && advance(parser);
+}
+
+static inline Keyword keyword_of(const Token *token) {
+    return token->kind == TOKEN_IDENTIFIER ? (Keyword)token->name->keyword : KEYWORD_NONE;
+}
+
+static inline Keyword current_keyword(const Parser *parser) {
+    return parser->kind == TOKEN_IDENTIFIER ? (Keyword)parser->token->name->keyword : KEYWORD_NONE;
+}
+
+static inline bool accept_keyword(Parser *parser, Keyword keyword) {
+    return current_keyword(parser) == keyword && advance(parser);
+}
+
+static inline bool is_plain_word(const Token *token) {
+    return token->kind == TOKEN_IDENTIFIER && token->name->keyword < KEYWORD_FIRST_RESERVED;
+}
+
+/* The kind of the token after the current one. */
+static inline TokenKind peek(const Parser *parser) {
+    return parser->kind == TOKEN_END ? TOKEN_END : (TokenKind)parser->token[1].kind;
+}
+
+void fail_at(Parser *parser, Location location, const char *message);
+void fail_expecting(Parser *parser, const char *wanted);
+void expect(Parser *parser, TokenKind kind);
+void expect_closing_angle(Parser *parser);
+Name *expect_name(Parser *parser);
+/* If the statement or declaration that began at `start` failed, goes on after its end. */
+bool recover(Parser *parser, const Token *start);
+/* Skips from an opening bracket of any kind to just past its partner. */
+void skip_brackets(Parser *parser);
+
+/* Counts one level against the limit. The caller puts `depth` back. */
+void descend(Parser *parser);
+
+Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location location);
+
+unsigned role_of(Name *name);
+/* Sets a name's role until the scope ends. */
+void hide_role(Parser *parser, Name *name, unsigned role);
+void end_scope(Parser *parser, uint32_t hidden_count);
+
+/* parse_type.c */
+
+bool starts_modifier(const Token *token);
+/* The token after the name, qualified or not, that starts here, or NULL. Says whether it names a type. */
+const Token *skip_name(const Token *token, bool *is_type);
+bool starts_parenthesized_type(const Token *token);
+Name *parse_word(Parser *parser);
+void parse_template_arguments(Parser *parser, Syntax *name);
+Syntax *parse_name(Parser *parser);
+Modifiers parse_modifiers(Parser *parser);
+/* The rest of a type whose leading modifiers have been read. */
+Syntax *parse_type_after(Parser *parser, Modifiers modifiers);
+Syntax *modified_type(Parser *parser, Syntax *base, Modifiers modifiers, const Token *start);
+Syntax *parse_dimensions(Parser *parser, Syntax *element);
+Syntax *parse_type(Parser *parser);
+
+/* parse_expression.c */
+
+Syntax *parse_expression(Parser *parser);
+Syntax *parse_assignment(Parser *parser);
+Syntax *parse_conditional(Parser *parser);
+Syntax *parse_initializer(Parser *parser);
+/* After the opening parenthesis, through the closing one. */
+Syntax *parse_arguments(Parser *parser);
+
+/* parse_literal.c */
+
+Syntax *parse_number(Parser *parser);
+Syntax *parse_character(Parser *parser);
+Syntax *parse_string(Parser *parser);
+
+/* parse_annotation.c */
+
+Syntax *parse_attributes(Parser *parser);
+void parse_annotations(Parser *parser, Declaration *declaration);
+/* Skips what only the effects framework read. Returns whether there was any. */
+bool skip_technique(Parser *parser);
+bool skip_effect_state(Parser *parser);
+
+/* parse_statement.c */
+
+Syntax *parse_block(Parser *parser);
+
+/* parse_declaration.c */
+
+bool starts_declaration(const Parser *parser);
+/* One declaration may declare several names. */
+void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list);
+/* `type name = value`, as in the condition of an `if`. */
+Declaration *parse_parameter(Parser *parser);
+Declaration *parse_declarations(Parser *parser, TokenKind end);
+
+#endif
