@@ -64,7 +64,7 @@ def run_python_file(path: Path) -> list[Outcome]:
 
 
 class Recorder(unittest.TestResult):
-    """Makes an outcome of each method that passes, and of each failure or skip, those of subtests included."""
+    """Makes one outcome of each method: the worst of its subtests'."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -76,16 +76,18 @@ class Recorder(unittest.TestResult):
 
     @property
     def outcomes(self) -> list[Outcome]:
-        lists = {
+        from_best_to_worst = {
             Verdict.PASSED: self.passes,
-            Verdict.FAILED: self.failures + self.errors,
             Verdict.SKIPPED: self.skipped,
+            Verdict.FAILED: self.failures + self.errors,
         }
-        return [
-            Outcome(f"{self.path} {test.id().partition('.')[2]}", verdict, detail)
-            for verdict, entries in lists.items()
-            for test, detail in entries
-        ]
+        by_name: dict[str, Outcome] = {}
+        for verdict, entries in from_best_to_worst.items():
+            for test, detail in entries:
+                method, _, subtest = test.id().partition(".")[2].partition(" ")
+                heading = f"{subtest}\n" if subtest and verdict is Verdict.FAILED else ""
+                by_name[method] = Outcome(f"{self.path} {method}", verdict, heading + detail)
+        return list(by_name.values())
 
 
 def run_file(path: Path) -> list[Outcome]:

@@ -1,6 +1,9 @@
 #include "code.h"
 
 #include "files.h"
+#include "refract.h"
+
+#include <stdio.h>
 
 static bool is_object(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -10,6 +13,26 @@ static bool is_object(const char *path) {
 static Code load_object(Arena *arena, const char *path) {
     Text content = load_file(arena, path);
     return (Code){path, content.bytes, content.length};
+}
+
+static Code compile(Arena *arena, const char *path, const Shader *shader, Arguments flags) {
+    const char *profile = shader_stages[shader->stage].profile;
+    const char *arguments[] = {"-spirv", "-fspv-target-env=vulkan1.3", "-T", profile, "-E", shader->label.name};
+    Text source = load_file(arena, path);
+    RefractJob *job = refract_job_create();
+    if (!job)
+        fail("out of memory");
+    refract_job_add_arguments(job, arguments, COUNT_OF(arguments));
+    refract_job_add_arguments(job, flags.items, flags.count);
+    refract_job_set_source(job, path, text_string(&source), source.length);
+    RefractStatus status = refract_job_run(job);
+    fputs(refract_job_messages(job, false), stderr);
+    const RefractOutput *output = refract_job_output(job, 0);
+    if (status != REFRACT_OK || !output)
+        fail("'%s' did not compile", path);
+    Code code = {path, arena_copy(arena, output->bytes, output->size), output->size};
+    refract_job_destroy(job);
+    return code;
 }
 
 Code *load_code(Arena *arena, const Pipeline *pipeline, Arguments paths, Arguments flags) {
@@ -27,7 +50,7 @@ Code *load_code(Arena *arena, const Pipeline *pipeline, Arguments paths, Argumen
         else if (is_object(path))
             codes[index] = load_object(arena, path);
         else
-            fail("'%s' is not a .spv file", path);
+            codes[index] = compile(arena, path, &pipeline->shaders.items[index], flags);
     }
     if (flags.count && !has_source)
         fail("'%s' is a flag for the compiler, but there is no source file", flags.items[0]);

@@ -35,7 +35,7 @@ static yaml_event_type_t advance(Loader *loader) {
     yaml_parser_t *parser = &loader->parser;
     yaml_event_delete(&loader->event);
     if (!yaml_parser_parse(parser, &loader->event))
-        fail_at(place_of_problem(loader), "malformed YAML: %s", parser->problem ? parser->problem : "out of memory");
+        refuse_at(place_of_problem(loader), "malformed YAML: %s", parser->problem ? parser->problem : "out of memory");
     return loader->event.type;
 }
 
@@ -44,9 +44,9 @@ static Node load_node(Loader *loader, uint32_t depth) {
     const yaml_event_t *event = &loader->event;
     Node node = {.place = place_of(loader, event->start_mark), .key = "pipeline"};
     if (event->type == YAML_ALIAS_EVENT)
-        fail_at(node.place, "YAML aliases are not supported");
+        refuse_at(node.place, "YAML aliases are not supported");
     if (depth > MAX_DEPTH)
-        fail_at(node.place, "lists and mappings nest more than %d deep", MAX_DEPTH);
+        refuse_at(node.place, "lists and mappings nest more than %d deep", MAX_DEPTH);
     if (event->type == YAML_SCALAR_EVENT) {
         node.kind = NODE_SCALAR;
         node.text = arena_copy_string(loader->arena, (const char *)event->data.scalar.value, event->data.scalar.length);
@@ -69,12 +69,12 @@ Node load_document(Arena *arena, const char *path) {
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)loader.text, content.length);
     advance(&loader);
     if (advance(&loader) != YAML_DOCUMENT_START_EVENT)
-        fail_at((Place){path, 1, 1}, "the file holds no pipeline");
+        refuse_at((Place){path, 1, 1}, "the file holds no pipeline");
     advance(&loader);
     Node root = load_node(&loader, 0);
     advance(&loader);
     if (advance(&loader) != YAML_STREAM_END_EVENT)
-        fail_at(place_of(&loader, loader.event.start_mark), "the file holds more than one YAML document");
+        refuse_at(place_of(&loader, loader.event.start_mark), "the file holds more than one YAML document");
     yaml_parser_delete(&loader.parser);
     return root;
 }
@@ -83,7 +83,7 @@ static void expect_kind(Node node, NodeKind kind) {
     static const char *const names[] = {
         [NODE_SCALAR] = "a single value", [NODE_LIST] = "a list", [NODE_MAPPING] = "a mapping"};
     if (is_present(node) && node.kind != kind)
-        fail_at(node.place, "expected %s for '%s', found %s", names[kind], node.key, names[node.kind]);
+        refuse_at(node.place, "expected %s for '%s', found %s", names[kind], node.key, names[node.kind]);
 }
 
 static bool has_word(const char *words, const char *word) {
@@ -102,10 +102,10 @@ void expect_keys(Node mapping, const char *keys) {
     for (uint32_t index = 0; index < mapping.count; index += 2) {
         Node key = mapping.children[index];
         if (!has_word(keys, read_text(key)))
-            fail_at(key.place, "unknown key '%s'; '%s' takes: %s", key.text, mapping.key, keys);
+            refuse_at(key.place, "unknown key '%s'; '%s' takes: %s", key.text, mapping.key, keys);
         for (uint32_t earlier = 0; earlier < index; earlier += 2)
             if (strcmp(mapping.children[earlier].text, key.text) == 0)
-                fail_at(key.place, "the key '%s' is given twice", key.text);
+                refuse_at(key.place, "the key '%s' is given twice", key.text);
     }
 }
 
@@ -123,7 +123,7 @@ Node field(Node mapping, const char *key) {
 
 Node required(Node node) {
     if (!is_present(node))
-        fail_at(node.place, "'%s' is missing", node.key);
+        refuse_at(node.place, "'%s' is missing", node.key);
     return node;
 }
 
@@ -152,15 +152,15 @@ uint64_t read_bits(Node node, const Format *format) {
     uint64_t bits;
     bool is_half = format == &formats[DATA_FLOAT16];
     if (!format_parse(format, read_text(node), &bits))
-        fail_at(node.place, "'%s' is not a value of the format %s%s", node.text, format->name,
-                is_half ? ", which is written as its bits" : "");
+        refuse_at(node.place, "'%s' is not a value of the format %s%s", node.text, format->name,
+                  is_half ? ", which is written as its bits" : "");
     return bits;
 }
 
 uint32_t read_number(Node node, uint32_t least, uint32_t most) {
     uint64_t number;
     if (!format_parse(&formats[DATA_UINT32], read_text(node), &number) || number < least || number > most)
-        fail_at(node.place, "'%s' must be a whole number from %u to %u", node.key, least, most);
+        refuse_at(node.place, "'%s' must be a whole number from %u to %u", node.key, least, most);
     return (uint32_t)number;
 }
 
@@ -183,5 +183,5 @@ uint32_t read_choice(Node node, const void *rows, size_t row_size, size_t count)
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, " %s", name);
     }
-    fail_at(node.place, "unknown value '%s'; '%s' takes:%s", text, node.key, names);
+    refuse_at(node.place, "unknown value '%s'; '%s' takes:%s", text, node.key, names);
 }

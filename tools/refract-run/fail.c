@@ -23,7 +23,7 @@ void fail(const char *format, ...) {
     finish_error(format, arguments);
 }
 
-void fail_at(Place place, const char *format, ...) {
+void refuse_at(Place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_place(place);

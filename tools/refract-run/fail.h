@@ -14,7 +14,7 @@ typedef struct Place {
 
 /* Both print an error and exit with EXIT_TROUBLE. */
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1, 2);
-_Noreturn void fail_at(Place place, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void refuse_at(Place place, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Starts a message on the standard error stream. */
 void print_place(Place place);

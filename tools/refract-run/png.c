@@ -75,8 +75,8 @@ static Text scan_lines(Arena *arena, const Buffer *buffer) {
 Text encode_png(Arena *arena, const Buffer *buffer) {
     Extent extent = buffer->extent;
     if (!extent.width || (uint64_t)extent.width * extent.height * buffer_texel_size(buffer) > buffer->size)
-        fail_at(buffer->label.place, "to be a picture, '%s' needs 'OutputProps' that its data fills",
-                buffer->label.name);
+        refuse_at(buffer->label.place, "to be a picture, '%s' needs 'OutputProps' that its data fills",
+                  buffer->label.name);
     static const uint8_t depth_and_methods[] = {8, COLOUR_RGBA, 0, 0, 0};
     Text header = {.arena = arena}, png = {.arena = arena}, nothing = {.arena = arena};
     append_big_endian(&header, extent.width);

@@ -22,7 +22,7 @@ static void fill_buffer(Reader *reader, Node node, Buffer *buffer) {
     refuse_key(field(node, "Data"), "a buffer without 'FillSize'");
     buffer->size = read_number(size, 1, MAX_BUFFER_BYTES / buffer->array_size);
     if (buffer->size % buffer->format->size)
-        fail_at(size.place, "'FillSize' counts bytes, and must be a multiple of %u", buffer->format->size);
+        refuse_at(size.place, "'FillSize' counts bytes, and must be a multiple of %u", buffer->format->size);
     size_t total = (size_t)buffer->size * buffer->array_size;
     uint64_t bits = is_present(value) ? read_bits(value, buffer->format) : 0;
     buffer->bytes = arena_allocate(reader->arena, total);
@@ -35,16 +35,16 @@ static void read_data(Reader *reader, Node node, Buffer *buffer) {
     refuse_key(field(node, "FillValue"), "'FillSize'");
     bool is_array = buffer->array_size > 1;
     if (is_array && list_length(data) != buffer->array_size)
-        fail_at(data.place, "expected %u lists of values, as 'ArraySize' says", buffer->array_size);
+        refuse_at(data.place, "expected %u lists of values, as 'ArraySize' says", buffer->array_size);
     uint32_t length = list_length(is_array ? list_item(data, 0) : data);
     if (length == 0)
-        fail_at(data.place, "'Data' is empty");
+        refuse_at(data.place, "'Data' is empty");
     buffer->size = length * buffer->format->size;
     buffer->bytes = arena_allocate(reader->arena, (size_t)buffer->size * buffer->array_size);
     for (uint32_t index = 0; index < buffer->array_size; index++) {
         Node part = is_array ? list_item(data, index) : data;
         if (list_length(part) != length)
-            fail_at(part.place, "expected %u values, as in the first list", length);
+            refuse_at(part.place, "expected %u values, as in the first list", length);
         read_values(part, buffer->format, buffer->bytes + (size_t)index * buffer->size);
     }
 }
@@ -85,17 +85,18 @@ void check_image(const Buffer *buffer, Shape shape) {
     Label label = buffer->label;
     Extent extent = buffer->extent;
     if (!extent.width)
-        fail_at(label.place, "'%s' is used as an image, so it needs 'OutputProps'", label.name);
+        refuse_at(label.place, "'%s' is used as an image, so it needs 'OutputProps'", label.name);
     if (!extent_has_shape(extent, shape))
-        fail_at(label.place, "'%s' is used as a kind of image that cannot be %u by %u by %u", label.name, extent.width,
-                extent.height, extent.depth);
+        refuse_at(label.place, "'%s' is used as a kind of image that cannot be %u by %u by %u", label.name,
+                  extent.width, extent.height, extent.depth);
     if (!((extent.width | extent.height | (shape == SHAPE_3D ? extent.depth : 0)) >> (extent.levels - 1)))
-        fail_at(label.place, "'%s' is too small for %u mip levels", label.name, extent.levels);
+        refuse_at(label.place, "'%s' is too small for %u mip levels", label.name, extent.levels);
     uint64_t size = 0;
     for (uint32_t level = 0; level < extent.levels; level++) {
         Extent part = extent_at_level(extent, shape, level);
         size += (uint64_t)part.width * part.height * part.depth * buffer_texel_size(buffer);
     }
     if (size != buffer->size)
-        fail_at(label.place, "'%s' has %u bytes, but its 'OutputProps' need %" PRIu64, label.name, buffer->size, size);
+        refuse_at(label.place, "'%s' has %u bytes, but its 'OutputProps' need %" PRIu64, label.name, buffer->size,
+                  size);
 }

@@ -29,7 +29,7 @@ static void read_vertices(Reader *reader, Node bindings, Node count) {
     draw->vertices = read_buffer_name(reader, name);
     READ_EACH(reader, attributes, draw->attributes, read_attribute);
     if (!draw->vertex_stride)
-        fail_at(name.place, "'VertexBuffer' needs 'VertexAttributes'");
+        refuse_at(name.place, "'VertexBuffer' needs 'VertexAttributes'");
     uint32_t available = draw->vertices->size / draw->vertex_stride;
     draw->vertex_count = read_number_or(count, 0, available, available);
 }
@@ -44,7 +44,7 @@ static void read_topology(Pipeline *pipeline, Node bindings) {
     bool has_patches = pipeline->draw.topology == TOPOLOGY_PATCHES;
     if (has_patches != (pipeline_shader(pipeline, SHADER_HULL) != NULL) ||
         has_patches != (pipeline_shader(pipeline, SHADER_DOMAIN) != NULL))
-        fail_at(topology.place, "a Hull shader, a Domain shader and the topology PatchList go together");
+        refuse_at(topology.place, "a Hull shader, a Domain shader and the topology PatchList go together");
     if (has_patches)
         pipeline->draw.control_points = read_number(control_points, 1, MAX_CONTROL_POINTS);
     else
@@ -72,5 +72,5 @@ void read_draw(Reader *reader) {
     pipeline->draw.target = read_buffer_name(reader, target);
     check_image(pipeline->draw.target, SHAPE_2D);
     if (pipeline->draw.target->extent.levels > 1)
-        fail_at(target.place, "a render target has only one mip level");
+        refuse_at(target.place, "a render target has only one mip level");
 }

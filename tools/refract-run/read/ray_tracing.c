@@ -13,7 +13,7 @@ typedef struct NamedNumber {
 static Transform read_transform(Node list) {
     Transform transform = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
     if (is_present(list) && list_length(list) != COUNT_OF(transform.elements))
-        fail_at(list.place, "'Transform' takes three rows of four numbers, in one list");
+        refuse_at(list.place, "'Transform' takes three rows of four numbers, in one list");
     read_values(list, &formats[DATA_FLOAT32], (uint8_t *)transform.elements);
     return transform;
 }
@@ -22,7 +22,7 @@ static Transform read_transform(Node list) {
 static uint32_t read_count(Node node, const Buffer *buffer, uint32_t stride, uint32_t size) {
     uint32_t count = read_number(node, 1, UINT32_MAX);
     if ((uint64_t)(count - 1) * stride + size > buffer->size)
-        fail_at(node.place, "'%s' runs past the end of '%s'", node.key, buffer->label.name);
+        refuse_at(node.place, "'%s' runs past the end of '%s'", node.key, buffer->label.name);
     return count;
 }
 
@@ -41,8 +41,8 @@ static void read_indices(const Reader *reader, Node node, Geometry *geometry) {
     for (uint32_t index = 0; index < geometry->index_count; index++) {
         uint64_t vertex = format_load(format, geometry->indices->bytes, index);
         if (vertex >= geometry->count)
-            fail_at(name.place, "'%s' holds the index %" PRIu64 ", but 'VertexCount' is %u", name.text, vertex,
-                    geometry->count);
+            refuse_at(name.place, "'%s' holds the index %" PRIu64 ", but 'VertexCount' is %u", name.text, vertex,
+                      geometry->count);
     }
 }
 
@@ -80,7 +80,7 @@ static BottomLevel read_bottom_level(Reader *reader, Node node) {
     BottomLevel level = {.label = READ_NEW_LABEL(node, reader->pipeline->bottom_levels),
                          .has_boxes = list_length(boxes) > 0};
     if (level.has_boxes == (list_length(triangles) > 0))
-        fail_at(node.place, "a BLAS holds either 'Triangles' or 'AABBs'");
+        refuse_at(node.place, "a BLAS holds either 'Triangles' or 'AABBs'");
     READ_EACH(reader, triangles, level.geometries, read_triangles);
     READ_EACH(reader, boxes, level.geometries, read_boxes);
     return level;
@@ -119,7 +119,7 @@ static TopLevel read_top_level(Reader *reader, Node node) {
     else if (list_length(instances) == array_size)
         READ_EACH(reader, instances, level.scenes, read_scene);
     else
-        fail_at(instances.place, "expected %u lists of instances, as 'ArraySize' says", array_size);
+        refuse_at(instances.place, "expected %u lists of instances, as 'ArraySize' says", array_size);
     return level;
 }
 
@@ -135,7 +135,7 @@ static const Shader *read_shader_name(const Reader *reader, Node name, ShaderSta
         return NULL;
     const Shader *shader = READ_REFERENCE(name, reader->pipeline->shaders, "shader");
     if (shader->stage != stage)
-        fail_at(name.place, "the stage of '%s' is not %s", name.text, shader_stages[stage].name);
+        refuse_at(name.place, "the stage of '%s' is not %s", name.text, shader_stages[stage].name);
     return shader;
 }
 
@@ -150,7 +150,7 @@ static HitGroup read_hit_group(Reader *reader, Node node) {
     };
     uint32_t is_procedural = group.intersection != NULL;
     if (READ_CHOICE_OR(field(node, "Type"), types, is_procedural) != is_procedural)
-        fail_at(node.place, "a hit group has an 'Intersection' exactly when its type is Procedural");
+        refuse_at(node.place, "a hit group has an 'Intersection' exactly when its type is Procedural");
     return group;
 }
 

@@ -2,13 +2,13 @@
 
 const void *expect_found(const void *item, Node name, const char *what) {
     if (!item)
-        fail_at(name.place, "there is no %s named '%s'", what, name.text);
+        refuse_at(name.place, "there is no %s named '%s'", what, name.text);
     return item;
 }
 
 Label read_new_label(Node name, const Label *earlier) {
     if (earlier)
-        fail_at(name.place, "the name '%s' is already taken, on line %u", name.text, earlier->place.line);
+        refuse_at(name.place, "the name '%s' is already taken, on line %u", name.text, earlier->place.line);
     return (Label){name.text, name.place};
 }
 
@@ -27,5 +27,5 @@ void read_values(Node list, const Format *format, uint8_t *bytes) {
 
 void refuse_key(Node node, const char *what) {
     if (is_present(node))
-        fail_at(node.place, "'%s' needs %s", node.key, what);
+        refuse_at(node.place, "'%s' needs %s", node.key, what);
 }

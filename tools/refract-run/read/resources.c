@@ -54,7 +54,7 @@ static Sampler read_sampler(Reader *reader, Node node) {
     };
     uint32_t compares = sampler.comparison != COMPARE_NEVER;
     if (READ_CHOICE_OR(field(node, "Kind"), kinds, compares) != compares)
-        fail_at(node.place, "a sampler has a 'ComparisonOp' exactly when its kind is SamplerComparison");
+        refuse_at(node.place, "a sampler has a 'ComparisonOp' exactly when its kind is SamplerComparison");
     return sampler;
 }
 
@@ -100,13 +100,13 @@ static void read_push_constant(Pipeline *pipeline, Node node, bool *is_given) {
     Node data = required(field(node, "Data"));
     uint32_t offset = read_number(field(node, "Offset"), 0, MAX_PUSH_CONSTANT_BYTES);
     if (list_length(data) > (MAX_PUSH_CONSTANT_BYTES - offset) / format->size)
-        fail_at(data.place, "push constants end after %d bytes", MAX_PUSH_CONSTANT_BYTES);
+        refuse_at(data.place, "push constants end after %d bytes", MAX_PUSH_CONSTANT_BYTES);
     uint8_t bytes[MAX_PUSH_CONSTANT_BYTES];
     read_values(data, format, bytes + offset);
     uint32_t end = offset + list_length(data) * format->size;
     for (uint32_t index = offset; index < end; index++) {
         if (is_given[index] && pipeline->push_constants[index] != bytes[index])
-            fail_at(node.place, "byte %u of the push constants already has another value", index);
+            refuse_at(node.place, "byte %u of the push constants already has another value", index);
         is_given[index] = true;
         pipeline->push_constants[index] = bytes[index];
     }
@@ -121,7 +121,7 @@ static void read_push_constants(Pipeline *pipeline, Node blocks) {
         expect_keys(block, "Stage Values");
         Node stage = field(block, "Stage"), values = required(field(block, "Values"));
         if (!pipeline_shader(pipeline, READ_CHOICE(stage, shader_stages)))
-            fail_at(stage.place, "the pipeline has no %s shader", stage.text);
+            refuse_at(stage.place, "the pipeline has no %s shader", stage.text);
         for (uint32_t value = 0; value < list_length(values); value++)
             read_push_constant(pipeline, list_item(values, value), is_given);
     }

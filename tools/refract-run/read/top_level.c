@@ -15,12 +15,12 @@ static Shader read_shader(Reader *reader, Node node) {
     Shader shader = {.label = {read_text(entry), entry.place},
                      .stage = READ_CHOICE(field(node, "Stage"), shader_stages)};
     if (shader_stages[shader.stage].kind != PIPELINE_RAY_TRACING && pipeline_shader(reader->pipeline, shader.stage))
-        fail_at(node.place, "the pipeline already has a %s shader", shader_stages[shader.stage].name);
+        refuse_at(node.place, "the pipeline already has a %s shader", shader_stages[shader.stage].name);
     READ_EACH(reader, constants, shader.constants, read_constant);
     ARRAY_EACH (index, shader.constants)
         for (uint32_t earlier = 0; earlier < index; earlier++)
             if (shader.constants.items[earlier].id == shader.constants.items[index].id)
-                fail_at(list_item(constants, index).place, "this 'ConstantID' already has a value");
+                refuse_at(list_item(constants, index).place, "this 'ConstantID' already has a value");
     return shader;
 }
 
@@ -32,7 +32,7 @@ static const Shader *leading_shader(const Pipeline *pipeline, Place place) {
         if (shader)
             return shader;
     }
-    fail_at(place, "a pipeline needs a Compute, Vertex, Mesh or RayGeneration shader");
+    refuse_at(place, "a pipeline needs a Compute, Vertex, Mesh or RayGeneration shader");
 }
 
 static void read_shaders(Reader *reader) {
@@ -44,8 +44,8 @@ static void read_shaders(Reader *reader) {
     ARRAY_EACH (index, pipeline->shaders) {
         ShaderStage stage = pipeline->shaders.items[index].stage;
         if (shader_stages[stage].kind != pipeline->kind && !(stage == SHADER_PIXEL && pipeline->kind == PIPELINE_MESH))
-            fail_at(list_item(list, index).place, "the stages %s and %s cannot share a pipeline", leader->name,
-                    shader_stages[stage].name);
+            refuse_at(list_item(list, index).place, "the stages %s and %s cannot share a pipeline", leader->name,
+                      shader_stages[stage].name);
     }
 }
 
@@ -53,7 +53,7 @@ static void read_groups(Pipeline *pipeline, Node parameters) {
     expect_keys(parameters, "DispatchGroupCount VertexCount");
     Node list = field(parameters, "DispatchGroupCount");
     if (is_present(list) && list_length(list) != 3)
-        fail_at(list.place, "'DispatchGroupCount' takes three numbers");
+        refuse_at(list.place, "'DispatchGroupCount' takes three numbers");
     for (uint32_t axis = 0; axis < 3; axis++) {
         pipeline->groups[axis] = is_present(list) ? read_number(list_item(list, axis), 0, UINT32_MAX) : 1;
         if (pipeline->kind == PIPELINE_RASTER && pipeline->groups[axis] != 1)
@@ -70,7 +70,7 @@ static void read_tolerances(Node node, Result *result) {
     static const char *const modes[] = {"Any", "FTZ", "Preserve"};
     const Format *format = result->actual->format, *other = result->expected->format;
     if (format->notation != NOTATION_FLOAT || other->notation != NOTATION_FLOAT || format->size != other->size)
-        fail_at(node.place, "this rule needs two buffers of one floating-point format");
+        refuse_at(node.place, "this rule needs two buffers of one floating-point format");
     result->may_flush_denormals = READ_CHOICE_OR(field(node, "DenormMode"), modes, 0) == 0;
     if (result->rule == RULE_EPSILON) {
         result->epsilon = read_tolerance(field(node, "Epsilon"));

@@ -112,21 +112,21 @@ void query_abilities(Device *device) {
     vkGetPhysicalDeviceFeatures2(device->physical, &device->features);
 }
 
-bool has_extension(const Device *device, const char *name) {
+bool has_device_extension(const Device *device, const char *name) {
     ARRAY_EACH (index, device->extensions)
         if (strcmp(device->extensions.items[index], name) == 0)
             return true;
     return false;
 }
 
-void require_extension(const Device *device, const char *name) {
-    device_require(device, has_extension(device, name), name);
+void require_device_extension(const Device *device, const char *name) {
+    device_require(device, has_device_extension(device, name), name);
 }
 
 void require_spirv_extension(const Device *device, const char *name) {
     for (const Extension *extension = extensions; extension < extensions + COUNT_OF(extensions); extension++)
         if (extension->spirv_name && strcmp(extension->spirv_name, name) == 0)
-            require_extension(device, extension->name);
+            require_device_extension(device, extension->name);
 }
 
 void require_spirv_capability(const Device *device, uint32_t capability) {

@@ -6,10 +6,10 @@
 
 /* Fills the device's features and extensions with all that it offers to shaders. */
 void query_abilities(Device *device);
-bool has_extension(const Device *device, const char *name);
+bool has_device_extension(const Device *device, const char *name);
 
 /* Each fails as device_require does. What is not in their tables is left to the driver. */
-void require_extension(const Device *device, const char *name);
+void require_device_extension(const Device *device, const char *name);
 void require_spirv_extension(const Device *device, const char *name);
 void require_spirv_capability(const Device *device, uint32_t capability);
 

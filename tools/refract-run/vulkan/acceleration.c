@@ -7,7 +7,7 @@ typedef VkAccelerationStructureGeometryKHR VulkanGeometry;
 /* `counts` has the number of primitives in each geometry. */
 static VkAccelerationStructureKHR build(Device *device, VkAccelerationStructureTypeKHR type, uint32_t geometry_count,
                                         const VulkanGeometry *geometries, const uint32_t *counts) {
-    require_extension(device, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME);
+    require_device_extension(device, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME);
     VkAccelerationStructureBuildGeometryInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
         .type = type,

@@ -113,7 +113,7 @@ static const VkDescriptorBufferInfo *describe_counters(Launch *launch, uint32_t 
 static VkWriteDescriptorSet *add_write(Arena *arena, Writes *writes, const Resource *resource, uint32_t binding) {
     ARRAY_EACH (index, *writes)
         if (writes->items[index].dstBinding == binding)
-            fail_at(resource->place, "binding %u of set %u is already taken", binding, resource->set);
+            refuse_at(resource->place, "binding %u of set %u is already taken", binding, resource->set);
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstBinding = binding,
                                   .descriptorCount = resource->array_size,
@@ -124,9 +124,9 @@ static VkWriteDescriptorSet *add_write(Arena *arena, Writes *writes, const Resou
 
 static void describe_resource(Launch *launch, const Resource *resource, Writes *writes) {
     if (resource->binding == NOT_GIVEN)
-        fail_at(resource->place, "on Vulkan, a resource needs a 'VulkanBinding' with a 'Binding'");
+        refuse_at(resource->place, "on Vulkan, a resource needs a 'VulkanBinding' with a 'Binding'");
     if (resource->has_counter != (resource->counter_binding != NOT_GIVEN))
-        fail_at(resource->place, "on Vulkan, 'HasCounter: true' and 'CounterBinding' go together");
+        refuse_at(resource->place, "on Vulkan, 'HasCounter: true' and 'CounterBinding' go together");
     VkWriteDescriptorSet *write = add_write(launch->arena, writes, resource, resource->binding);
     switch (resource->kind->storage) {
     case STORAGE_RAW:

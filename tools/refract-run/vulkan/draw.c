@@ -129,7 +129,7 @@ static void begin_rendering(VkCommandBuffer commands, const Targets *targets) {
 static void draw_meshes(const Launch *launch) {
     static const uint32_t guaranteed[] = {65535, 65535, 65535};
     const uint32_t *groups = launch->pipeline->groups;
-    require_extension(launch->device, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+    require_device_extension(launch->device, VK_EXT_MESH_SHADER_EXTENSION_NAME);
     require_group_counts(launch, guaranteed);
     DEVICE_FUNCTION(launch->device, vkCmdDrawMeshTasksEXT)(launch->device->commands, groups[0], groups[1], groups[2]);
 }

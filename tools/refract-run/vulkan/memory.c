@@ -25,10 +25,10 @@ static VkBufferUsageFlags every_buffer_usage(const Device *device) {
                                VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    if (has_extension(device, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME))
+    if (has_device_extension(device, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME))
         usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
                  VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
-    if (has_extension(device, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME))
+    if (has_device_extension(device, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME))
         usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
     return usage;
 }
@@ -76,7 +76,7 @@ VkFormat vulkan_format(const Format *format, uint32_t channels, Place place) {
     };
     bool is_depth = format == &formats[DATA_DEPTH32];
     if (is_depth && channels != 1)
-        fail_at(place, "the format %s has one channel", format->name);
+        refuse_at(place, "the format %s has one channel", format->name);
     Notation notation = format->notation == NOTATION_HEX ? NOTATION_UNSIGNED : format->notation;
     return is_depth ? VK_FORMAT_D32_SFLOAT : by_notation_and_size[notation][format->size][channels - 1];
 }
@@ -103,7 +103,7 @@ VkBufferView create_texel_view(Device *device, const Buffer *buffer, VkBuffer ha
                                    .format = texel_format(buffer),
                                    .range = buffer->size - buffer->size % buffer_texel_size(buffer)};
     if (!info.range)
-        fail_at(buffer->label.place, "'%s' is smaller than one of its elements", buffer->label.name);
+        refuse_at(buffer->label.place, "'%s' is smaller than one of its elements", buffer->label.name);
     VkFormatProperties properties;
     vkGetPhysicalDeviceFormatProperties(device->physical, info.format, &properties);
     VkFormatFeatureFlags wanted =

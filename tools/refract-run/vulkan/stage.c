@@ -123,8 +123,8 @@ static Module scan_module(const Launch *launch, const Shader *shader, const Code
         }
     }
     if (!module.entry_name)
-        fail_at(shader->label.place, "'%s' has no %s entry point named '%s'", code->path,
-                shader_stages[shader->stage].name, shader->label.name);
+        refuse_at(shader->label.place, "'%s' has no %s entry point named '%s'", code->path,
+                  shader_stages[shader->stage].name, shader->label.name);
     expect_well_formed(&module, facts_of(&module, module.entry_id)->body);
     return module;
 }
@@ -158,9 +158,9 @@ static void check_bindings(const Launch *launch, const Module *module, const Sha
                 continue;
             const IdFacts *pointer = facts_of(module, word_at(module, at, 3));
             if (pointer->has_binding && !is_bound(launch->pipeline, pointer))
-                fail_at(shader->label.place,
-                        "'%s' uses binding %u of set %u, which no resource has as its 'VulkanBinding'",
-                        shader->label.name, pointer->binding, pointer->set);
+                refuse_at(shader->label.place,
+                          "'%s' uses binding %u of set %u, which no resource has as its 'VulkanBinding'",
+                          shader->label.name, pointer->binding, pointer->set);
         }
         function->body = NULL;
     }

@@ -78,7 +78,7 @@ static Limits query_limits(const Device *device) {
 void record_trace(Launch *launch) {
     const Pipeline *pipeline = launch->pipeline;
     Device *device = launch->device;
-    require_extension(device, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME);
+    require_device_extension(device, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME);
     Limits limits = query_limits(device);
     device_require(device, pipeline->max_recursion <= limits.maxRayRecursionDepth, "room for recursion this deep");
     require_group_counts(launch, device->properties.limits.maxComputeWorkGroupCount);
