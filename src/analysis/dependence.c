@@ -16,6 +16,7 @@ typedef struct Marker {
     bool (*is_root)(const IrValue *instruction);
     Array(Site) sites;
     IrValueList pending;
+    int64_t unmarked_count; /* Terminators do not count. */
 } Marker;
 
 static uint32_t add_site(Marker *marker, Site site) {
@@ -31,10 +32,12 @@ static void mark(Marker *marker, IrValue *value) {
     if (!ir_is_local(value) || is_marked(value))
         return;
     value->note |= 1;
+    marker->unmarked_count -= !ir_has_trait(value, IR_TRAIT_ENDS);
     ARRAY_PUSH(marker->arena, marker->pending, value);
 }
 
 static void place_values(Marker *marker, IrValueList values, IrValue *control, uint32_t region) {
+    marker->unmarked_count += values.count;
     ARRAY_EACH (i, values)
         values.items[i]->note = add_site(marker, (Site){.control = control, .region = region, .position = i});
 }
@@ -55,6 +58,7 @@ static void scan_region(Marker *marker, IrRegion *region, IrValue *owner) {
     uint32_t shared_site = add_site(marker, (Site){.control = owner});
     IR_EACH (instruction, region) {
         instruction->note = shared_site;
+        marker->unmarked_count += instruction != region->last;
         IrValue *variable = instruction->op == IR_STORE ? pointer_variable(instruction->operands[0]) : NULL;
         if (variable) {
             instruction->note = add_site(marker, (Site){.control = owner, .store = site_of(marker, variable)->store});
@@ -104,6 +108,7 @@ static void follow_control(Marker *marker, const IrValue *control) {
 
 static void follow(Marker *marker, const IrValue *value) {
     const Site *site = site_of(marker, value);
+    ir_prefetch(value, -IR_PREFETCH_DISTANCE);
     if (site->control)
         mark(marker, site->control);
     if (value->op == IR_RESULT) {
@@ -122,10 +127,11 @@ static void follow(Marker *marker, const IrValue *value) {
     }
 }
 
-void mark_dependences(IrModule *module, IrFunction *function, bool (*is_root)(const IrValue *instruction)) {
+bool mark_dependences(IrModule *module, IrFunction *function, bool (*is_root)(const IrValue *instruction)) {
     Marker marker = {.module = module, .arena = &module->context->scratch, .is_root = is_root};
     place_values(&marker, function->body.parameters, NULL, 0);
     scan_region(&marker, &function->body, NULL);
     while (marker.pending.count)
         follow(&marker, ARRAY_POP(marker.pending));
+    return marker.unmarked_count != 0;
 }

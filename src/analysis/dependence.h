@@ -5,8 +5,9 @@
 
 #include "ir/ir.h"
 
-/* Marks the roots and their dependences in the notes, and finds the function's edges afresh. */
-void mark_dependences(IrModule *module, IrFunction *function, bool (*is_root)(const IrValue *instruction));
+/* Marks the roots and their dependences in the notes, and finds the function's edges afresh. Returns whether anything
+ * but terminators is left unmarked. */
+bool mark_dependences(IrModule *module, IrFunction *function, bool (*is_root)(const IrValue *instruction));
 
 /* Of an instruction, a result or a parameter of the function. */
 static inline bool is_marked(const IrValue *value) {

@@ -283,7 +283,27 @@ IrValue *ir_constant_real(IrModule *module, const IrType *type, double value);
 IrValue *ir_zero(IrModule *module, const IrType *type);
 IrValue *ir_undefined(IrModule *module, const IrType *type);
 
-#define IR_EACH(instruction, region) LIST_EACH (IrValue, instruction, (region)->first)
+/* Values lie in memory roughly in the order of their lists. A walk through a large function would wait for each link
+ * in turn, unless it asked early for what lies some `distance` further on. */
+static inline void ir_prefetch(const IrValue *value, int distance) {
+#if defined(__GNUC__)
+    uintptr_t address = (uintptr_t)value + (uintptr_t)distance * sizeof *value;
+    __builtin_prefetch((const void *)address);
+    __builtin_prefetch((const void *)(address + sizeof *value));
+#else
+    (void)value, (void)distance;
+#endif
+}
+
+enum { IR_PREFETCH_DISTANCE = 48 };
+
+static inline IrValue *ir_next(const IrValue *instruction) {
+    ir_prefetch(instruction, IR_PREFETCH_DISTANCE);
+    return instruction->next;
+}
+
+#define IR_EACH(instruction, region) \
+    for (IrValue *instruction = (region)->first; instruction; (instruction) = ir_next(instruction))
 
 static inline bool ir_has_trait(const IrValue *value, unsigned traits) {
     return (ir_op_info[value->op].traits & traits) != 0;

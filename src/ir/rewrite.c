@@ -223,7 +223,7 @@ static void walk(IrRewriter *rewriter, IrValue *first, bool copies) {
         IrRewriteFrame *frame = &ARRAY_LAST(rewriter->frames);
         IrValue *instruction = frame->pending;
         if (instruction && ir_is_open(&rewriter->builder)) {
-            frame->pending = instruction->next;
+            frame->pending = ir_next(instruction);
             rewrite_instruction(rewriter, instruction, frame->copies);
         } else if (frame->control) {
             end_region(rewriter);

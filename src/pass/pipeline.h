@@ -12,7 +12,8 @@
  * - no handle is in a variable, a composite, a result or a parameter: each is a HEAP_HANDLE, or a LOAD through ACCESSes
  *   into a global of SPACE_RESOURCE, with IR_FLAG_NON_UNIFORM if an index may differ between lanes;
  * - there is no PRECISE or NON_UNIFORM, and what they covered has its flag;
- * - `[unroll]` loops with a known trip count are unrolled, constants are folded, and there is no dead code. */
+ * - `[unroll]` loops with a known trip count are unrolled, constants are folded, and dead code is removed.
+ * What its last passes leave repeated or unused waits for run_cleanup_passes, which every target runs. */
 bool run_shared_passes(IrModule *module, const Options *options);
 
 /* Folds again and removes dead code, after a target's own passes. */

@@ -72,6 +72,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op == IR_LOAD) {
         if (!is_narrowed(part, instruction->type))
             return instruction;
+        rewriter->builder.flags = instruction->flags;
         load_part(rewriter, part, instruction->operands[0]);
     }
     return part->is_replaced ? part->loaded : instruction;

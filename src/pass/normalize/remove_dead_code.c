@@ -41,7 +41,7 @@ static void sweep_control(IrValue *control) {
 
 static void sweep_region(IrRegion *region) {
     IrValue **link = &region->first;
-    for (IrValue *instruction = region->first; instruction != region->last; instruction = instruction->next) {
+    for (IrValue *instruction = region->first; instruction != region->last; instruction = ir_next(instruction)) {
         if (!is_marked(instruction))
             continue;
         *link = instruction;
@@ -53,8 +53,8 @@ static void sweep_region(IrRegion *region) {
 }
 
 static void run(IrModule *module, IrFunction *function) {
-    mark_dependences(module, function, has_effect);
-    sweep_region(&function->body);
+    if (mark_dependences(module, function, has_effect))
+        sweep_region(&function->body);
 }
 
 const Pass remove_dead_code = {"remove_dead_code", .run_on_function = run};

@@ -1,4 +1,4 @@
-/* Needs promote_variables, narrow_loads, propagate_markers and remove_dead_code.
+/* Needs promote_variables, propagate_markers, remove_dead_code and narrow_loads.
  * Establishes that each handle is a HEAP_HANDLE or a load from a resource global, or reports where one is not.
  *
  * A result or a parameter that is a handle becomes two numbers: which source it is from, and its index there. Those
