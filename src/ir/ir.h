@@ -203,7 +203,8 @@ typedef enum IrBindingFlag {
     BINDING_SHADER_RECORD = 1 << 2,
     BINDING_COMBINED = 1 << 3, /* One descriptor with the texture or sampler of the same binding. */
     BINDING_COHERENT = 1 << 4,
-    BINDING_USES_COUNTER = 1 << 5 /* The source names its counter somewhere. */
+    BINDING_USES_COUNTER = 1 << 5,  /* The source names its counter somewhere. */
+    BINDING_ENTRY_UNIFORMS = 1 << 6 /* The constant buffer that gathers one entry point's uniform parameters. */
 } IrBindingFlag;
 
 /* What the source says about where a resource is bound. Numbers that it leaves out are IR_UNSTATED. */
@@ -229,6 +230,14 @@ struct IrGlobal {
 
 typedef Array(IrGlobal *) IrGlobalList;
 
+/* Something that the application supplies, as the source declares it. */
+typedef struct IrParameter {
+    IrGlobal *global; /* Of SPACE_RESOURCE. */
+    int32_t member;   /* Of a buffer that gathers uniforms, or IR_UNSTATED for the global itself. */
+} IrParameter;
+
+typedef Array(IrParameter) IrParameterList;
+
 typedef struct IrEntryPoint {
     Name *name;
     Stage stage;
@@ -238,6 +247,7 @@ typedef struct IrEntryPoint {
     /* Parameters in order, then the result; then the same for the patch function. Both functions of a hull shader
      * may have a ROLE_VERTEX_INPUTS, which are views of the same patch. */
     IrGlobalList stage_globals;
+    IrParameterList parameters; /* Its uniform and resource parameters, in order. */
 } IrEntryPoint;
 
 struct IrModule {
@@ -246,6 +256,7 @@ struct IrModule {
     Array(IrEntryPoint *) entry_points;
     Array(IrFunction *) functions; /* No function calls itself, even through others. */
     IrGlobalList globals;          /* Every resource that the source declares is here, in order, used or not. */
+    IrParameterList parameters;    /* Those at global scope, in order. */
     uint32_t value_count, type_count, function_count, global_count;
     uint32_t clock;
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once

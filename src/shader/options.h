@@ -5,7 +5,9 @@
 #include "base/array.h"
 #include "shader/stage.h"
 
-typedef enum Target { TARGET_DXIL, TARGET_SPIRV } Target;
+typedef enum Target { TARGET_DXIL, TARGET_SPIRV, TARGET_CUDA, TARGET_PTX, TARGET_C, TARGET_HLSL } Target;
+
+typedef enum Language { LANGUAGE_HLSL, LANGUAGE_SLANG, LANGUAGE_WGSL } Language;
 
 typedef enum HlslVersion {
     HLSL_2016 = 2016,
@@ -75,6 +77,7 @@ typedef struct VulkanOptions {
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
 
 typedef struct Options {
+    Language language;
     Target target;
 
     /* With a name, that function is the entry point, and `stage`, if it is STAGE_NONE, comes from its attribute.
