@@ -238,6 +238,11 @@ typedef struct IrParameter {
 
 typedef Array(IrParameter) IrParameterList;
 
+static inline const IrField *ir_parameter_field(IrParameter parameter) {
+    const IrField *field = &parameter.global->field;
+    return parameter.member == IR_UNSTATED ? field : &field->type->element->fields[parameter.member];
+}
+
 typedef struct IrEntryPoint {
     Name *name;
     Stage stage;

@@ -16,6 +16,7 @@ static const RuleTraits rule_traits[] = {
     [RULE_STD430] = {.aligns_whole_vectors = true},
     [RULE_RELAXED_STD140] = {.aligns_whole_vectors = true, .packs_vectors = true, .starts_registers = true},
     [RULE_RELAXED_STD430] = {.aligns_whole_vectors = true, .packs_vectors = true},
+    [RULE_CUDA] = {0},
 };
 
 static uint64_t round_up(uint64_t size, uint32_t alignment) {
@@ -42,8 +43,20 @@ static Layout repeat(Layouts *layouts, const Layout *element, uint32_t count, La
     return layout;
 }
 
+/* Slang makes its vectors of three and four halves from pairs. */
+static Layout lay_out_cuda_vector(const IrType *type, const Layout *scalar) {
+    uint32_t size = scalar->size * type->count;
+    uint32_t alignment = type->count != 2 && type->count != 4 ? scalar->size : size < 16 ? size : 16;
+    if (type->scalar == SCALAR_F16)
+        alignment = 4;
+    return (Layout){
+        .size = (uint32_t)round_up(size, alignment), .alignment = alignment, .stride = scalar->size, .element = scalar};
+}
+
 static Layout lay_out_vector(Layouts *layouts, const IrType *type, MatrixOrder order, LayoutRule rule) {
     const Layout *scalar = layout_of(layouts, type->element, ORDER_NONE, rule);
+    if (rule == RULE_CUDA)
+        return lay_out_cuda_vector(type, scalar);
     /* Only Direct3D tells a matrix of one row from a vector. */
     if (order == ORDER_COLUMN_MAJOR && rule == RULE_DIRECT3D_CONSTANTS)
         return repeat(layouts, scalar, type->count, rule);
@@ -96,8 +109,9 @@ static Layout lay_out_struct(Layouts *layouts, const IrType *type, LayoutRule ru
     for (uint32_t i = 0; i < type->count; i++) {
         const IrField *field = &type->fields[i];
         const Layout *member = layout_of(layouts, field->type, field->order, rule);
-        uint64_t offset = field->offset != IR_UNSTATED ? (uint64_t)field->offset
-                                                       : next_offset(end > first_free ? end : first_free, member, rule);
+        uint64_t offset = field->offset != IR_UNSTATED && rule != RULE_CUDA
+                              ? (uint64_t)field->offset
+                              : next_offset(end > first_free ? end : first_free, member, rule);
         members[i] = (MemberLayout){checked_size(layouts, offset), member};
         if (offset < end)
             check_overlap(layouts, type, members, i);
@@ -122,7 +136,28 @@ static uint64_t end_of_stated_members(Layouts *layouts, const IrType *type, Layo
     return end;
 }
 
+/* How many 64-bit words a handle, or an array of them without a length, takes. */
+static uint32_t host_word_count(const Layouts *layouts, const IrType *type) {
+    IrResource resource = type->resource;
+    if (resource.flags & (RESOURCE_APPEND | RESOURCE_CONSUME) || map_get(&layouts->counted, type->id))
+        return 4;
+    bool has_length = type->kind == IR_TYPE_ARRAY || resource.kind == RESOURCE_STRUCTURED_BUFFER ||
+                      resource.kind == RESOURCE_BYTE_BUFFER ||
+                      (resource.kind == RESOURCE_TEXTURE && resource.shape == SHAPE_BUFFER);
+    return has_length ? 2 : 1;
+}
+
 static Layout lay_out(Layouts *layouts, const IrType *type, MatrixOrder order, LayoutRule rule, bool is_loose) {
+    bool is_unbounded = type->kind == IR_TYPE_ARRAY && !type->count;
+    if (rule == RULE_CUDA && type->holds_resource && (type->kind == IR_TYPE_RESOURCE || is_unbounded)) {
+        Layout layout =
+            is_unbounded ? repeat(layouts, layout_of(layouts, type->element, order, rule), 0, rule) : (Layout){0};
+        layout.size = 8 * host_word_count(layouts, type);
+        layout.alignment = 8;
+        return layout;
+    }
+    if (rule == RULE_CUDA && type->kind == IR_TYPE_SCALAR && type->scalar == SCALAR_BOOL)
+        return (Layout){.size = 1, .alignment = 1};
     switch (type->kind) {
     case IR_TYPE_VECTOR: return lay_out_vector(layouts, type, order, rule);
     case IR_TYPE_MATRIX: return lay_out_matrix(layouts, type, order, rule);

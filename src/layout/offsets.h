@@ -12,7 +12,8 @@ typedef enum LayoutRule {
     RULE_STD140,
     RULE_STD430,
     RULE_RELAXED_STD140, /* In these two, a vector in a struct need only avoid crossing a multiple of 16 bytes. */
-    RULE_RELAXED_STD430
+    RULE_RELAXED_STD430,
+    RULE_CUDA /* As CUDA C++ lays out its own types, whatever offsets are stated. It has handles too: see host_abi.h. */
 } LayoutRule;
 
 typedef struct Layout Layout;
@@ -22,7 +23,7 @@ typedef struct MemberLayout {
     const Layout *layout;
 } MemberLayout;
 
-/* A bool takes four bytes. */
+/* A bool takes four bytes, or one under RULE_CUDA. */
 struct Layout {
     const IrType *type;
     uint32_t size, alignment;
@@ -38,6 +39,7 @@ struct Layout {
 typedef struct Layouts {
     IrModule *module;
     Map known;
+    Map counted; /* The types of handle, by id, whose counter the code uses. Only RULE_CUDA reads it. */
 } Layouts;
 
 /* The same arguments give the same address. Members that overlap are reported, once. */
