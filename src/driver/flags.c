@@ -123,6 +123,7 @@ static const Flag language[] = {
     {"Zpr matrix-layout-row-major", NULL, set_row_major, true, "Store matrices by rows"},
     {"Zpc matrix-layout-column-major", NULL, set_row_major, false, "Store matrices by columns (the default)"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
+    {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
     {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
     {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
 };
@@ -154,7 +155,7 @@ static const Flag warnings[] = {
 static const Flag dxil[] = {
     {"Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil Qstrip_rootsignature", NULL, NULL, 0, NULL},
     {"Qembed_debug Qkeep_reflect_in_dxil Qpdb_in_private Qsource_in_debug_module Zsb Zss", NULL, NULL, 0, NULL},
-    {"pack-optimized pack_optimized pack-prefix-stable pack_prefix_stable Gfa Gfp", NULL, NULL, 0, NULL},
+    {"pack-prefix-stable pack_prefix_stable Gfa Gfp", NULL, NULL, 0, NULL},
     {"res-may-alias res_may_alias all-resources-bound all_resources_bound", NULL, NULL, 0, NULL},
     {"flegacy-resource-reservation enable_unbounded_descriptor_tables", NULL, NULL, 0, NULL},
     {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes", NULL, NULL, 0, NULL},

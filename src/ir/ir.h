@@ -203,8 +203,10 @@ typedef enum IrBindingFlag {
     BINDING_SHADER_RECORD = 1 << 2,
     BINDING_COMBINED = 1 << 3, /* One descriptor with the texture or sampler of the same binding. */
     BINDING_COHERENT = 1 << 4,
-    BINDING_USES_COUNTER = 1 << 5,  /* The source names its counter somewhere. */
-    BINDING_ENTRY_UNIFORMS = 1 << 6 /* The constant buffer that gathers one entry point's uniform parameters. */
+    BINDING_USES_COUNTER = 1 << 5,   /* The source names its counter somewhere. */
+    BINDING_ENTRY_UNIFORMS = 1 << 6, /* The constant buffer that gathers one entry point's uniform parameters. */
+    BINDING_TASK_PAYLOAD = 1 << 7,   /* A target's buffer for what a mesh shader is dispatched with. */
+    BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 
 /* What the source says about where a resource is bound. Numbers that it leaves out are IR_UNSTATED. */
@@ -224,6 +226,7 @@ struct IrGlobal {
     IrValue *initializer; /* A constant, or NULL. */
     uint32_t id;          /* Below IrModule.global_count. */
     IrRole role;
+    bool is_result; /* Of the function, rather than an output parameter. */
     uint32_t index; /* Of a stream, or the id of a specialization constant. */
     IrBinding binding;
 };

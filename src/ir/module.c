@@ -55,7 +55,7 @@ IrField ir_field(Name *name, const IrType *type, Location location) {
 }
 
 IrVarying ir_unstated_varying(void) {
-    return (IrVarying){.location = IR_UNSTATED, .blend_index = IR_UNSTATED};
+    return (IrVarying){.location = IR_UNSTATED, .blend_index = IR_UNSTATED, .component = IR_UNSTATED};
 }
 
 IrBinding ir_unstated_binding(void) {

@@ -41,6 +41,7 @@ typedef struct IrVarying {
     Name *semantic;      /* As written, with its index. Or NULL. */
     SystemValue builtin; /* Named directly, as by [[vk::builtin]]; it overrides the semantic. */
     int32_t location, blend_index;
+    int32_t component; /* The first that it takes, where it shares a location. */
     uint8_t interpolation;
     bool is_precise;
 } IrVarying;

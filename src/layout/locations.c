@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { LOCATION_COMPONENTS = 4 };
+
 typedef Array(SignatureElement *) ElementList;
 
 static uint32_t location_count(const IrType *type) {
@@ -39,9 +41,56 @@ static void check_overlaps(Context *context, ElementList elements) {
     }
 }
 
-static void number(Context *context, ElementList elements, bool orders_by_name) {
-    /* A hull shader and a domain shader need not declare what passes between them in the same order. */
+typedef Array(uint8_t) ComponentsInUse; /* For each location. */
+
+static uint32_t component_count(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_MATRIX)
+        type = type->element;
+    return ir_type_width(type) * (scalar_bits(type->scalar) == 64 ? 2 : 1);
+}
+
+/* Puts the element in the first locations that have room left, or else in new ones. */
+static void pack(Arena *arena, ComponentsInUse *used, SignatureElement *element) {
+    uint32_t rows = location_count(element->type), width = component_count(element->type), start = 0, component = 0;
+    uint32_t alignment = scalar_bits(ir_type_without_arrays(element->type)->scalar) == 64 ? 2 : 1;
+    for (; start + rows <= used->count; start++) {
+        component = 0;
+        for (uint32_t i = start; i < start + rows; i++)
+            component = used->items[i] > component ? used->items[i] : component;
+        component += component % alignment;
+        if (component + width <= LOCATION_COMPONENTS)
+            break;
+    }
+    if (start + rows <= used->count) {
+        element->varying.component = (int32_t)component;
+    } else {
+        start = used->count;
+        component = 0;
+    }
+    element->varying.location = (int32_t)start;
+    while (used->count < start + rows)
+        ARRAY_PUSH(arena, *used, 0);
+    memset(used->items + start, (int)(component + width), rows);
+}
+
+static void pack_all(Arena *arena, ElementList elements) {
+    ComponentsInUse used = {0};
+    ARRAY_EACH (i, elements)
+        if (element_is_per_patch(elements.items[i]))
+            pack(arena, &used, elements.items[i]);
+    ARRAY_EACH (i, elements)
+        if (!element_is_per_patch(elements.items[i]))
+            pack(arena, &used, elements.items[i]);
+}
+
+static void number(Context *context, ElementList elements, const Options *options) {
     SignaturePoint point = elements.items[0]->point;
+    bool orders_by_name = options->vulkan.orders_locations_by_name;
+    if (options->packs_signatures && !orders_by_name && point != POINT_VERTEX_IN && point != POINT_PIXEL_OUT) {
+        pack_all(&context->scratch, elements);
+        return;
+    }
+    /* A hull shader and a domain shader need not declare what passes between them in the same order. */
     if (orders_by_name || point == POINT_HULL_VERTEX_OUT || point == POINT_DOMAIN_VERTEX_IN ||
         element_is_per_patch(elements.items[0]))
         qsort(elements.items, elements.count, sizeof *elements.items, compare_semantics);
@@ -55,29 +104,37 @@ static void number(Context *context, ElementList elements, bool orders_by_name) 
         check_overlaps(context, elements);
 }
 
-static void assign_direction(Context *context, Signature signature, bool is_output, bool orders_by_name) {
+/* A function's result comes before its parameters. */
+static ElementList elements_with_locations(Arena *arena, Signature signature, bool is_output) {
     ElementList elements = {0};
-    const SignatureElement *stated = NULL, *unstated = NULL;
-    ARRAY_EACH (i, signature) {
-        SignatureElement *element = &signature.items[i];
-        if (element->is_output != is_output || element->original ||
-            (element->system && element->system != SYSTEM_TARGET))
-            continue;
-        ARRAY_PUSH(&context->scratch, elements, element);
-        *(element->varying.location == IR_UNSTATED ? &unstated : &stated) = element;
+    for (int is_result = 1; is_result >= 0; is_result--) {
+        ARRAY_EACH (i, signature) {
+            SignatureElement *element = &signature.items[i];
+            if (element->is_output == is_output && element->global->is_result == is_result && !element->original &&
+                (!element->system || element->system == SYSTEM_TARGET))
+                ARRAY_PUSH(arena, elements, element);
+        }
     }
+    return elements;
+}
+
+static void assign_direction(Context *context, Signature signature, bool is_output, const Options *options) {
+    ElementList elements = elements_with_locations(&context->scratch, signature, is_output);
+    const SignatureElement *stated = NULL, *unstated = NULL;
+    ARRAY_EACH (i, elements)
+        *(elements.items[i]->varying.location == IR_UNSTATED ? &unstated : &stated) = elements.items[i];
     if (stated && unstated)
         report_error(context, unstated->location, "'%s' needs a vk::location, because '%s' has one",
                      unstated->semantic->text, stated->semantic->text);
     else if (stated)
         check_overlaps(context, elements);
     else if (unstated)
-        number(context, elements, orders_by_name);
+        number(context, elements, options);
 }
 
-void assign_locations(Context *context, Signature signature, bool orders_by_name) {
+void assign_locations(Context *context, Signature signature, const Options *options) {
     ArenaMark mark = arena_mark(&context->scratch);
-    assign_direction(context, signature, false, orders_by_name);
-    assign_direction(context, signature, true, orders_by_name);
+    assign_direction(context, signature, false, options);
+    assign_direction(context, signature, true, options);
     arena_rewind(&context->scratch, mark);
 }

@@ -207,7 +207,7 @@ const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferL
                          rules[choice].structured);
     case RESOURCE_TEXTURE_BUFFER: return layout_of(layouts, handle->element, ORDER_NONE, rules[choice].texture);
     default:
-        if (flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+        if (flags & BINDING_WITHOUT_DESCRIPTOR)
             return layout_of(layouts, handle->element, ORDER_NONE, rules[choice].structured);
         return find_layout(layouts, handle->element, ORDER_NONE, rules[choice].constants,
                            (flags & BINDING_LOOSE_UNIFORMS) != 0);

@@ -3,6 +3,7 @@
 #define LAYOUT_SIGNATURE_H
 
 #include "ir/ir.h"
+#include "shader/options.h"
 
 /* The places where values enter or leave a stage. Each allows its own semantics. */
 typedef enum SignaturePoint {
@@ -44,7 +45,6 @@ struct SignatureElement {
     uint32_t semantic_index;
     SystemValue system; /* SYSTEM_NONE where the pipeline only passes it along. */
     IrVarying varying;  /* The interpolation is inherited; assign_locations fills in the location. */
-    uint32_t component; /* The first that it takes of its location. */
 
     /* The earlier element that a patch function sees through this one, or NULL. */
     const SignatureElement *original;
@@ -62,7 +62,7 @@ typedef Array(SignatureElement) Signature;
 Signature flatten_signature(IrModule *module, const IrEntryPoint *entry_point);
 
 /* Numbers the inputs, and the outputs, that are not system values, as DXC does for Vulkan. */
-void assign_locations(Context *context, Signature signature, bool orders_by_name);
+void assign_locations(Context *context, Signature signature, const Options *options);
 
 /* How many elements a value of the type gives. */
 uint32_t signature_element_count(const IrType *type);

@@ -94,6 +94,7 @@ typedef struct Options {
     bool has_16_bit_types;
     bool is_row_major_by_default;
     bool is_ieee_strict;
+    bool packs_signatures;
     Denormals denormals; /* Of 32-bit floats. */
     uint32_t optimization_level;
 

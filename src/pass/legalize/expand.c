@@ -116,11 +116,14 @@ static IrValue *by_quad_swaps(IrBuilder *builder, IrValue *instruction) {
     return value;
 }
 
-static IrValue *by_wave_read(IrBuilder *builder, IrValue *instruction) {
-    IrValue *in_quad = ir_convert(builder, instruction->operands[1], SCALAR_U32);
-    IrValue *own = ir_build(builder, IR_SYSTEM_VALUE, in_quad->type, SYSTEM_LANE_INDEX, NULL, 0);
-    IrValue *lane = ir_binary(builder, IR_OR, ir_with_number(builder, IR_AND, own, ~3u), in_quad);
-    return ir_binary(builder, IR_WAVE_READ_LANE, instruction->operands[0], lane);
+static IrValue *by_constant_lanes(IrBuilder *builder, IrValue *instruction) {
+    IrValue *wanted = ir_convert(builder, instruction->operands[1], SCALAR_U32), *result = NULL;
+    for (uint32_t i = 0; i < 4; i++) {
+        IrValue *lane = ir_constant_u32(builder->module, i);
+        IrValue *value = ir_binary(builder, IR_QUAD_READ_LANE, instruction->operands[0], lane);
+        result = result ? ir_select(builder, ir_compare(builder, IR_EQUAL, wanted, lane), value, result) : value;
+    }
+    return result;
 }
 
 /* Direct3D's standard patterns, in sixteenths of a pixel. That of N samples starts at entry N. */
@@ -216,7 +219,7 @@ static Expansion *const expansions[IR_OP_COUNT] = {
     [IR_WAVE_MULTI_PREFIX] = by_partition,
     [IR_QUAD_ANY] = by_quad_swaps,
     [IR_QUAD_ALL] = by_quad_swaps,
-    [IR_QUAD_READ_LANE] = by_wave_read,
+    [IR_QUAD_READ_LANE] = by_constant_lanes,
     [IR_SAMPLE_POSITION] = by_standard_pattern,
     [IR_TEXTURE_LOAD] = with_offset_in_coordinate,
     [IR_GATHER] = by_four_gathers,

@@ -125,10 +125,12 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op != IR_LOAD && instruction->op != IR_STORE)
         return instruction;
     const IrValue *root = ir_pointer_root(instruction->operands[0]);
-    if (root->op != IR_GLOBAL || root->global->space != SPACE_STAGE || root->global->role >= ROLE_MESH_INDICES)
+    if (root->op != IR_GLOBAL || root->global->space != SPACE_STAGE)
         return instruction;
     IrBuilder *builder = &rewriter->builder;
     const SignatureElement *first = map_get(rewriter->state, root->global->id);
+    if (!first && signature_element_count(root->type->element))
+        return instruction;
     if (!first) /* It holds nothing but empty structs. */
         return instruction->op == IR_LOAD ? ir_undefined(builder->module, instruction->type) : NULL;
     Place place = locate(builder, first, instruction->operands[0]);

@@ -2,12 +2,14 @@
  * Establishes that every instruction, result and region parameter contributes to an effect. A variable that is never
  * read goes with its stores, and a loop without effects is taken to end. */
 #include "analysis/dependence.h"
+#include "analysis/memory.h"
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
 
 static bool has_effect(const IrValue *instruction) {
-    if (instruction->op == IR_STORE)
-        return instruction->operands[1]->op != IR_UNDEFINED;
+    if (instruction->op == IR_STORE) /* One to a buffer keeps the buffer bound, whatever it stores. */
+        return instruction->operands[1]->op != IR_UNDEFINED ||
+               is_pointer_from_handle(ir_pointer_root(instruction->operands[0]));
     return ir_has_trait(instruction, IR_TRAIT_WRITES) || instruction->op == IR_RETURN;
 }
 

@@ -28,7 +28,8 @@ static IrRole role_of(const SignatureElement *element) {
     }
 }
 
-/* Only a pixel shader's inputs need these, but DXC also puts them on what vertex and mesh shaders write. */
+/* Only a pixel shader's inputs need these, but DXC also puts them on what vertex and mesh shaders write. There it
+ * takes no integer to be flat that is an array, or a whole `out` parameter. */
 static uint8_t interpolation_of(const Interface *interface, const SignatureElement *element, const IrType *type) {
     bool is_pixel_input = element->point == POINT_PIXEL_IN;
     if (!is_pixel_input &&
@@ -37,7 +38,9 @@ static uint8_t interpolation_of(const Interface *interface, const SignatureEleme
     ScalarKind scalar = ir_type_without_arrays(type)->scalar;
     if (is_pixel_input && scalar == SCALAR_F64)
         return INTERPOLATE_FLAT;
-    if (scalar_is_integer(scalar) && (is_pixel_input || (type->kind != IR_TYPE_ARRAY && !element->system)))
+    bool is_parameter = element->type == element->global->field.type && !element->global->is_result;
+    if (scalar_is_integer(scalar) &&
+        (is_pixel_input || (type->kind != IR_TYPE_ARRAY && !element->system && !is_parameter)))
         return INTERPOLATE_FLAT;
     return element->varying.interpolation;
 }
@@ -122,7 +125,7 @@ static void lower_interface(IrModule *module, const Options *options, IrEntryPoi
     Interface interface = {module, entry_point->stage, flatten_signature(module, entry_point), {0}};
     if (context->error_count != earlier_errors)
         return;
-    assign_locations(context, interface.signature, options->vulkan.orders_locations_by_name);
+    assign_locations(context, interface.signature, options);
     ARRAY_EACH (i, interface.signature)
         place_element(&interface, &interface.signature.items[i]);
     if (context->error_count != earlier_errors)

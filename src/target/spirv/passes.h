@@ -8,6 +8,9 @@
  * its built-in or its location. Patch constants have the ROLE_PATCH roles, and nothing else does. */
 extern const Pass spirv_lower_interface;
 
+/* Does nothing unless the options choose that extension. A payload is then a buffer of BINDING_TASK_PAYLOAD. */
+extern const Pass spirv_lower_nvidia_meshes;
+
 /* Applies the options that change what a built-in means. */
 extern const Pass spirv_apply_conventions;
 

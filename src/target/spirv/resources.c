@@ -111,7 +111,7 @@ static void keep_one_dimension(IrModule *module, IrGlobal *global) {
 
 static void declare(Resources *resources, IrGlobal *global) {
     keep_one_dimension(resources->module, global);
-    if (global->binding.flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+    if (global->binding.flags & BINDING_WITHOUT_DESCRIPTOR)
         return;
     add_descriptor(resources, (Descriptor){global, NULL, HEAP_COUNT});
     if (ir_type_without_arrays(global->field.type)->resource.flags & (RESOURCE_APPEND | RESOURCE_CONSUME))

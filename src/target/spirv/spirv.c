@@ -14,10 +14,16 @@ static const Pass spirv_lower_buffers = {"spirv_lower_buffers", .run = run};
 
 static const Pass *const preparing[] = {&join_patch_functions};
 
+/* clang-format off */
 static const Pass *const lowering[] = {
-    &check_stages,          &spirv_lower_interface, &spirv_apply_conventions,
-    &spirv_lower_resources, &spirv_lower_buffers,   &spirv_expand_operations,
-};
+    &check_stages,
+    &spirv_lower_interface,
+    &spirv_lower_nvidia_meshes,
+    &spirv_apply_conventions,
+    &spirv_lower_resources,
+    &spirv_lower_buffers,
+    &spirv_expand_operations};
+/* clang-format on */
 
 static const Pass *const finishing[] = {&flatten_exits};
 

@@ -43,6 +43,7 @@ static IrValue *add_stage_global(Wrapper *wrapper, const Symbol *symbol, IrRole 
     IrGlobal *global = ir_global_create(lowering->module,
                                         lower_field(lowering, symbol, lower_type(lowering, symbol->type)), SPACE_STAGE);
     global->role = role;
+    global->is_result = symbol->kind == SYMBOL_FUNCTION;
     global->index = role == ROLE_STREAM ? wrapper->stream_count++ : 0;
     ARRAY_PUSH(lowering->module->arena, wrapper->entry->stage_globals, global);
     return global->pointer;

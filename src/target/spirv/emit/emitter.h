@@ -5,6 +5,7 @@
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "layout/offsets.h"
+#include "target/spirv/choices.h"
 #include "target/spirv/numbers.h"
 #include "target/spirv/spirv.h"
 
@@ -37,7 +38,7 @@ typedef struct Construct Construct;
 
 /* What the current function does, where that affects how it starts or is declared. */
 typedef struct Usage {
-    bool takes_derivatives;
+    bool takes_derivatives, reads_quads;
     bool is_rasterizer_ordered;
     SpirvWords interface;
 } Usage;
@@ -124,8 +125,6 @@ void give_name(Emitter *emitter, Id id, const char *name);
 
 void require(Emitter *emitter, SpvCapability capability);
 void require_extension(Emitter *emitter, const char *name);
-/* Whether -fspv-extension names it in full. */
-bool is_extension_named(const Emitter *emitter, const char *name);
 
 /* types.c */
 
@@ -176,6 +175,8 @@ const Variable *variable_of(Emitter *emitter, const IrGlobal *global);
 const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout);
 /* Where a ray operation keeps a value of the type for another shader. */
 const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, const IrType *type);
+/* An output of Nvidia's mesh shaders. */
+const Variable *count_variable(Emitter *emitter, SpvBuiltIn built_in);
 const IrGlobal *system_value_global(Emitter *emitter, SystemValue system, const IrType *type);
 
 static inline bool is_buffer(const IrType *handle) {
@@ -195,6 +196,9 @@ Id handle_type_id(Emitter *emitter, const IrGlobal *global);
 bool has_own_sampler(const IrGlobal *global);
 /* It has no variable: its texture's holds both. */
 bool is_combined_sampler(const IrGlobal *global);
+void check_texture(Emitter *emitter, const IrGlobal *texture);
+/* Vulkan has no format for doubles or for pairs of 64 bits, so the image holds their halves, as in Direct3D. */
+bool has_texels_of_words(const IrType *texture);
 ScalarKind sampled_scalar(const IrType *texture);
 ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture);
 
@@ -247,6 +251,5 @@ void emit_instruction(Emitter *emitter, const IrValue *instruction);
 /* entry_points.c */
 
 void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point);
-bool uses_nvidia_rays(const Emitter *emitter);
 
 #endif

@@ -5,10 +5,12 @@
 #define MODE(emitter, ...) \
     PUT(emitter, SECTION_MODES, SpvOpExecutionMode, function_id(emitter, (emitter)->function), __VA_ARGS__)
 
-static const struct {
+typedef struct Model {
     SpvExecutionModel model;
     SpvCapability capability;
-} stages[STAGE_COUNT] = {
+} Model;
+
+static const Model models[STAGE_COUNT] = {
     [STAGE_PIXEL] = {SpvExecutionModelFragment, SpvCapabilityShader},
     [STAGE_VERTEX] = {SpvExecutionModelVertex, SpvCapabilityShader},
     [STAGE_GEOMETRY] = {SpvExecutionModelGeometry, SpvCapabilityGeometry},
@@ -50,8 +52,14 @@ static const struct {
     {STAGE_STENCIL_LESS_EQUAL_BACK, SpvExecutionModeStencilRefLessBackAMD, SpvCapabilityStencilExportEXT, AMD_TESTS},
 };
 
-bool uses_nvidia_rays(const Emitter *emitter) {
-    return is_extension_named(emitter, "SPV_NV_ray_tracing");
+static Model model_of(Stage stage, const Options *options) {
+    Model model = models[stage];
+    if (model.capability == SpvCapabilityRayTracingKHR && uses_nvidia_rays(options))
+        model.capability = SpvCapabilityRayTracingNV;
+    if (model.capability == SpvCapabilityMeshShadingEXT && uses_nvidia_meshes(options))
+        model = (Model){stage == STAGE_MESH ? SpvExecutionModelMeshNV : SpvExecutionModelTaskNV,
+                        SpvCapabilityMeshShadingNV};
+    return model;
 }
 
 static bool declares(const IrEntryPoint *entry_point, SystemValue system) {
@@ -135,13 +143,21 @@ static void put_tessellation_modes(Emitter *emitter, const IrEntryPoint *entry_p
     MODE(emitter, SpvExecutionModeOutputVertices, attributes->output_vertices);
 }
 
-static void put_derivative_mode(Emitter *emitter, const uint32_t *size) {
+/* Says which threads of a group make a quad. Without it, quad operations still have the wave's own quads. */
+static void put_derivative_mode(Emitter *emitter, Stage stage, const uint32_t *size) {
     bool is_linear = size[1] == 1 && size[2] == 1;
-    if (is_linear ? size[0] % 4 : size[0] % 2 || size[1] % 2)
+    bool has_quads = is_linear ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0;
+    bool has_mode = stage == STAGE_COMPUTE || !uses_nvidia_meshes(emitter->options);
+    if (!emitter->usage.takes_derivatives && !(has_quads && has_mode))
+        return;
+    if (!has_mode)
+        report_error(emitter->context, emitter->location, "derivatives in this stage need 'SPV_EXT_mesh_shader'");
+    else if (!has_quads)
         report_error(emitter->context, emitter->location,
                      "derivatives need a group whose width and height are even, or a row of a multiple of 4 threads");
     const char *nvidia = "SPV_NV_compute_shader_derivatives";
-    require_extension(emitter, is_extension_named(emitter, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
+    require_extension(emitter,
+                      is_extension_named(emitter->options, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
     require(emitter,
             is_linear ? SpvCapabilityComputeDerivativeGroupLinearKHR : SpvCapabilityComputeDerivativeGroupQuadsKHR);
     MODE(emitter, is_linear ? SpvExecutionModeDerivativeGroupLinearKHR : SpvExecutionModeDerivativeGroupQuadsKHR);
@@ -151,8 +167,8 @@ static void put_group_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
     const StageAttributes *attributes = &entry_point->attributes;
     const uint32_t *size = attributes->group_size;
     MODE(emitter, SpvExecutionModeLocalSize, size[0], size[1], size[2]);
-    if (emitter->usage.takes_derivatives)
-        put_derivative_mode(emitter, size);
+    if (emitter->usage.takes_derivatives || emitter->usage.reads_quads)
+        put_derivative_mode(emitter, entry_point->stage, size);
     if (entry_point->stage != STAGE_MESH)
         return;
     MODE(emitter, attributes->output_primitive == PRIMITIVE_POINT  ? SpvExecutionModeOutputPoints
@@ -216,7 +232,7 @@ static void declare_unused_resources(Emitter *emitter, Stage stage) {
         if (global->space == SPACE_SPECIALIZATION)
             specialization_id(emitter, global);
         if (global->space != SPACE_RESOURCE || !keeps_all || is_combined_sampler(global) ||
-            global->binding.flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+            global->binding.flags & BINDING_WITHOUT_DESCRIPTOR)
             continue;
         if (stage == STAGE_PIXEL || ir_type_without_arrays(global->field.type)->resource.shape != SHAPE_SUBPASS)
             variable_of(emitter, global);
@@ -226,8 +242,8 @@ static void declare_unused_resources(Emitter *emitter, Stage stage) {
 void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
     Stage stage = entry_point->stage;
     begin_function(emitter, entry_point->function, entry_point);
-    require(emitter, stage_is_ray_tracing(stage) && uses_nvidia_rays(emitter) ? SpvCapabilityRayTracingNV
-                                                                              : stages[stage].capability);
+    Model model = model_of(stage, emitter->options);
+    require(emitter, model.capability);
     put_modes(emitter, entry_point);
     declare_unused_stage_variables(emitter, entry_point);
     emit_function(emitter);
@@ -238,7 +254,6 @@ void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
         name = entry_point->name->text;
     Id function = function_id(emitter, entry_point->function);
     give_name(emitter, function, name);
-    uint32_t start =
-        put_with_text(emitter, SECTION_ENTRY_POINTS, SpvOpEntryPoint, WORDS(stages[stage].model, function), name);
+    uint32_t start = put_with_text(emitter, SECTION_ENTRY_POINTS, SpvOpEntryPoint, WORDS(model.model, function), name);
     extend(emitter, SECTION_ENTRY_POINTS, start, emitter->usage.interface.items, emitter->usage.interface.count);
 }

@@ -13,7 +13,8 @@ static const struct {
     {SpvCapabilityGroupNonUniform, 3, 3, NULL, "wave operations"},
     {SpvCapabilityRayTracingKHR, 4, NEVER, "SPV_KHR_ray_tracing", "ray tracing stages"},
     {SpvCapabilityMeshShadingEXT, 4, NEVER, "SPV_EXT_mesh_shader", "mesh and amplification shaders"},
-    {SpvCapabilityQuadControlKHR, 3, NEVER, "SPV_KHR_quad_control", "helper lanes in wave operations"},
+    {SpvCapabilityQuadControlKHR, 0, NEVER, "SPV_KHR_quad_control", NULL},
+    {SpvCapabilityMeshShadingNV, 0, NEVER, "SPV_NV_mesh_shader", NULL},
     {SpvCapabilityRayTracingNV, 0, NEVER, "SPV_NV_ray_tracing", NULL},
     {SpvCapabilityRayQueryKHR, 0, NEVER, "SPV_KHR_ray_query", NULL},
     {SpvCapabilityDrawParameters, 0, 3, "SPV_KHR_shader_draw_parameters", NULL},
@@ -45,24 +46,13 @@ static const struct {
 
 static const char *const environments[] = {[3] = "vulkan1.1", [4] = "vulkan1.1spirv1.4 or vulkan1.2"};
 
-static bool is_listed(StringList list, const char *name) {
-    ARRAY_EACH (i, list)
-        if (strcmp(list.items[i], name) == 0)
-            return true;
-    return false;
-}
-
-bool is_extension_named(const Emitter *emitter, const char *name) {
-    return is_listed(emitter->options->vulkan.extensions, name);
-}
-
 void require_extension(Emitter *emitter, const char *name) {
     if (is_listed(emitter->extensions, name))
         return;
     ARRAY_PUSH(emitter->arena, emitter->extensions, name);
     put_with_text(emitter, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, name);
-    if (emitter->options->vulkan.extensions.count && !is_extension_named(emitter, name) &&
-        !(after_prefix(name, "SPV_KHR_") && is_extension_named(emitter, "KHR")))
+    if (emitter->options->vulkan.extensions.count && !is_extension_named(emitter->options, name) &&
+        !(after_prefix(name, "SPV_KHR_") && is_extension_named(emitter->options, "KHR")))
         report_error(emitter->context, emitter->location,
                      "this needs the extension '%s', which '-fspv-extension' leaves out", name);
 }

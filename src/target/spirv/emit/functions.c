@@ -79,6 +79,8 @@ static void note_usage(Emitter *emitter, IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
     switch (instruction->op) {
     case IR_SAMPLE: usage->takes_derivatives |= ir_takes_derivatives(instruction); break;
+    case IR_QUAD_READ_LANE:
+    case IR_QUAD_SWAP: usage->reads_quads = true; break;
     case IR_TEXTURE_LEVEL:
     case IR_DERIVATIVE_X:
     case IR_DERIVATIVE_Y: usage->takes_derivatives = true; break;
@@ -91,7 +93,8 @@ static void note_usage(Emitter *emitter, IrValue *instruction) {
                 instruction);
         break;
     case IR_DISPATCH_MESH:
-        if (operands[3]->op == IR_GLOBAL && operands[3]->global->space == SPACE_GROUP_SHARED)
+        if (operands[3]->op == IR_GLOBAL && operands[3]->global->space == SPACE_GROUP_SHARED &&
+            !uses_nvidia_meshes(emitter->options))
             map_put(emitter->arena, &emitter->mesh_payloads, operands[3]->global->id, instruction);
         break;
     default: break;

@@ -3,9 +3,14 @@
 
 enum { DEPTH_UNKNOWN = 2, WITH_SAMPLER = 1, WITHOUT_SAMPLER = 2 };
 
+bool has_texels_of_words(const IrType *texture) {
+    const IrType *texel = texture->element;
+    return scalar_bits(texel->scalar) == 64 && (texel->scalar == SCALAR_F64 || texel->kind == IR_TYPE_VECTOR);
+}
+
 ScalarKind sampled_scalar(const IrType *texture) {
     ScalarKind scalar = texture->element->scalar;
-    if (scalar == SCALAR_BOOL)
+    if (scalar == SCALAR_BOOL || has_texels_of_words(texture))
         return SCALAR_U32;
     return scalar_bits(scalar) == 64 ? scalar : scalar_kind_of(scalar_info[scalar].class, 32);
 }
@@ -29,8 +34,9 @@ ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture) {
         [SCALAR_MINIMUM_I16] = {FORMAT_R16I, FORMAT_RG16I, FORMAT_UNKNOWN, FORMAT_RGBA16I},
         [SCALAR_MINIMUM_U16] = {FORMAT_R16UI, FORMAT_RG16UI, FORMAT_UNKNOWN, FORMAT_RGBA16UI},
         [SCALAR_MINIMUM_F16] = {FORMAT_R16F, FORMAT_RG16F, FORMAT_UNKNOWN, FORMAT_RGBA16F},
-        [SCALAR_I64] = {FORMAT_R64I},
-        [SCALAR_U64] = {FORMAT_R64UI},
+        [SCALAR_I64] = {FORMAT_R64I, FORMAT_RGBA32UI},
+        [SCALAR_U64] = {FORMAT_R64UI, FORMAT_RGBA32UI},
+        [SCALAR_F64] = {FORMAT_RG32UI, FORMAT_RGBA32UI},
     };
     const IrType *type = ir_type_without_arrays(texture->field.type);
     if (texture->binding.format != FORMAT_UNSTATED)
@@ -73,12 +79,13 @@ static void require_image(Emitter *emitter, IrResource resource, ImageFormat for
         require(emitter, SpvCapabilityInt64ImageEXT);
 }
 
-static void check_image(Emitter *emitter, const IrGlobal *texture, ImageFormat format, ScalarKind scalar) {
+void check_texture(Emitter *emitter, const IrGlobal *texture) {
+    const IrType *type = ir_type_without_arrays(texture->field.type);
     const char *name = texture->field.name->text;
-    if (scalar == SCALAR_F64)
-        report_error(emitter->context, texture->field.location, "Vulkan has no images of doubles, as '%s' would be",
-                     name);
-    else if (format != FORMAT_UNKNOWN && scalar_of_format(format) != scalar)
+    ImageFormat format = image_format_of(emitter, texture);
+    if (has_texels_of_words(type) && ir_type_width(type->element) > 2)
+        report_error(emitter->context, texture->field.location, "a texel of '%s' is larger than 16 bytes", name);
+    else if (format != FORMAT_UNKNOWN && scalar_of_format(format) != sampled_scalar(type))
         report_error(emitter->context, texture->field.location, "the format '%s' does not suit the type of '%s'",
                      image_format_name(format), name);
 }
@@ -94,10 +101,8 @@ Id image_type_id(Emitter *emitter, const IrGlobal *texture) {
     Id id = DECLARE(emitter, SpvOpTypeImage, sampled_type, dimensions[resource.shape], DEPTH_UNKNOWN,
                     (resource.flags & RESOURCE_ARRAYED) != 0, (resource.flags & RESOURCE_MULTISAMPLED) != 0,
                     is_storage ? WITHOUT_SAMPLER : WITH_SAMPLER, format);
-    if (id == next_id) {
-        check_image(emitter, texture, format, scalar);
+    if (id == next_id)
         require_image(emitter, resource, format, scalar);
-    }
     return id;
 }
 

@@ -111,35 +111,48 @@ static void require_format(Emitter *emitter, const IrValue *handle, SpvCapabilit
         require(emitter, otherwise);
 }
 
+static Id from_texel(Emitter *emitter, Id texel, const IrType *texture, const IrType *wanted) {
+    if (!has_texels_of_words(texture))
+        return emit_conversion(emitter, texel, ir_type_with_scalar(emitter->module, wanted, sampled_scalar(texture)),
+                               wanted);
+    Id pair = COMPUTE(emitter, SpvOpBitcast, vector_type_id(emitter, wanted->scalar, 2), texel);
+    return COMPUTE(emitter, SpvOpCompositeConstruct, type_id(emitter, wanted), pair, pair);
+}
+
+static Id to_texel(Emitter *emitter, const IrValue *value, const IrType *texture) {
+    Id id = value_id(emitter, value);
+    if (has_texels_of_words(texture))
+        return COMPUTE(emitter, SpvOpBitcast, vector_type_id(emitter, SCALAR_U32, 2 * ir_type_width(value->type)), id);
+    return emit_conversion(emitter, id, value->type,
+                           ir_type_with_scalar(emitter->module, value->type, sampled_scalar(texture)));
+}
+
 static Id emit_read(Emitter *emitter, const IrValue *instruction) {
     const IrValue *handle = instruction->operands[TEXTURE_HANDLE];
     bool is_sparse = instruction->flags & IR_FLAG_SPARSE;
     const IrType *wanted = is_sparse ? instruction->type->fields[0].type : instruction->type;
-    const IrType *given = ir_type_with_scalar(emitter->module, wanted, sampled_scalar(handle->type));
-    Id given_type = type_id(emitter, given);
+    Id given_type = vector_type_id(emitter, sampled_scalar(handle->type), ir_type_width(wanted));
     require_format(emitter, handle, SpvCapabilityStorageImageReadWithoutFormat);
     uint32_t first = emitter->operands.count;
     push_read_operands(emitter, instruction);
     if (!is_sparse)
-        return emit_conversion(emitter,
-                               compute(emitter, opcodes_of(instruction).plain, given_type, POPPED(emitter, first)),
-                               given, wanted);
+        return from_texel(emitter, compute(emitter, opcodes_of(instruction).plain, given_type, POPPED(emitter, first)),
+                          handle->type, wanted);
 
     require(emitter, SpvCapabilitySparseResidency);
     Id status_type = vector_type_id(emitter, SCALAR_U32, 1);
     Id pair_type = DECLARE(emitter, SpvOpTypeStruct, status_type, given_type);
     Id pair = compute(emitter, opcodes_of(instruction).sparse, pair_type, POPPED(emitter, first));
     Id status = COMPUTE(emitter, SpvOpCompositeExtract, status_type, pair, 0);
-    Id texel = emit_conversion(emitter, COMPUTE(emitter, SpvOpCompositeExtract, given_type, pair, 1), given, wanted);
+    Id texel = from_texel(emitter, COMPUTE(emitter, SpvOpCompositeExtract, given_type, pair, 1), handle->type, wanted);
     return COMPUTE(emitter, SpvOpCompositeConstruct, type_id(emitter, instruction->type), texel, status);
 }
 
 static void emit_write(Emitter *emitter, const IrValue *instruction) {
-    const IrValue *handle = instruction->operands[0], *texel = instruction->operands[2];
-    const IrType *taken = ir_type_with_scalar(emitter->module, texel->type, sampled_scalar(handle->type));
+    const IrValue *handle = instruction->operands[0];
     require_format(emitter, handle, SpvCapabilityStorageImageWriteWithoutFormat);
-    Id value = emit_conversion(emitter, value_id(emitter, texel), texel->type, taken);
-    PERFORM(emitter, SpvOpImageWrite, value_id(emitter, handle), operand_id(emitter, instruction, 1), value);
+    Id texel = to_texel(emitter, instruction->operands[2], handle->type);
+    PERFORM(emitter, SpvOpImageWrite, value_id(emitter, handle), operand_id(emitter, instruction, 1), texel);
 }
 
 static Id emit_size(Emitter *emitter, const IrValue *instruction, Id type) {

@@ -172,8 +172,7 @@ static Id stored_operand(Emitter *emitter, const IrValue *instruction, uint32_t 
 }
 
 static void emit_store(Emitter *emitter, const IrValue *store) {
-    if (store->operands[1]->op == IR_UNDEFINED)
-        return;
+
     Pointer target = emit_pointer(emitter, store->operands[0]);
     PERFORM(emitter, SpvOpStore, target.id, stored_operand(emitter, store, 1, target));
 }

@@ -53,7 +53,7 @@ const char *block_name(Emitter *emitter, const IrGlobal *buffer) {
     if (buffer->binding.flags & BINDING_PUSH_CONSTANT)
         kind = "PushConstant.";
     else if (buffer->binding.flags & BINDING_SHADER_RECORD)
-        kind = uses_nvidia_rays(emitter) ? "ShaderRecordBufferNV." : "ShaderRecordBufferKHR.";
+        kind = uses_nvidia_rays(emitter->options) ? "ShaderRecordBufferNV." : "ShaderRecordBufferKHR.";
     else if (is_its_own_struct(buffer))
         kind = "";
     return format_string(arena, "type.%s%s", kind, element);

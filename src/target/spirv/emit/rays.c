@@ -64,7 +64,7 @@ static Id emit_shader_call(Emitter *emitter, const IrValue *instruction, SpvStor
                            SpvOp nvidia_op) {
     uint32_t first = emitter->operands.count;
     const Variable *variable = pass_last_operand(emitter, instruction, storage);
-    bool is_nvidia = uses_nvidia_rays(emitter);
+    bool is_nvidia = uses_nvidia_rays(emitter->options);
     push_operand(emitter, is_nvidia ? u32_id(emitter, variable->location) : variable->id);
     put(emitter, SECTION_BODY, is_nvidia ? nvidia_op : op, POPPED(emitter, first));
     return COMPUTE(emitter, SpvOpLoad, type_id(emitter, instruction->type), variable->id);
@@ -78,7 +78,7 @@ static Id emit_report(Emitter *emitter, const IrValue *instruction) {
 }
 
 static Id end_any_hit(Emitter *emitter, SpvOp op, SpvOp nvidia_op) {
-    if (uses_nvidia_rays(emitter)) {
+    if (uses_nvidia_rays(emitter->options)) {
         put(emitter, SECTION_BODY, nvidia_op, NULL, 0);
         op = SpvOpReturn;
     }

@@ -5,7 +5,7 @@
  * continue construct may not end the invocation. */
 static void emit_discard(Emitter *emitter) {
     if (emitter->version < SPIRV_VERSION(1, 6) && !emitter->continuing_depth &&
-        !is_extension_named(emitter, "SPV_EXT_demote_to_helper_invocation")) {
+        !is_extension_named(emitter->options, "SPV_EXT_demote_to_helper_invocation")) {
         end_block(emitter, SpvOpKill, NULL, 0);
         return;
     }
@@ -76,6 +76,22 @@ static void emit_stream_operation(Emitter *emitter, const IrValue *instruction, 
     PERFORM(emitter, op_with_stream, u32_id(emitter, instruction->operands[0]->global->index));
 }
 
+static void emit_nvidia_dispatch(Emitter *emitter, const IrValue *instruction) {
+    Id type = vector_type_id(emitter, SCALAR_U32, 1), count = operand_id(emitter, instruction, 0);
+    for (uint32_t i = 1; i < 3; i++)
+        count = COMPUTE(emitter, SpvOpIMul, type, count, operand_id(emitter, instruction, i));
+    PERFORM(emitter, SpvOpStore, count_variable(emitter, SpvBuiltInTaskCountNV)->id, count);
+    end_block(emitter, SpvOpReturn, NULL, 0);
+}
+
+static void emit_mesh_counts(Emitter *emitter, const IrValue *instruction) {
+    Id primitives = operand_id(emitter, instruction, 1);
+    if (uses_nvidia_meshes(emitter->options))
+        PERFORM(emitter, SpvOpStore, count_variable(emitter, SpvBuiltInPrimitiveCountNV)->id, primitives);
+    else
+        PERFORM(emitter, SpvOpSetMeshOutputsEXT, operand_id(emitter, instruction, 0), primitives);
+}
+
 static void emit_mesh_dispatch(Emitter *emitter, const IrValue *instruction) {
     const IrValue *source = instruction->operands[3];
     Id payload;
@@ -111,14 +127,10 @@ static void emit_print(Emitter *emitter, const IrValue *instruction) {
     compute(emitter, SpvOpExtInst, type, POPPED(emitter, first));
 }
 
-static Id emit_with_operands(Emitter *emitter, const IrValue *instruction, SpvOp op) {
-    Id type = instruction->type->kind == IR_TYPE_VOID ? 0 : type_id(emitter, instruction->type);
-    uint32_t first = emitter->operands.count;
-    push_operands_of(emitter, instruction, 0);
-    if (type)
-        return compute(emitter, op, type, POPPED(emitter, first));
-    put(emitter, SECTION_BODY, op, POPPED(emitter, first));
-    return 0;
+static Id emit_clock(Emitter *emitter, const IrValue *instruction) {
+    require(emitter, SpvCapabilityShaderClockKHR);
+    Id type = type_id(emitter, instruction->type);
+    return COMPUTE(emitter, SpvOpReadClockKHR, type, operand_id(emitter, instruction, 0));
 }
 
 Id emit_stage_operation(Emitter *emitter, const IrValue *instruction) {
@@ -126,16 +138,16 @@ Id emit_stage_operation(Emitter *emitter, const IrValue *instruction) {
     case IR_DERIVATIVE_X:
     case IR_DERIVATIVE_Y: return emit_derivative(emitter, instruction);
     case IR_SYSTEM_VALUE: return emit_system_value(emitter, instruction);
-    case IR_SET_MESH_COUNTS: return emit_with_operands(emitter, instruction, SpvOpSetMeshOutputsEXT);
-    case IR_READ_CLOCK:
-        require(emitter, SpvCapabilityShaderClockKHR);
-        return emit_with_operands(emitter, instruction, SpvOpReadClockKHR);
+    case IR_SET_MESH_COUNTS: emit_mesh_counts(emitter, instruction); return 0;
+    case IR_READ_CLOCK: return emit_clock(emitter, instruction);
     case IR_DISCARD: emit_discard(emitter); return 0;
     case IR_EMIT_VERTEX: emit_stream_operation(emitter, instruction, SpvOpEmitVertex, SpvOpEmitStreamVertex); return 0;
     case IR_END_STRIP:
         emit_stream_operation(emitter, instruction, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
         return 0;
-    case IR_DISPATCH_MESH: emit_mesh_dispatch(emitter, instruction); return 0;
+    case IR_DISPATCH_MESH:
+        (uses_nvidia_meshes(emitter->options) ? emit_nvidia_dispatch : emit_mesh_dispatch)(emitter, instruction);
+        return 0;
     case IR_PRINT: emit_print(emitter, instruction); return 0;
     default: return emit_interpolation(emitter, instruction);
     }

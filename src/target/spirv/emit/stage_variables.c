@@ -43,6 +43,8 @@ static void describe_location(Emitter *emitter, const IrGlobal *global, Id id) {
               format_string(emitter->arena, "%s.var.%s", role_is_output(global->role) ? "out" : "in",
                             varying->semantic->text));
     DECORATE(emitter, id, SpvDecorationLocation, (uint32_t)varying->location);
+    if (varying->component != IR_UNSTATED)
+        DECORATE(emitter, id, SpvDecorationComponent, (uint32_t)varying->component);
     if (varying->blend_index != IR_UNSTATED)
         DECORATE(emitter, id, SpvDecorationIndex, (uint32_t)varying->blend_index);
     if (global->role == ROLE_STREAM && global->index) {
@@ -77,9 +79,10 @@ void describe_stage_variable(Emitter *emitter, const IrGlobal *global, Id id) {
     if (global->role == ROLE_MESH_INDICES) {
         uint32_t corners = ir_type_width(global->field.type->element);
         DECORATE(emitter, id, SpvDecorationBuiltIn,
-                 corners == 1   ? SpvBuiltInPrimitivePointIndicesEXT
-                 : corners == 2 ? SpvBuiltInPrimitiveLineIndicesEXT
-                                : SpvBuiltInPrimitiveTriangleIndicesEXT);
+                 uses_nvidia_meshes(emitter->options) ? SpvBuiltInPrimitiveIndicesNV
+                 : corners == 1                       ? SpvBuiltInPrimitivePointIndicesEXT
+                 : corners == 2                       ? SpvBuiltInPrimitiveLineIndicesEXT
+                                                      : SpvBuiltInPrimitiveTriangleIndicesEXT);
         return;
     }
     if (global->role > ROLE_MESH_INDICES) {

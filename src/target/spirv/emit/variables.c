@@ -34,6 +34,8 @@ static SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *
         return SpvStorageClassUniformConstant;
     if (global->binding.flags & BINDING_PUSH_CONSTANT)
         return SpvStorageClassPushConstant;
+    if (global->binding.flags & BINDING_TASK_PAYLOAD)
+        return emitter->entry_point->stage == STAGE_MESH ? SpvStorageClassInput : SpvStorageClassOutput;
     if (global->binding.flags & BINDING_SHADER_RECORD)
         return SpvStorageClassShaderRecordBufferKHR;
     bool is_uniform = handle->resource.kind == RESOURCE_CONSTANT_BUFFER || emitter->version < SPIRV_VERSION(1, 4);
@@ -56,7 +58,9 @@ static void describe_resource(Emitter *emitter, const IrGlobal *global, Id id) {
     const IrBinding *binding = &global->binding;
     const IrType *handle = ir_type_without_arrays(global->field.type);
     give_name(emitter, id, global->field.name->text);
-    if (binding->flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+    if (binding->flags & BINDING_TASK_PAYLOAD)
+        DECORATE(emitter, id, SpvDecorationPerTaskNV);
+    if (binding->flags & BINDING_WITHOUT_DESCRIPTOR)
         return;
     DECORATE(emitter, id, SpvDecorationDescriptorSet, (uint32_t)binding->vulkan_set);
     DECORATE(emitter, id, SpvDecorationBinding, (uint32_t)binding->vulkan_binding);
@@ -73,6 +77,8 @@ static Variable *add_resource(Emitter *emitter, uint64_t key, const IrGlobal *gl
     const IrType *type = global->field.type;
     SpvStorageClass storage = resource_storage(emitter, global);
     Id held = layout ? block_type_id(emitter, global, layout, storage) : handle_type_id(emitter, global);
+    if (ir_type_without_arrays(type)->resource.kind <= RESOURCE_SAMPLED_TEXTURE)
+        check_texture(emitter, global);
     if (layout && holds_16_bits(layout->type)) {
         bool is_constants = ir_type_without_arrays(type)->resource.kind == RESOURCE_CONSTANT_BUFFER;
         require(emitter, storage == SpvStorageClassPushConstant ? SpvCapabilityStoragePushConstant16
@@ -151,8 +157,18 @@ const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, cons
     if (!variable) {
         variable = add_variable(emitter, key, storage, type_id(emitter, type), 0);
         variable->location = emitter->outgoing_count++;
-        if (uses_nvidia_rays(emitter) && storage != SpvStorageClassHitAttributeKHR)
+        if (uses_nvidia_rays(emitter->options) && storage != SpvStorageClassHitAttributeKHR)
             DECORATE(emitter, variable->id, SpvDecorationLocation, variable->location);
+    }
+    return use(emitter, variable);
+}
+
+const Variable *count_variable(Emitter *emitter, SpvBuiltIn built_in) {
+    uint64_t key = (uint64_t)built_in << 2 | 3;
+    Variable *variable = map_get(&emitter->variables, key);
+    if (!variable) {
+        variable = add_variable(emitter, key, SpvStorageClassOutput, vector_type_id(emitter, SCALAR_U32, 1), 0);
+        DECORATE(emitter, variable->id, SpvDecorationBuiltIn, built_in);
     }
     return use(emitter, variable);
 }
