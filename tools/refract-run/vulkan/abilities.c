@@ -1,5 +1,7 @@
 #include "vulkan/abilities.h"
 
+#include "target/spirv/numbers.h"
+
 #define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
 /* Any structure of features. This lets a driver's features be used though the headers are too old to name them. */
@@ -56,21 +58,21 @@ typedef struct Capability {
 #define VULKAN_1_2(name) FEATURES(VULKAN_1_2_FEATURES), offsetof(VkPhysicalDeviceVulkan12Features, name), #name
 
 static const Capability capabilities[] = {
-    {2, VULKAN_1_0(geometryShader)},
-    {3, VULKAN_1_0(tessellationShader)},
-    {9, VULKAN_1_2(shaderFloat16)},
-    {10, VULKAN_1_0(shaderFloat64)},
-    {11, VULKAN_1_0(shaderInt64)},
-    {12, VULKAN_1_2(shaderBufferInt64Atomics)},
-    {22, VULKAN_1_0(shaderInt16)},
-    {39, VULKAN_1_2(shaderInt8)},
-    {41, VULKAN_1_0(shaderResourceResidency)},
-    {42, VULKAN_1_0(shaderResourceMinLod)},
-    {4433, VULKAN_1_1(storageBuffer16BitAccess)},
-    {4434, VULKAN_1_1(uniformAndStorageBuffer16BitAccess)},
-    {4436, VULKAN_1_1(storageInputOutput16)},
-    {5301, VULKAN_1_2(descriptorIndexing)},
-    {5302, VULKAN_1_2(runtimeDescriptorArray)},
+    {SpvCapabilityGeometry, VULKAN_1_0(geometryShader)},
+    {SpvCapabilityTessellation, VULKAN_1_0(tessellationShader)},
+    {SpvCapabilityFloat16, VULKAN_1_2(shaderFloat16)},
+    {SpvCapabilityFloat64, VULKAN_1_0(shaderFloat64)},
+    {SpvCapabilityInt64, VULKAN_1_0(shaderInt64)},
+    {SpvCapabilityInt64Atomics, VULKAN_1_2(shaderBufferInt64Atomics)},
+    {SpvCapabilityInt16, VULKAN_1_0(shaderInt16)},
+    {SpvCapabilityInt8, VULKAN_1_2(shaderInt8)},
+    {SpvCapabilitySparseResidency, VULKAN_1_0(shaderResourceResidency)},
+    {SpvCapabilityMinLod, VULKAN_1_0(shaderResourceMinLod)},
+    {SpvCapabilityStorageBuffer16BitAccess, VULKAN_1_1(storageBuffer16BitAccess)},
+    {SpvCapabilityUniformAndStorageBuffer16BitAccess, VULKAN_1_1(uniformAndStorageBuffer16BitAccess)},
+    {SpvCapabilityStorageInputOutput16, VULKAN_1_1(storageInputOutput16)},
+    {SpvCapabilityShaderNonUniform, VULKAN_1_2(descriptorIndexing)},
+    {SpvCapabilityRuntimeDescriptorArray, VULKAN_1_2(runtimeDescriptorArray)},
 };
 
 static void chain_features(Device *device, uint32_t type) {

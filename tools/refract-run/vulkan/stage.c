@@ -1,43 +1,29 @@
 /* Makes a shader stage from SPIR-V. Drivers trust what they are given, so the usual slips are caught here: the wrong
  * file, the wrong entry point, a feature that the device lacks, a resource that the pipeline does not bind. */
+#include "target/spirv/numbers.h"
 #include "vulkan/abilities.h"
 #include "vulkan/launch.h"
 
 enum { MAGIC = 0x07230203, HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BOUND = 1 << 22 };
-enum { DECORATION_BINDING = 33, DECORATION_SET = 34 };
-
-typedef enum Opcode {
-    OP_EXTENSION = 10,
-    OP_ENTRY_POINT = 15,
-    OP_CAPABILITY = 17,
-    OP_FUNCTION = 54,
-    OP_FUNCTION_END = 56,
-    OP_FUNCTION_CALL = 57,
-    OP_IMAGE_TEXEL_POINTER = 60,
-    OP_LOAD = 61,
-    OP_ACCESS_CHAIN = 65,
-    OP_ARRAY_LENGTH = 68,
-    OP_DECORATE = 71
-} Opcode;
 
 static const struct {
     VkShaderStageFlagBits bit;
     uint32_t execution_model;
 } stages[SHADER_STAGE_COUNT] = {
-    [SHADER_VERTEX] = {VK_SHADER_STAGE_VERTEX_BIT, 0},
-    [SHADER_HULL] = {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, 1},
-    [SHADER_DOMAIN] = {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, 2},
-    [SHADER_GEOMETRY] = {VK_SHADER_STAGE_GEOMETRY_BIT, 3},
-    [SHADER_PIXEL] = {VK_SHADER_STAGE_FRAGMENT_BIT, 4},
-    [SHADER_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT, 5},
-    [SHADER_RAY_GENERATION] = {VK_SHADER_STAGE_RAYGEN_BIT_KHR, 5313},
-    [SHADER_INTERSECTION] = {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, 5314},
-    [SHADER_ANY_HIT] = {VK_SHADER_STAGE_ANY_HIT_BIT_KHR, 5315},
-    [SHADER_CLOSEST_HIT] = {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, 5316},
-    [SHADER_MISS] = {VK_SHADER_STAGE_MISS_BIT_KHR, 5317},
-    [SHADER_CALLABLE] = {VK_SHADER_STAGE_CALLABLE_BIT_KHR, 5318},
-    [SHADER_AMPLIFICATION] = {VK_SHADER_STAGE_TASK_BIT_EXT, 5364},
-    [SHADER_MESH] = {VK_SHADER_STAGE_MESH_BIT_EXT, 5365},
+    [SHADER_VERTEX] = {VK_SHADER_STAGE_VERTEX_BIT, SpvExecutionModelVertex},
+    [SHADER_HULL] = {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, SpvExecutionModelTessellationControl},
+    [SHADER_DOMAIN] = {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, SpvExecutionModelTessellationEvaluation},
+    [SHADER_GEOMETRY] = {VK_SHADER_STAGE_GEOMETRY_BIT, SpvExecutionModelGeometry},
+    [SHADER_PIXEL] = {VK_SHADER_STAGE_FRAGMENT_BIT, SpvExecutionModelFragment},
+    [SHADER_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT, SpvExecutionModelGLCompute},
+    [SHADER_RAY_GENERATION] = {VK_SHADER_STAGE_RAYGEN_BIT_KHR, SpvExecutionModelRayGenerationKHR},
+    [SHADER_INTERSECTION] = {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, SpvExecutionModelIntersectionKHR},
+    [SHADER_ANY_HIT] = {VK_SHADER_STAGE_ANY_HIT_BIT_KHR, SpvExecutionModelAnyHitKHR},
+    [SHADER_CLOSEST_HIT] = {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, SpvExecutionModelClosestHitKHR},
+    [SHADER_MISS] = {VK_SHADER_STAGE_MISS_BIT_KHR, SpvExecutionModelMissKHR},
+    [SHADER_CALLABLE] = {VK_SHADER_STAGE_CALLABLE_BIT_KHR, SpvExecutionModelCallableKHR},
+    [SHADER_AMPLIFICATION] = {VK_SHADER_STAGE_TASK_BIT_EXT, SpvExecutionModelTaskEXT},
+    [SHADER_MESH] = {VK_SHADER_STAGE_MESH_BIT_EXT, SpvExecutionModelMeshEXT},
 };
 
 typedef struct IdFacts {
@@ -97,9 +83,9 @@ static void consider_entry_point(Module *module, const uint32_t *instruction, co
 static void note_decoration(const Module *module, const uint32_t *instruction) {
     IdFacts *facts = facts_of(module, word_at(module, instruction, 1));
     uint32_t decoration = word_at(module, instruction, 2);
-    if (decoration == DECORATION_SET)
+    if (decoration == SpvDecorationDescriptorSet)
         facts->set = word_at(module, instruction, 3);
-    if (decoration == DECORATION_BINDING) {
+    if (decoration == SpvDecorationBinding) {
         facts->binding = word_at(module, instruction, 3);
         facts->has_binding = true;
     }
@@ -114,11 +100,11 @@ static Module scan_module(const Launch *launch, const Shader *shader, const Code
     for (const uint32_t *at = module.words + HEADER_WORDS; at < module.end; at += length_of(at)) {
         expect_well_formed(&module, length_of(at) > 0 && length_of(at) <= (size_t)(module.end - at));
         switch (opcode_of(at)) {
-        case OP_CAPABILITY: require_spirv_capability(launch->device, word_at(&module, at, 1)); break;
-        case OP_EXTENSION: require_spirv_extension(launch->device, string_at(&module, at, 1)); break;
-        case OP_ENTRY_POINT: consider_entry_point(&module, at, shader); break;
-        case OP_DECORATE: note_decoration(&module, at); break;
-        case OP_FUNCTION: facts_of(&module, word_at(&module, at, 2))->body = at; break;
+        case SpvOpCapability: require_spirv_capability(launch->device, word_at(&module, at, 1)); break;
+        case SpvOpExtension: require_spirv_extension(launch->device, string_at(&module, at, 1)); break;
+        case SpvOpEntryPoint: consider_entry_point(&module, at, shader); break;
+        case SpvOpDecorate: note_decoration(&module, at); break;
+        case SpvOpFunction: facts_of(&module, word_at(&module, at, 2))->body = at; break;
         default: break;
         }
     }
@@ -140,8 +126,8 @@ static bool is_bound(const Pipeline *pipeline, const IdFacts *variable) {
 }
 
 static bool reads_through_pointer(uint32_t opcode) {
-    return opcode == OP_LOAD || opcode == OP_ACCESS_CHAIN || opcode == OP_ARRAY_LENGTH ||
-           opcode == OP_IMAGE_TEXEL_POINTER;
+    return opcode == SpvOpLoad || opcode == SpvOpAccessChain || opcode == SpvOpArrayLength ||
+           opcode == SpvOpImageTexelPointer;
 }
 
 /* Looks only at what the entry point reaches: a module may declare resources that it leaves unused. */
@@ -150,9 +136,9 @@ static void check_bindings(const Launch *launch, const Module *module, const Sha
     ARRAY_PUSH(launch->arena, functions, facts_of(module, module->entry_id));
     while (functions.count) {
         IdFacts *function = ARRAY_POP(functions);
-        for (const uint32_t *at = function->body; at && opcode_of(at) != OP_FUNCTION_END; at += length_of(at)) {
+        for (const uint32_t *at = function->body; at && opcode_of(at) != SpvOpFunctionEnd; at += length_of(at)) {
             expect_well_formed(module, at + length_of(at) < module->end);
-            if (opcode_of(at) == OP_FUNCTION_CALL)
+            if (opcode_of(at) == SpvOpFunctionCall)
                 ARRAY_PUSH(launch->arena, functions, facts_of(module, word_at(module, at, 3)));
             if (!reads_through_pointer(opcode_of(at)))
                 continue;
