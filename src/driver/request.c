@@ -140,25 +140,35 @@ static void read_arguments(Request *request, Files *files, StringList arguments)
     }
 }
 
-static void check_input(Request *request) {
-    static const struct {
-        const char *extension, *language;
-    } other_languages[] = {{".slang", "Slang"}, {".wgsl", "WGSL"}};
+static void choose_language(Request *request) {
+    Options *options = &request->options;
     if (!request->input_path) {
         report_error(request->context, NO_LOCATION, "no input file; --help shows the usage");
         return;
     }
     const char *extension = strrchr(request->input_path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(other_languages); i++)
-        if (equal_ignoring_case(extension, other_languages[i].extension))
-            report_error(request->context, NO_LOCATION, "'%s' is %s, which is not supported yet", request->input_path,
-                         other_languages[i].language);
+    if (extension && equal_ignoring_case(extension, ".wgsl"))
+        report_error(request->context, NO_LOCATION, "'%s' is WGSL, which is not supported yet", request->input_path);
+    if (extension && equal_ignoring_case(extension, ".slang"))
+        options->language = LANGUAGE_SLANG;
+}
+
+/* Slang's literals are typed as in HLSL 202x, and its `half` has 16 bits. */
+static void apply_slang_defaults(Request *request) {
+    Options *options = &request->options;
+    options->hlsl_version = HLSL_202X;
+    options->has_16_bit_types = true;
+    if (!options->vulkan.spirv_version)
+        options->vulkan.spirv_version = SPIRV_VERSION(1, 5);
+    if (!request->has_target && request->action == ACTION_COMPILE)
+        report_error(request->context, NO_LOCATION, "Slang has no default target; choose one with '-target'");
 }
 
 static void check_combination(Request *request) {
     Context *context = request->context;
     const Options *options = &request->options;
-    if (options->has_16_bit_types && (options->shader_model < SHADER_MODEL(6, 2) || options->hlsl_version < HLSL_2018))
+    if (options->language == LANGUAGE_HLSL && options->has_16_bit_types &&
+        (options->shader_model < SHADER_MODEL(6, 2) || options->hlsl_version < HLSL_2018))
         report_error(context, NO_LOCATION, "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later");
     if (request->preprocessed_path && request->action != ACTION_PREPROCESS)
         report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
@@ -178,7 +188,9 @@ bool request_read(Request *request, Files *files, StringList arguments, const ch
         request->output_path = NULL;
         return true;
     }
-    check_input(request);
+    choose_language(request);
+    if (request->options.language == LANGUAGE_SLANG)
+        apply_slang_defaults(request);
     request_resolve_profile(request);
     finish_vulkan_options(request);
     check_combination(request);

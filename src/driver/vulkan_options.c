@@ -108,6 +108,7 @@ static const Flag flags[] = {
     {"fvk-support-nonzero-base-instance", NULL, SETS(vulkan.subtracts_base_instance),
      "Count SV_InstanceID from the first instance of the draw"},
     {"fspv-extension=", "<name>", allow_extension, 0, "Allow only the extensions named; KHR names all of Khronos's"},
+    {"fvk-use-entrypoint-name", NULL, SETS(vulkan.keeps_entry_name), "Do not rename a Slang entry point to main"},
     {"fspv-entrypoint-name=", "<name>", set_entry_name, 0, "Rename the entry point"},
     {"fspv-reflect", NULL, SETS(vulkan.adds_reflection),
      "Record semantics, resource types and counters in decorations"},

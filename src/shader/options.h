@@ -53,6 +53,7 @@ typedef struct VulkanOptions {
     bool is_universal;     /* Not for Vulkan, so the module may export functions. */
     StringList extensions; /* If there are any, no others may be used. "KHR" stands for all of Khronos's. */
     const char *entry_name;
+    bool keeps_entry_name; /* Otherwise Slang's only entry point is called `main`. */
 
     BufferLayout layout;
     bool has_row_major_byte_buffers;

@@ -84,7 +84,7 @@ class Flags(ShaderTest):
     def test_inputs_that_cannot_be_compiled(self):
         self.assert_exits(self.refract(), 1, "no input file")
         self.assert_exits(self.refract("-spirv", "absent.hlsl"), 1, "cannot find the file 'absent.hlsl'")
-        self.assert_exits(self.refract("-spirv", "a.SLANG"), 1, "Slang, which is not supported yet")
+        self.assert_exits(self.refract("a.SLANG"), 1, "Slang has no default target")
         self.assert_exits(self.refract("-T", "cs_6_0", "in.hlsl"), 1, "pass '-spirv'")
 
     def test_actions_that_need_no_target(self):

@@ -38,7 +38,7 @@ static IrValue *pass_pointer(Lowering *lowering, const Symbol *parameter, Argume
         (parameter->needs_reference || !parameter_is_output(parameter) || is_shared_array(place) ||
          (!place->is_precise && has_no_other_name(lowering, arguments, count, index))))
         return place->base;
-    argument->is_copied_back = true;
+    argument->is_copied_back = argument->place_expression->is_writable;
     IrValue *copy = ir_variable(&lowering->builder, lower_type(lowering, parameter->type), parameter->name);
     if (parameter_is_input(parameter))
         ir_store(&lowering->builder, copy, convert_value(lowering, load_place(lowering, place), type, parameter->type));

@@ -4,6 +4,7 @@
 typedef struct Wrapper {
     Lowering *lowering;
     IrEntryPoint *entry;
+    const SymbolList *uniforms;
     bool is_patch_function;
     uint32_t stream_count;
 } Wrapper;
@@ -54,6 +55,10 @@ static IrValue *pass_parameter(Wrapper *wrapper, const Symbol *parameter, IrValu
     IrBuilder *builder = &wrapper->lowering->builder;
     IrRole role = output_role(wrapper, parameter);
     builder->location = parameter->location;
+    if (parameter->uniform) {
+        IrValue *pointer = variable_value(wrapper->lowering, parameter->uniform);
+        return is_passed_by_pointer(parameter) ? pointer : ir_load(builder, pointer);
+    }
     if (parameter_is_output(parameter) && role != ROLE_OUTPUT && role != ROLE_PATCH_OUTPUT)
         return add_stage_global(wrapper, parameter, role);
     IrValue *input = parameter_is_input(parameter)
@@ -66,9 +71,9 @@ static IrValue *pass_parameter(Wrapper *wrapper, const Symbol *parameter, IrValu
                  : ir_variable(builder, (*output)->type->element, parameter->name);
 }
 
-static void initialize_globals(Lowering *lowering) {
-    ARRAY_EACH (i, lowering->program->globals) {
-        IrFunction *initializer = lowering->symbols[lowering->program->globals.items[i]->id].function;
+static void initialize_globals(Lowering *lowering, const SymbolList *globals) {
+    ARRAY_EACH (i, *globals) {
+        IrFunction *initializer = lowering->symbols[globals->items[i]->id].function;
         if (initializer)
             ir_call(&lowering->builder, initializer, NULL);
     }
@@ -81,7 +86,8 @@ static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     IrFunction *function = ir_function_create(lowering->module, symbol->name, void_type(lowering), symbol->location);
     builder->region = &function->body;
     builder->location = symbol->location;
-    initialize_globals(lowering);
+    initialize_globals(lowering, &lowering->program->globals);
+    initialize_globals(lowering, wrapper->uniforms);
     IrValue **arguments = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
     IrValue **outputs = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
     ARRAY_EACH (i, *parameters)
@@ -101,6 +107,8 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     Wrapper wrapper = {.lowering = lowering,
                        .entry = ir_entry_point_create(lowering->module, entry->function->name, entry->stage, NULL)};
     wrapper.entry->attributes = entry->attributes;
+    wrapper.uniforms = &entry->uniforms;
+    lower_interface(lowering, &entry->uniforms, &wrapper.entry->parameters);
     wrapper.entry->function = wrap(&wrapper, entry->function);
     wrapper.is_patch_function = true;
     if (entry->patch_function)

@@ -98,7 +98,7 @@ static IrValue *lower_operation(Lowering *lowering, const Expression *operation)
 }
 
 /* As in DXC, the right side runs before the left. */
-static IrValue *lower_assignment(Lowering *lowering, const Expression *assignment) {
+IrValue *lower_assignment(Lowering *lowering, const Expression *assignment, Place *written) {
     const Type *type = assignment->type, *working_type = assignment->operands[1]->type;
     IrValue *value = lower_value(lowering, assignment->operands[1]), *old = NULL;
     Place place = lower_place(lowering, assignment->operands[0]);
@@ -110,7 +110,9 @@ static IrValue *lower_assignment(Lowering *lowering, const Expression *assignmen
         value = convert_value(lowering, value, working_type, type);
     }
     store_place(lowering, &place, value);
-    if (old && assignment->gives_old)
+    if (written)
+        *written = place;
+    if (!assignment->is_writable)
         return old;
     return place.bit_field ? load_place(lowering, &place) : value;
 }
@@ -133,7 +135,7 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_CONDITIONAL:
     case EXPRESSION_SELECT: return lower_choice(lowering, expression);
     case EXPRESSION_ASSIGN:
-    case EXPRESSION_UPDATE: return lower_assignment(lowering, expression);
+    case EXPRESSION_UPDATE: return lower_assignment(lowering, expression, NULL);
     case EXPRESSION_COMMA: lower_value(lowering, operands[0]); return lower_value(lowering, operands[1]);
     case EXPRESSION_CALL: return lower_call(lowering, expression);
     case EXPRESSION_INTRINSIC: return lower_intrinsic(lowering, expression);

@@ -33,7 +33,11 @@ static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *bin
 static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
     IrBinding binding = ir_unstated_binding();
     if (!symbol->declaration) {
-        binding.flags = BINDING_LOOSE_UNIFORMS;
+        /* As with slangc, Vulkan gets an entry point's uniforms as push constants. */
+        bool is_pushed = lowering->options->target == TARGET_SPIRV;
+        binding.flags = symbol->storage != STORAGE_PARAMETER
+                            ? BINDING_LOOSE_UNIFORMS
+                            : BINDING_ENTRY_UNIFORMS | (is_pushed ? BINDING_PUSH_CONSTANT : 0);
         return binding;
     }
     const Annotations *annotations = symbol->declaration->annotations;
@@ -180,10 +184,15 @@ static void lower_specialization(Lowering *lowering, const Symbol *variable) {
     global->index = find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->numbers[0];
 }
 
-/* Bindings are numbered over all that is declared, so all of it goes into the module, used or not. */
-void lower_interface(Lowering *lowering) {
-    ARRAY_EACH (i, lowering->program->globals) {
-        const Symbol *symbol = lowering->program->globals.items[i];
+static void add_parameter(Lowering *lowering, IrParameterList *parameters, IrGlobal *global, int32_t member) {
+    ARRAY_PUSH(lowering->module->arena, *parameters, (IrParameter){global, member});
+}
+
+void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterList *parameters) {
+    const IrGlobalList *globals = &lowering->module->globals;
+    ARRAY_EACH (i, *symbols) {
+        const Symbol *symbol = symbols->items[i];
+        uint32_t first_new = globals->count;
         if (symbol->kind == SYMBOL_BUFFER)
             lowering->symbols[symbol->id].value = lower_buffer(lowering, symbol);
         else if (symbol->storage == STORAGE_PUSH_CONSTANT)
@@ -193,6 +202,13 @@ void lower_interface(Lowering *lowering) {
             lower_uniform(lowering, symbol);
         else if (symbol->storage == STORAGE_SPECIALIZATION)
             lower_specialization(lowering, symbol);
+        /* A buffer that the source does not declare is no parameter, but each of its members is. */
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->buffer && !symbol->buffer->declaration)
+            add_parameter(lowering, parameters, lowering->symbols[symbol->buffer->id].value->global,
+                          (int32_t)symbol->index);
+        for (uint32_t index = first_new; symbol->declaration && index < globals->count; index++)
+            if (globals->items[index]->space == SPACE_RESOURCE)
+                add_parameter(lowering, parameters, globals->items[index], IR_UNSTATED);
     }
 }
 

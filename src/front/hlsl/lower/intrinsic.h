@@ -47,6 +47,6 @@ IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, I
 
 /* intrinsic_stage.c */
 IntrinsicLowering lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
-    lower_multi_prefix_count, lower_wave_match;
+    lower_report_registers, lower_multi_prefix_count, lower_wave_match;
 
 #endif

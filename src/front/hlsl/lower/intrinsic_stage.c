@@ -63,6 +63,23 @@ IrValue *lower_with_payload(IntrinsicCall *call) {
     return NULL;
 }
 
+/* The attributes come one by one, and become a struct. */
+IrValue *lower_report_registers(IntrinsicCall *call) {
+    IrModule *module = call->builder->module;
+    NameTable *names = &module->context->names;
+    uint32_t count = call->count - 2;
+    IrField *fields = NEW_ARRAY(module->arena, IrField, count);
+    for (uint32_t i = 0; i < count; i++) {
+        fields[i] = ir_field(name_from(names, format_string(module->arena, "attribute%u", i)),
+                             call->operands[2 + i]->type, call->builder->location);
+        push_value(call->lowering, call->operands[2 + i]);
+    }
+    call->operands[2] =
+        pop_composite(call->lowering, ir_type_struct(module, name_from(names, "Attributes"), fields, count));
+    call->count = 3;
+    return lower_direct(call);
+}
+
 /* The flags in the query's type count as well. */
 IrValue *lower_query_trace(IntrinsicCall *call) {
     call->operands[2] =

@@ -97,6 +97,8 @@ IrValue *leading_components_of(Lowering *lowering, IrValue *vector, uint32_t cou
 /* expression.c */
 
 IrValue *lower_value(Lowering *lowering, const Expression *expression);
+/* Also gives the place, if `written` is not NULL. */
+IrValue *lower_assignment(Lowering *lowering, const Expression *assignment, Place *written);
 /* An operation that works component by component, on matrices too. `right` may be NULL. */
 IrValue *apply_operation(Lowering *lowering, IrOp op, const IrType *type, IrValue *left, IrValue *right);
 IrValue *choose_value(Lowering *lowering, IrValue *condition, IrValue *if_true, IrValue *if_false);
@@ -116,7 +118,8 @@ void lower_function(Lowering *lowering, const Symbol *symbol);
 
 /* global.c */
 
-void lower_interface(Lowering *lowering);
+/* Bindings are numbered over all that is declared, so all of it goes into the module, used or not. */
+void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterList *parameters);
 void lower_static(Lowering *lowering, const Symbol *variable);
 void lower_static_local(Lowering *lowering, const Symbol *variable);
 /* A pointer to any variable, or its value. */

@@ -147,6 +147,12 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
         place = lower_place(lowering, expression->operands[0]);
         apply_swizzle(lowering, &place, expression->leaves, expression->type->leaf_count);
         return place;
+    case EXPRESSION_ASSIGN:
+    case EXPRESSION_UPDATE:
+        if (!expression->is_writable)
+            return place_of(lower_value(lowering, expression));
+        lower_assignment(lowering, expression, &place);
+        return place;
     case EXPRESSION_THIS: return place_of(lowering->self);
     case EXPRESSION_FIELD: return lower_field_access(lowering, expression);
     case EXPRESSION_INDEX: return lower_index(lowering, expression);

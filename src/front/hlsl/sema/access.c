@@ -138,7 +138,8 @@ static Expression *element_of(Checker *checker, Expression *whole, Expression *i
     if (is_error(index))
         return index;
     /* A template may well hold such an index in a branch that its arguments rule out. */
-    if (index->kind == EXPRESSION_LITERAL && count && index->number >= count && !checker->at.template_depth)
+    if (index->kind == EXPRESSION_LITERAL && count && index->number >= count && !checker->at.template_depth &&
+        checker->options->hlsl_version > HLSL_2016)
         return FAIL(checker, index->location, "the index %d is outside '%s'", (int)index->number,
                     name_of(checker, type));
     Expression *access = new_binary(checker, EXPRESSION_INDEX, element, location, whole, index);

@@ -34,14 +34,14 @@ const Type *builtin_named(Checker *checker, const char *name) {
     return find_member(checker, checker->builtin_scope, name_from(&checker->context->names, name))->type;
 }
 
-/* With 16-bit types, `half` and the minimum precisions are names for them. Without, they do not exist. */
+/* With 16-bit types, `half` and the minimum precisions are computed in them. Without, they do not exist. */
 static bool choose_precision(const Checker *checker, Component *component) {
     if (!checker->options->has_16_bit_types)
         return *component != COMPONENT_INT16 && *component != COMPONENT_UINT16 && *component != COMPONENT_FLOAT16;
-    if (*component == COMPONENT_HALF || *component == COMPONENT_MIN16FLOAT)
+    if (*component == COMPONENT_HALF)
         *component = COMPONENT_FLOAT16;
-    else if (*component == COMPONENT_MIN16INT || *component == COMPONENT_MIN16UINT)
-        *component = *component == COMPONENT_MIN16INT ? COMPONENT_INT16 : COMPONENT_UINT16;
+    else if (scalar_is_minimum_precision(component_scalar(*component)))
+        *component += COMPONENT_NATIVE_MIN16INT - COMPONENT_MIN16INT;
     return true;
 }
 

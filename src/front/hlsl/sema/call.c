@@ -23,7 +23,8 @@ Score score_argument(const Checker *checker, const Expression *argument, const T
 Expression *pass_argument(Checker *checker, Expression *argument, const Type *parameter, Modifiers direction) {
     if (!(direction & MODIFIER(OUT)))
         return convert(checker, argument, parameter);
-    if (!require_writable(checker, argument))
+    /* A global resource may be passed as `inout`, though nothing is copied back to it. */
+    if ((argument->is_writable || !type_is_only_objects(parameter)) && !require_writable(checker, argument))
         return checker->error;
     if (type_derives_from(argument->type, parameter))
         argument = as_base_class(checker, argument, parameter);

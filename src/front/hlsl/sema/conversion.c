@@ -6,14 +6,13 @@ static bool is_unsigned(Component component) {
 }
 
 static Component common_integer(Component left, Component right) {
-    uint32_t rank =
-        component_info[left].rank > component_info[right].rank ? component_info[left].rank : component_info[right].rank;
-    Component result = rank == 64   ? COMPONENT_INT64
-                       : rank == 16 ? COMPONENT_INT16
-                       : rank == 15 ? COMPONENT_MIN16INT
-                                    : COMPONENT_INT;
+    Component wider = component_info[left].rank >= component_info[right].rank ? left : right;
+    if (!component_info[wider].rank)
+        return COMPONENT_INT;
+    if (wider == COMPONENT_PACKED_INT8 || wider == COMPONENT_PACKED_UINT8)
+        return COMPONENT_UINT;
     /* Each signed component is listed just before its unsigned one. Even a narrower unsigned operand is catching. */
-    return result + (is_unsigned(left) || is_unsigned(right));
+    return wider + (!is_unsigned(wider) && (is_unsigned(left) || is_unsigned(right)));
 }
 
 Component common_component(Component left, Component right) {
@@ -62,6 +61,10 @@ static bool is_aggregate(const Type *type) {
     return type->kind == TYPE_STRUCT || (type->kind == TYPE_ARRAY && type->count);
 }
 
+static bool is_named_struct(const Type *type) {
+    return type->kind == TYPE_STRUCT && !(type->symbol->declaration && type->symbol->declaration->is_anonymous);
+}
+
 static bool can_flatten(const Checker *checker, const Type *from, const Type *to, bool is_explicit) {
     if ((!is_aggregate(from) && !type_is_arithmetic(from)) || (!is_aggregate(to) && !type_is_arithmetic(to)) ||
         !to->is_complete)
@@ -70,7 +73,8 @@ static bool can_flatten(const Checker *checker, const Type *from, const Type *to
         return (type_is_arithmetic(from) && from->leaf_count == 1) ||
                (from->leaf_count >= to->leaf_count && leaves_convert(checker, from, to, false));
     bool has_structs = type_without_arrays(from)->kind == TYPE_STRUCT || type_without_arrays(to)->kind == TYPE_STRUCT;
-    if (!is_aggregate(from) || !is_aggregate(to) || (has_structs && checker->options->hlsl_version >= HLSL_2021))
+    if (!is_aggregate(from) || !is_aggregate(to) ||
+        (is_named_struct(from) && is_named_struct(to) && checker->options->hlsl_version >= HLSL_2021))
         return false;
     return from->leaf_count == to->leaf_count && leaves_convert(checker, from, to, has_structs);
 }
@@ -113,8 +117,7 @@ static Score flaw(Flaw kind) {
 static Score score_step(Component from, Component to, bool is_widening) {
     bool is_same_class =
         component_is_float(from) == component_is_float(to) && from != COMPONENT_BOOL && to != COMPONENT_BOOL;
-    bool is_minimum =
-        scalar_is_minimum_precision(component_scalar(from)) || scalar_is_minimum_precision(component_scalar(to));
+    bool is_minimum = component_info[to].rank < 16;
     if (from == to || (is_same_class && component_is_literal(from) && !is_minimum))
         return 0;
     if (is_same_class && !component_is_literal(from) && component_info[from].rank < component_info[to].rank)

@@ -48,6 +48,7 @@ static const struct {
 
 typedef struct Chooser {
     Context *context;
+    const Options *options;
     Program *program;
     EntryPoint *entry;
 } Chooser;
@@ -146,14 +147,52 @@ static void read_input_primitive(const Chooser *chooser, const Symbol *parameter
     }
 }
 
+/* DXC reads `uniform` with a semantic as an input. */
+static bool is_uniform(const Chooser *chooser, const Symbol *parameter) {
+    const Type *element = type_without_arrays(parameter->type);
+    bool is_input = parameter->declaration->annotations->semantic && chooser->options->language == LANGUAGE_HLSL;
+    if (parameter_is_output(parameter) || (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE))
+        return false;
+    return parameter->type->holds_object || (parameter->modifiers & MODIFIER(UNIFORM) && !is_input);
+}
+
+static Symbol *add_uniform_symbol(const Chooser *chooser, Symbol symbol) {
+    symbol.id = chooser->program->symbol_count++;
+    Symbol *added = arena_copy(&chooser->context->arena, &symbol, sizeof symbol);
+    ARRAY_PUSH(&chooser->context->arena, chooser->entry->uniforms, added);
+    return added;
+}
+
+static void add_uniform(const Chooser *chooser, Symbol *parameter) {
+    Symbol uniform = *parameter;
+    uniform.storage = STORAGE_UNIFORM;
+    ARRAY_EACH (i, chooser->entry->uniforms)
+        if (chooser->entry->uniforms.items[i]->kind == SYMBOL_BUFFER)
+            uniform.buffer = chooser->entry->uniforms.items[i];
+    if (type_is_only_objects(uniform.type))
+        uniform.buffer = NULL;
+    else if (!uniform.buffer)
+        uniform.buffer = add_uniform_symbol(chooser, (Symbol){.kind = SYMBOL_BUFFER,
+                                                              .storage = STORAGE_PARAMETER,
+                                                              .location = uniform.location,
+                                                              .name = name_from(&chooser->context->names, "$Params")});
+    uniform.index = uniform.buffer ? uniform.buffer->members.count : 0;
+    uniform.name = uniform.name ? uniform.name : name_from(&chooser->context->names, "unnamed");
+    parameter->uniform = add_uniform_symbol(chooser, uniform);
+    if (uniform.buffer)
+        ARRAY_PUSH(&chooser->context->arena, uniform.buffer->members, parameter->uniform);
+}
+
 /* Some of a stage's attributes are written as its parameters' types and modifiers. */
-static void read_parameter(const Chooser *chooser, const Symbol *parameter) {
+static void read_parameter(const Chooser *chooser, Symbol *parameter) {
     StageAttributes *attributes = &chooser->entry->attributes;
     Stage stage = chooser->entry->stage;
     const Type *type = parameter->type;
     if (stage == STAGE_GEOMETRY)
         read_input_primitive(chooser, parameter);
-    if (stage == STAGE_GEOMETRY && type_is_object(type, BUILTIN_STREAM)) {
+    if (is_uniform(chooser, parameter)) {
+        add_uniform(chooser, parameter);
+    } else if (stage == STAGE_GEOMETRY && type_is_object(type, BUILTIN_STREAM)) {
         attributes->output_primitive = type->object->primitive;
     } else if (stage >= STAGE_GEOMETRY && stage <= STAGE_DOMAIN && type_is_patch(type)) {
         if (stage != STAGE_HULL || type_is_object(type, BUILTIN_INPUT_PATCH))
@@ -176,10 +215,11 @@ static void check_ray_signature(const Chooser *chooser) {
     const Symbol *function = chooser->entry->function;
     const SymbolList *parameters = &function->function->parameters;
     Stage stage = chooser->entry->stage;
-    uint32_t outputs = 0;
+    uint32_t inputs = 0, outputs = 0;
     ARRAY_EACH (i, *parameters)
-        outputs += parameter_is_output(parameters->items[i]);
-    if (parameters->count > counts[stage] || outputs > 1 || parameters->count - outputs > (counts[stage] == 2))
+        if (!parameters->items[i]->uniform && !parameters->items[i]->declaration->annotations->semantic)
+            ++*(parameter_is_output(parameters->items[i]) ? &outputs : &inputs);
+    if (outputs > (counts[stage] > 0) || inputs > (counts[stage] == 2))
         report_error(chooser->context, function->location, "a %s shader takes %s", stage_name(stage),
                      counts[stage] == 2 ? "an inout payload and the hit's attributes"
                      : counts[stage]    ? "one inout parameter"
@@ -261,7 +301,7 @@ static void reach(const Chooser *chooser, Symbol *root) {
 }
 
 void choose_entry_points(Context *context, const Options *options, Program *program) {
-    Chooser chooser = {context, program, NULL};
+    Chooser chooser = {context, options, program, NULL};
     if (options->entry)
         add_named_entry_point(&chooser, options);
     for (uint32_t i = 0; !options->entry && i < program->functions.count; i++)

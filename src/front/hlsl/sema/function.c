@@ -95,9 +95,8 @@ static Symbol *check_parameter(Checker *checker, const Declaration *declaration)
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
     const Type *type = qualified.type;
-    if (!require_complete(checker, type, parameter->location))
-        type = error_type(checker);
-    else if (type->kind == TYPE_AUTO || (type->kind == TYPE_ARRAY && !type->count && type->holds_data))
+    if (type->kind == TYPE_VOID || type->kind == TYPE_AUTO ||
+        (type->kind == TYPE_ARRAY && !type->count && type->holds_data))
         type = FAIL(checker, parameter->location, "a parameter cannot be of type '%s'", name_of(checker, type))->type;
     parameter->type = type;
     parameter->storage = STORAGE_PARAMETER;
@@ -187,7 +186,7 @@ void check_function(Checker *checker, const Declaration *declaration) {
     Scope *owner = declaration->path ? resolve_qualifier(checker, declaration->path->base) : outer.scope;
     if (!owner)
         return;
-    while (owner->kind == SCOPE_FUNCTION || owner->kind == SCOPE_ARGUMENTS)
+    while (outer.scope->kind == SCOPE_FUNCTION && owner->kind != SCOPE_NAMESPACE)
         owner = owner->parent;
     checker->at.scope = owner;
     Symbol *function = declare_function(checker, declaration, owner);
@@ -216,8 +215,13 @@ void check_body(Checker *checker, Symbol *function) {
                                 .template_depth = function->function->depth};
     uint32_t error_count = checker->context->error_count;
     enter_block(checker);
-    ARRAY_EACH (i, function->function->parameters)
-        declare_symbol(checker, function->function->parameters.items[i]);
+    if (function->type->kind != TYPE_VOID)
+        require_complete(checker, function->type, function->location);
+    ARRAY_EACH (i, function->function->parameters) {
+        Symbol *parameter = function->function->parameters.items[i];
+        require_complete(checker, parameter->type, parameter->location);
+        declare_symbol(checker, parameter);
+    }
     function->function->body = check_function_block(checker, function->declaration->value);
     leave_block(checker, 0);
     if (function->type->kind == TYPE_AUTO)

@@ -61,6 +61,7 @@ static Expression *new_update(Checker *checker, IrOp op, Location location, Expr
         return checker->error;
     Expression *update = new_binary(checker, EXPRESSION_UPDATE, place->type, location, place, value);
     update->op = (uint16_t)op;
+    update->is_writable = true;
     return update;
 }
 
@@ -72,7 +73,7 @@ static Expression *check_increment(Checker *checker, const Syntax *syntax, Expre
     Expression *update = new_update(checker, syntax->operation == TOKEN_INCREMENT ? IR_ADD : IR_SUBTRACT,
                                     syntax->location, place, convert(checker, one, place->type));
     if (!is_error(update))
-        update->gives_old = syntax->kind == SYNTAX_POSTFIX;
+        update->is_writable = syntax->kind == SYNTAX_PREFIX;
     return update;
 }
 
@@ -158,8 +159,11 @@ static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expr
     if (type_is_object(type_without_arrays(place->type), BUILTIN_RAY_QUERY))
         return FAIL(checker, syntax->location, "copying a ray query is not supported");
     value = convert(checker, value, place->type);
-    return is_error(value) ? value
-                           : new_binary(checker, EXPRESSION_ASSIGN, place->type, syntax->location, place, value);
+    if (is_error(value))
+        return value;
+    Expression *assignment = new_binary(checker, EXPRESSION_ASSIGN, place->type, syntax->location, place, value);
+    assignment->is_writable = true;
+    return assignment;
 }
 
 Expression *check_binary(Checker *checker, const Syntax *syntax) {
@@ -181,6 +185,9 @@ Expression *check_binary(Checker *checker, const Syntax *syntax) {
     if (!accepts(checker, token, needs_integers, left, syntax->location) ||
         !accepts(checker, token, needs_integers, right, syntax->location))
         return checker->error;
+    /* Unlike in C++, flags that are combined keep their enumeration's type. */
+    if (!is_update && left->type == right->type && left->type->kind == TYPE_ENUM && operator.class <= SHIFT)
+        return cast(checker, check_operation(checker, syntax, left, right), left->type);
     if (!is_update)
         return check_operation(checker, syntax, left, right);
     Component component = operand_component(operator, left->type->component, right->type->component);

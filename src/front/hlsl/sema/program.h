@@ -98,7 +98,8 @@ struct Symbol {
         struct { /* A variable or a field. */
             Expression *initializer;
             Symbol *buffer;
-            uint32_t index; /* Among the fields that are stored, where bit-fields share one. */
+            Symbol *uniform; /* What the application supplies for an entry point's parameter. */
+            uint32_t index;  /* Among the fields that are stored, where bit-fields share one. */
             uint32_t first_leaf;
         };
         struct { /* A type, a namespace or a template. */
@@ -141,7 +142,7 @@ typedef enum ExpressionKind {
     EXPRESSION_CONDITIONAL, /* (bool, then, otherwise), of which only one side runs. So are && and ||. */
     EXPRESSION_SELECT,      /* (bools, then, otherwise), of which both do. */
     EXPRESSION_ASSIGN,      /* (place, value) */
-    EXPRESSION_UPDATE,      /* (place, value): `op` in the value's type. Gives the old value if `gives_old`. */
+    EXPRESSION_UPDATE,      /* (place, value): `op` in the value's type. Unless writable, gives the old value. */
     EXPRESSION_COMMA,       /* (first, second) */
     EXPRESSION_CALL,        /* (`this` if it has one, arguments...) `symbol` */
     EXPRESSION_INTRINSIC,   /* (the object of a method, an argument or NULL for each parameter...) `intrinsic` */
@@ -160,7 +161,6 @@ struct Expression {
         Symbol *symbol;
         const Intrinsic *intrinsic;
         uint8_t leaves[4]; /* As many as the type has. */
-        bool gives_old;
     };
     uint32_t count;
     Expression *operands[];
@@ -198,6 +198,7 @@ struct Statement {
 
 typedef struct EntryPoint {
     Symbol *function, *patch_function;
+    SymbolList uniforms; /* Stand-ins for its uniform parameters, and the buffer that gathers their data. */
     Stage stage;
     StageAttributes attributes;
 } EntryPoint;

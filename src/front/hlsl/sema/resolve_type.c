@@ -46,7 +46,7 @@ static QualifiedType resolve_subscripts(Checker *checker, const Syntax *subscrip
 static const Type *unsigned_type(Checker *checker, const Type *type, Location location) {
     if (type->kind == TYPE_ERROR)
         return type;
-    if (!type_is_numeric(type) || !component_is_integer(type->component))
+    if (!type_is_numeric(type) || !component_is_integer(type->component) || component_info[type->component].rank == 12)
         return FAIL(checker, location, "'%s' cannot be unsigned", name_of(checker, type))->type;
     /* Each signed component is listed just before its unsigned one. */
     return type_with_component(checker->types, type,

@@ -55,7 +55,13 @@ static Symbol *loose_uniforms(Checker *checker, Location location) {
     if (!checker->loose_uniforms) {
         checker->loose_uniforms =
             new_symbol(checker, SYMBOL_BUFFER, name_from(&checker->context->names, "$Globals"), location);
-        ARRAY_PUSH(checker->arena, checker->program->globals, checker->loose_uniforms);
+        SymbolList *globals = &checker->program->globals;
+        ARRAY_PUSH(checker->arena, *globals, checker->loose_uniforms);
+        /* slangc binds it before everything else, and DXC where its first member stands. */
+        if (checker->options->language == LANGUAGE_SLANG) {
+            memmove(globals->items + 1, globals->items, (globals->count - 1) * sizeof(Symbol *));
+            globals->items[0] = checker->loose_uniforms;
+        }
     }
     return checker->loose_uniforms;
 }
@@ -94,8 +100,8 @@ static void check_storage(Checker *checker, Symbol *variable) {
     else if (variable->storage == STORAGE_GROUP_SHARED && type->holds_object)
         report_error(checker->context, variable->location, "groupshared memory cannot hold '%s'",
                      name_of(checker, type));
-    else if (variable->storage == STORAGE_LOCAL && variable->modifiers & MODIFIER(CONST) && !variable->initializer &&
-             type->leaf_count)
+    else if (variable->storage == STORAGE_LOCAL && variable->declaration->modifiers & MODIFIER(CONST) &&
+             !variable->initializer && type->leaf_count)
         report_error(checker->context, variable->location, "the constant '%s' needs an initializer",
                      variable->name->text);
     else if (variable->storage != STORAGE_SPECIALIZATION)
@@ -144,6 +150,12 @@ static Symbol *define_static_member(Checker *checker, const Declaration *declara
     return NULL;
 }
 
+/* `RayQuery<F>()` is what a query is without an initializer too. */
+static bool is_new_ray_query(Checker *checker, const Type *type, const Syntax *value) {
+    return type_is_object(type, BUILTIN_RAY_QUERY) && value->kind == SYNTAX_CALL && !value->arguments &&
+           denotes_type(checker, value->base) && resolve_type(checker, value->base).type == type;
+}
+
 Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     if (declaration->bit_width) {
         report_error(checker->context, declaration->location, "only a struct's field can be a bit-field");
@@ -161,7 +173,7 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     variable->storage = (uint8_t)choose_storage(checker, variable);
     check_modifiers(checker, variable);
     declare_symbol(checker, variable);
-    if (declaration->value) {
+    if (declaration->value && !is_new_ray_query(checker, variable->type, declaration->value)) {
         Symbol *outer = checker->at.initialized;
         checker->at.initialized = variable;
         initialize(checker, variable, declaration->value);

@@ -10,9 +10,8 @@ static const struct {
     const char *name;
     Component component;
 } component_aliases[] = {
-    {"dword", COMPONENT_UINT},        {"int32_t", COMPONENT_INT},      {"uint32_t", COMPONENT_UINT},
-    {"float32_t", COMPONENT_FLOAT},   {"float64_t", COMPONENT_DOUBLE}, {"min10float", COMPONENT_MIN16FLOAT},
-    {"min12int", COMPONENT_MIN16INT},
+    {"dword", COMPONENT_UINT},      {"int32_t", COMPONENT_INT},      {"uint32_t", COMPONENT_UINT},
+    {"float32_t", COMPONENT_FLOAT}, {"float64_t", COMPONENT_DOUBLE},
 };
 
 static bool is_dimension(char character) {

@@ -6,8 +6,8 @@
 #include "shader/stage.h"
 
 /* What numeric types are made of: the identifier, the name, how it is computed, and its rank in conversions.
- * HALF is `half` without 16-bit types: a float that overloads tell from `float`. A literal has no type of its own until
- * a context gives it one. */
+ * HALF is `half` without 16-bit types: a float that overloads tell from `float`. With them, a minimum precision is
+ * likewise a NATIVE one. A literal has no type of its own until a context gives it one. */
 #define COMPONENTS(X)                            \
     X(BOOL, "bool", BOOL, 0)                     \
     X(INT, "int", I32, 32)                       \
@@ -23,6 +23,13 @@
     X(MIN16INT, "min16int", MINIMUM_I16, 15)     \
     X(MIN16UINT, "min16uint", MINIMUM_U16, 15)   \
     X(MIN16FLOAT, "min16float", MINIMUM_F16, 15) \
+    X(MIN12INT, "min12int", MINIMUM_I16, 12)     \
+    X(MIN10FLOAT, "min10float", MINIMUM_F16, 10) \
+    X(NATIVE_MIN16INT, "min16int", I16, 15)      \
+    X(NATIVE_MIN16UINT, "min16uint", U16, 15)    \
+    X(NATIVE_MIN16FLOAT, "min16float", F16, 15)  \
+    X(NATIVE_MIN12INT, "min12int", I16, 12)      \
+    X(NATIVE_MIN10FLOAT, "min10float", F16, 10)  \
     X(PACKED_INT8, "int8_t4_packed", U32, 32)    \
     X(PACKED_UINT8, "uint8_t4_packed", U32, 32)  \
     X(LITERAL_INT, "literal int", I64, 0)        \

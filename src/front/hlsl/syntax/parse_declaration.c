@@ -157,7 +157,8 @@ static void parse_type_declaration(Parser *parser, Declaration *declaration) {
     if (keyword == KEYWORD_ENUM)
         declaration->is_scoped = accept_keyword(parser, KEYWORD_CLASS) || accept_keyword(parser, KEYWORD_STRUCT);
     declaration->attributes = parse_attributes(parser);
-    if (parser->kind == TOKEN_IDENTIFIER)
+    declaration->is_anonymous = parser->kind != TOKEN_IDENTIFIER;
+    if (!declaration->is_anonymous)
         parse_declared_name(parser, declaration);
     else
         declaration->name = name_from(

@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static int digit_value(char character) {
-    char lower = to_lower(character);
-    return is_digit(lower) ? lower - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
-}
-
 /* Where the swizzle of `1.xxx` or `0.5f.rr` starts, or the end of the text. */
 static const char *find_swizzle(const char *text) {
     while (*text && !(text[0] == '.' && (text[1] == 'x' || text[1] == 'r')))
@@ -53,10 +48,10 @@ static Component integer_component(uint64_t value, bool is_decimal, bool is_unsi
 
 static const char *read_integer(Parser *parser, const char *text, Syntax *literal) {
     unsigned radix = text[0] != '0' ? 10 : to_lower(text[1]) == 'x' ? 16 : to_lower(text[1]) == 'b' ? 2 : 8;
-    if ((radix == 16 || radix == 2) && (unsigned)digit_value(text[2]) < radix)
+    if ((radix == 16 || radix == 2) && hex_digit_value(text[2]) < radix)
         text += 2;
     uint64_t value = 0;
-    for (unsigned digit; (digit = (unsigned)digit_value(*text)) < radix; text++) {
+    for (unsigned digit; (digit = hex_digit_value(*text)) < radix; text++) {
         if (value > (UINT64_MAX - digit) / radix)
             fail_at(parser, literal->location, "this integer is too large for any type");
         value = value * radix + digit;

@@ -118,6 +118,7 @@ struct Declaration {
     uint8_t kind;
     bool is_template;   /* If only `template <>`. */
     bool is_definition; /* It has braces. */
+    bool is_anonymous;  /* The parser made up its name. */
     bool is_scoped;     /* An `enum class`. */
     Location location;
     Declaration *next;

@@ -249,7 +249,11 @@ void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
     emit_function(emitter);
     declare_unused_resources(emitter, stage);
 
-    const char *name = emitter->options->vulkan.entry_name;
+    const Options *options = emitter->options;
+    const char *name = options->vulkan.entry_name;
+    if (!name && options->language == LANGUAGE_SLANG && !options->vulkan.keeps_entry_name &&
+        emitter->module->entry_points.count == 1)
+        name = "main";
     if (!name || emitter->module->entry_points.count > 1)
         name = entry_point->name->text;
     Id function = function_id(emitter, entry_point->function);
