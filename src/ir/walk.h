@@ -24,6 +24,11 @@ static inline bool ir_is_jump(const IrValue *instruction) {
     return instruction->op >= IR_EXIT && instruction->op <= IR_FALLTHROUGH;
 }
 
+/* Whether it is one of the operations that IR_FLAG_PRECISE applies to. */
+static inline bool ir_is_arithmetic(const IrValue *instruction) {
+    return instruction->op >= IR_NEGATE && instruction->op <= IR_DETERMINANT;
+}
+
 /* Whether the value belongs to a function, rather than being a constant or a global. Only those have notes. */
 static inline bool ir_is_local(const IrValue *value) {
     return value->op > IR_GLOBAL;

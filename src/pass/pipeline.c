@@ -13,7 +13,8 @@ static const Pass *const make_values[] = {
     &unroll_loops, &split_aggregates, &promote_variables, &forward_arrays,
     &unroll_loops, &split_aggregates, &promote_variables, &forward_arrays,
     &expand_handle_arrays, &split_aggregates, &promote_variables,
-    &propagate_markers};
+    &propagate_markers,
+    &choose_float_rules};
 
 static const Pass *const optimize[] = {
     &nest_exits,
@@ -34,7 +35,6 @@ bool run_shared_passes(IrModule *module, const Options *options) {
         return false;
     if (!options->optimization_level)
         return run_passes(module, options, only_trace, COUNT_OF(only_trace));
-    module->folds_inexactly = !options->is_ieee_strict;
     return run_passes(module, options, optimize, COUNT_OF(optimize));
 }
 

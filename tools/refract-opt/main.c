@@ -18,21 +18,15 @@ static void run_fold(IrModule *module, IrFunction *function) {
     ir_rewrite_function(&(IrRewriter){.folds_everything = true}, module, function);
 }
 
-static void run_inexact(IrModule *module, const Options *options) {
-    (void)options;
-    module->folds_inexactly = true;
-}
-
 static void run_shared(IrModule *module, const Options *options) {
     run_shared_passes(module, options);
 }
 
 static const Pass fold = {"fold", .run_on_function = run_fold};
-static const Pass inexact = {"inexact", .run = run_inexact};
 static const Pass shared = {"shared", .run = run_shared};
 
 static const Pass *const known_passes[] = {&fold,
-                                           &inexact,
+                                           &choose_float_rules,
                                            &shared,
                                            &inline_calls,
                                            &localize_globals,

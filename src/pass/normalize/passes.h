@@ -12,6 +12,7 @@ extern const Pass forward_arrays;
 extern const Pass unroll_loops;
 extern const Pass expand_handle_arrays;
 extern const Pass propagate_markers;
+extern const Pass choose_float_rules;
 extern const Pass remove_dead_code;
 extern const Pass narrow_loads;
 extern const Pass trace_resources;

@@ -13,7 +13,7 @@ static bool is_precise_marker(const IrValue *instruction) {
 
 static void flag_precise(void *state, IrValue *instruction) {
     (void)state;
-    if (is_marked(instruction) && instruction->op >= IR_NEGATE && instruction->op <= IR_DETERMINANT)
+    if (is_marked(instruction) && ir_is_arithmetic(instruction))
         instruction->flags |= IR_FLAG_PRECISE;
 }
 

@@ -16,7 +16,9 @@ enum { MOST_HOPEFUL_ITERATIONS = 64, MOST_HOPEFUL_COPIES = 1 << 16 };
 typedef struct Unrolling {
     IrValue *loop, *block, *iteration;
     uint32_t exit_count; /* In the original. */
-    uint32_t earlier_copies;
+    uint32_t iteration_count;
+    uint32_t earlier_copies; /* Made before the first iteration. */
+    uint32_t earlier_exits;  /* Made before this one. */
     bool has_compound_test;
 } Unrolling;
 
@@ -62,23 +64,27 @@ static void copy_iteration(IrRewriter *rewriter, Unrolling *unrolling) {
     ir_rewrite_copy(rewriter, continuing);
 }
 
-static bool may_yet_end(const IrRewriter *rewriter, const Unrolling *unrolling, uint32_t iteration_count) {
+/* Whether the iteration so far has kept every exit of the loop, with no reason to expect better of a later one. */
+static bool is_hopeless(const IrRewriter *rewriter, const Unrolling *unrolling) {
     const Unroller *unroller = rewriter->state;
-    return (unrolling->has_compound_test || !unrolling->exit_count) && iteration_count < MOST_HOPEFUL_ITERATIONS &&
-           unroller->wasted_copies + rewriter->copied_count - unrolling->earlier_copies < MOST_HOPEFUL_COPIES;
+    if (unrolling->block->control->exits.count - unrolling->earlier_exits < unrolling->exit_count)
+        return false;
+    return (unrolling->exit_count && !unrolling->has_compound_test) ||
+           unrolling->iteration_count >= MOST_HOPEFUL_ITERATIONS ||
+           unroller->wasted_copies + rewriter->copied_count - unrolling->earlier_copies >= MOST_HOPEFUL_COPIES;
 }
 
 /* Returns whether the copies came to an end. */
 static bool copy_iterations(IrRewriter *rewriter, Unrolling *unrolling) {
     const IrValueList *exits = &unrolling->block->control->exits;
-    for (uint32_t count = 0; count <= LIMIT_UNROLL_COUNT && rewriter->copied_count <= LIMIT_EXPANSION; count++) {
-        uint32_t earlier_exits = exits->count;
+    while (unrolling->iteration_count <= LIMIT_UNROLL_COUNT && rewriter->copied_count <= LIMIT_EXPANSION) {
+        unrolling->earlier_exits = exits->count;
         copy_iteration(rewriter, unrolling);
         if (!ir_is_open(&rewriter->builder))
             return true;
-        bool folded_an_exit = exits->count - earlier_exits < unrolling->exit_count;
-        if (!folded_an_exit && !may_yet_end(rewriter, unrolling, count))
+        if (is_hopeless(rewriter, unrolling))
             return false;
+        unrolling->iteration_count++;
     }
     if (!exits->count)
         report_fatal(rewriter->builder.module->context, unrolling->loop->location,
@@ -116,9 +122,16 @@ static IrValue *unroll(IrRewriter *rewriter, IrValue *loop) {
     return NULL;
 }
 
+/* Trying loops within copies that will be thrown away would take time exponential in their depth. */
+static bool is_worth_trying(const IrRewriter *rewriter) {
+    const Unroller *unroller = rewriter->state;
+    return unroller->wasted_copies <= LIMIT_EXPANSION &&
+           !(unroller->unrollings.count && is_hopeless(rewriter, ARRAY_LAST(unroller->unrollings)));
+}
+
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     const Unroller *unroller = rewriter->state;
-    if (instruction->op == IR_LOOP && instruction->flags & IR_FLAG_UNROLL && unroller->wasted_copies <= LIMIT_EXPANSION)
+    if (instruction->op == IR_LOOP && instruction->flags & IR_FLAG_UNROLL && is_worth_trying(rewriter))
         return unroll(rewriter, instruction);
     if ((instruction->op != IR_CONTINUE && instruction->op != IR_REPEAT) || instruction->target->op == IR_LOOP)
         return instruction;
