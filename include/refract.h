@@ -58,8 +58,9 @@ void refract_job_set_include_callback(RefractJob *job, RefractIncludeCallback *c
 RefractStatus refract_job_run(RefractJob *job);
 
 typedef enum RefractOutputKind {
-    REFRACT_OUTPUT_BINARY, /* Compiled code that is not text, such as SPIR-V. */
-    REFRACT_OUTPUT_TEXT    /* Preprocessed source, a dump, or the answer to --help or --version. */
+    REFRACT_OUTPUT_BINARY,    /* Compiled code that is not text, such as SPIR-V. */
+    REFRACT_OUTPUT_TEXT,      /* Preprocessed source, a dump, or the answer to --help or --version. */
+    REFRACT_OUTPUT_REFLECTION /* The JSON that -reflection-json asks for. */
 } RefractOutputKind;
 
 typedef struct RefractOutput {
@@ -90,6 +91,94 @@ const RefractDiagnostic *refract_job_diagnostic(const RefractJob *job, size_t in
 /* Every diagnostic as `FILE:LINE:COLUMN: error: text`, with its source line and a caret, and with ANSI colours on
  * request. Never NULL. */
 const char *refract_job_messages(RefractJob *job, bool colour);
+
+/* Reflection: what a shader takes from the application, and where. docs/reflection.md has the details. */
+
+typedef enum RefractBindingKind {
+    REFRACT_BINDING_UNIFORM, /* Bytes in a struct, a buffer, or the parameters of CUDA or C code. */
+    REFRACT_BINDING_DESCRIPTOR,
+    REFRACT_BINDING_PUSH_CONSTANT,
+    REFRACT_BINDING_SHADER_RECORD,
+    REFRACT_BINDING_SPECIALIZATION_CONSTANT,
+    REFRACT_BINDING_CONSTANT_BUFFER, /* Direct3D's b, t, u and s registers. */
+    REFRACT_BINDING_SHADER_RESOURCE,
+    REFRACT_BINDING_UNORDERED_ACCESS,
+    REFRACT_BINDING_SAMPLER,
+    REFRACT_BINDING_VARYING_INPUT,
+    REFRACT_BINDING_VARYING_OUTPUT
+} RefractBindingKind;
+
+typedef struct RefractBinding {
+    RefractBindingKind kind;
+    unsigned index; /* A byte offset, a binding, a register, an id or a location. A field's counts from its struct's. */
+    unsigned count; /* Of bytes, registers or locations. 0 registers means that there is no bound. */
+    unsigned space; /* A descriptor set or a register space. */
+} RefractBinding;
+
+typedef enum RefractTypeKind {
+    REFRACT_TYPE_SCALAR,
+    REFRACT_TYPE_VECTOR,
+    REFRACT_TYPE_MATRIX,
+    REFRACT_TYPE_ARRAY,
+    REFRACT_TYPE_STRUCT,
+    REFRACT_TYPE_CONSTANT_BUFFER,
+    REFRACT_TYPE_TEXTURE_BUFFER, /* A tbuffer. */
+    REFRACT_TYPE_RESOURCE,
+    REFRACT_TYPE_SAMPLER
+} RefractTypeKind;
+
+typedef struct RefractVariable RefractVariable;
+
+/* What does not apply to a kind is zero. */
+typedef struct RefractType {
+    RefractTypeKind kind;
+    const char *name;                  /* Of a struct; of a scalar, as "float32"; of a resource, as "texture2D". */
+    const struct RefractType *element; /* The scalar of a vector or matrix; what an array or a resource holds. */
+    unsigned count;                    /* Of components, rows, elements or fields. 0 elements means no bound. */
+    unsigned column_count;
+    const RefractVariable *const *fields;
+    unsigned size, alignment; /* In bytes, where it lies in memory. */
+    unsigned stride;          /* Bytes from one component, element, or stored row or column to the next. */
+    bool is_row_major;
+    const char *access; /* "readWrite", "rasterOrdered", "append" or "consume", or NULL if it is only read. */
+    bool is_arrayed, is_multisampled, has_sampler;
+} RefractType;
+
+/* A parameter or a field. Any pointer but `type` may be NULL. */
+struct RefractVariable {
+    const char *name;
+    const RefractType *type;
+    const RefractBinding *binding;  /* On the target that was compiled for. */
+    const RefractBinding *buffer;   /* Of the constant buffer that a parameter's bytes were gathered in. */
+    const RefractBinding *counter;  /* Where Vulkan binds its counter. */
+    const RefractBinding *direct3d; /* A parameter's register, or that of its buffer, on every target. */
+    const char *semantic;           /* In capitals, without its index. */
+    unsigned semantic_index;
+    const char *format; /* Of texels, where the source states it. */
+};
+
+typedef struct RefractEntryPoint {
+    const char *name;
+    const char *symbol; /* Its name in the compiled code. */
+    const char *stage;  /* As slangc names it: "compute", "fragment". */
+    unsigned group_size[3];
+    size_t parameter_count;
+    const RefractVariable *const *parameters;
+    const RefractVariable *result; /* Or NULL. */
+    const bool *uses;              /* For each global parameter, whether its code needs that or its buffer. */
+} RefractEntryPoint;
+
+typedef struct RefractReflection {
+    size_t parameter_count, entry_point_count;
+    const RefractVariable *const *parameters; /* Those at global scope, in order, used or not. */
+    const RefractEntryPoint *const *entry_points;
+} RefractReflection;
+
+/* Call this before the job runs. -reflection-json asks too. */
+void refract_job_request_reflection(RefractJob *job);
+
+/* NULL unless it was asked for and the job has compiled code. */
+const RefractReflection *refract_job_reflection(const RefractJob *job);
 
 #ifdef __cplusplus
 }

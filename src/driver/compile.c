@@ -4,6 +4,7 @@
 #include "front/hlsl/pp/preprocess.h"
 #include "ir/print.h"
 #include "pass/pipeline.h"
+#include "reflect/reflect.h"
 #include "target/spirv/spirv.h"
 
 static OutputList single_output(const Request *request, RefractOutputKind kind, const void *bytes, size_t size) {
@@ -26,6 +27,22 @@ static OutputList emit(const Request *request, IrModule *module) {
     return single_output(request, REFRACT_OUTPUT_BINARY, words.items, size);
 }
 
+static OutputList emit_and_reflect(const Request *request, IrModule *module) {
+    Context *context = request->context;
+    Reflector *reflector = reflect_begin(module, &request->options);
+    OutputList outputs = emit(request, module);
+    if (context->error_count)
+        return outputs;
+    *request->reflection = reflect_finish(reflector);
+    if (request->reflection_path) {
+        Text json = {.arena = &context->arena};
+        reflect_print_json(context, &json, *request->reflection);
+        ARRAY_PUSH(&context->arena, outputs,
+                   (RefractOutput){REFRACT_OUTPUT_REFLECTION, request->reflection_path, json.bytes, json.length});
+    }
+    return outputs;
+}
+
 static OutputList translate(const Request *request, const TokenList *tokens) {
     Context *context = request->context;
     const Options *options = &request->options;
@@ -33,7 +50,7 @@ static OutputList translate(const Request *request, const TokenList *tokens) {
     if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
         return (OutputList){0};
     if (request->action == ACTION_COMPILE)
-        return emit(request, module);
+        return (request->reflection ? emit_and_reflect : emit)(request, module);
     Text text = {.arena = &context->arena};
     if (request->action == ACTION_DUMP_IR || run_shared_passes(module, options))
         ir_print_module(&text, module);

@@ -60,6 +60,10 @@ static void set_output(Request *request, const FlagUse *use) {
     request->output_path = use->values[0];
 }
 
+static void set_reflection_output(Request *request, const FlagUse *use) {
+    request->reflection_path = use->values[0];
+}
+
 static void set_preprocessed_output(Request *request, const FlagUse *use) {
     request->preprocessed_path = use->values[0];
 }
@@ -81,6 +85,7 @@ static const Flag general[] = {
     {"spirv", NULL, set_target, TARGET_SPIRV, "Compile to SPIR-V"},
     {"target", "<target>", set_named_target, 0, "The target: spirv"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
+    {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
     {"O0 Od", NULL, set_optimization, 0, "Do only what the target requires"},
     {"O1", NULL, set_optimization, 1, "Optimize"},
     {"O2", NULL, set_optimization, 2, "Optimize"},
@@ -181,7 +186,7 @@ static const Flag unsupported[] = {
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
      "restrictive-capability-check skip-spirv-validation zero-initialize",
      NULL, refuse, 0, NULL},
-    {"U* capability depfile fp-mode lang line-directive-mode module-name reflection-json source-embed-style specialize "
+    {"U* capability depfile fp-mode lang line-directive-mode module-name source-embed-style specialize "
      "std warnings-as-errors warnings-disable",
      "<value>", refuse, 0, NULL},
 };

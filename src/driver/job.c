@@ -9,10 +9,12 @@ struct RefractJob {
     Files files;
     StringList arguments;
     const char *source_name;
+    bool wants_reflection;
 
     bool has_run;
     RefractStatus status;
     OutputList outputs;
+    const RefractReflection *reflection;
     const RefractDiagnostic *diagnostics;
     size_t diagnostic_count;
     const char *messages[2]; /* Without colour, and with it. */
@@ -84,6 +86,10 @@ void refract_job_set_include_callback(RefractJob *job, RefractIncludeCallback *c
     job->files.user_data = user_data;
 }
 
+void refract_job_request_reflection(RefractJob *job) {
+    job->wants_reflection = true;
+}
+
 /* Keeps `status` at what it must be if a fatal error ends the work there. */
 static void run(RefractJob *job) {
     Request request;
@@ -91,6 +97,8 @@ static void run(RefractJob *job) {
     if (!request_read(&request, &job->files, job->arguments, job->source_name))
         return;
     job->status = REFRACT_COMPILE_ERROR;
+    if (job->wants_reflection || request.reflection_path)
+        request.reflection = &job->reflection;
     job->outputs = compile(&request, &job->files);
     ARRAY_EACH (i, job->outputs) {
         const char *path = job->outputs.items[i].path;
@@ -124,6 +132,10 @@ size_t refract_job_output_count(const RefractJob *job) {
 
 const RefractOutput *refract_job_output(const RefractJob *job, size_t index) {
     return index < refract_job_output_count(job) ? &job->outputs.items[index] : NULL;
+}
+
+const RefractReflection *refract_job_reflection(const RefractJob *job) {
+    return job->status == REFRACT_OK ? job->reflection : NULL;
 }
 
 size_t refract_job_diagnostic_count(const RefractJob *job) {

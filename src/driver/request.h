@@ -3,6 +3,7 @@
 #define DRIVER_REQUEST_H
 
 #include "host/files.h"
+#include "refract.h"
 #include "shader/options.h"
 
 typedef enum Action {
@@ -21,7 +22,9 @@ typedef struct Request {
     Options options;
     Action action;
     const char *input_path;
-    const char *output_path; /* Or NULL. */
+    const char *output_path;              /* Or NULL. */
+    const char *reflection_path;          /* Or NULL. */
+    const RefractReflection **reflection; /* Where to leave it, or NULL if it is not wanted. */
 
     /* What the arguments say, where its meaning depends on other arguments. */
     const char *action_flag;

@@ -7,9 +7,9 @@ enum { LOCATION_COMPONENTS = 4 };
 
 typedef Array(SignatureElement *) ElementList;
 
-static uint32_t location_count(const IrType *type) {
+uint32_t signature_location_count(const IrType *type) {
     if (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_MATRIX)
-        return type->count * location_count(type->element);
+        return type->count * signature_location_count(type->element);
     return (ir_type_width(type) * scalar_bits(type->scalar) + 127) / 128;
 }
 
@@ -25,7 +25,7 @@ static int compare_semantics(const void *left_item, const void *right_item) {
 static bool overlap(const SignatureElement *left, const SignatureElement *right) {
     int64_t distance = (int64_t)right->varying.location - left->varying.location;
     return (left->varying.blend_index > 0) == (right->varying.blend_index > 0) &&
-           distance < location_count(left->type) && -distance < location_count(right->type);
+           distance < signature_location_count(left->type) && -distance < signature_location_count(right->type);
 }
 
 static void check_overlaps(Context *context, ElementList elements) {
@@ -51,7 +51,8 @@ static uint32_t component_count(const IrType *type) {
 
 /* Puts the element in the first locations that have room left, or else in new ones. */
 static void pack(Arena *arena, ComponentsInUse *used, SignatureElement *element) {
-    uint32_t rows = location_count(element->type), width = component_count(element->type), start = 0, component = 0;
+    uint32_t rows = signature_location_count(element->type), width = component_count(element->type), start = 0,
+             component = 0;
     uint32_t alignment = scalar_bits(ir_type_without_arrays(element->type)->scalar) == 64 ? 2 : 1;
     for (; start + rows <= used->count; start++) {
         component = 0;
@@ -98,7 +99,7 @@ static void number(Context *context, ElementList elements, const Options *option
     ARRAY_EACH (i, elements) {
         SignatureElement *element = elements.items[i];
         element->varying.location = (int32_t)(point == POINT_PIXEL_OUT ? element->semantic_index : next);
-        next += location_count(element->type);
+        next += signature_location_count(element->type);
     }
     if (point == POINT_PIXEL_OUT)
         check_overlaps(context, elements);

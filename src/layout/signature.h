@@ -69,6 +69,7 @@ uint32_t signature_element_count(const IrType *type);
 
 /* Of a numeric type, or arrays of one. */
 uint32_t signature_scalar_count(const IrType *type);
+uint32_t signature_location_count(const IrType *type);
 
 /* Whether a stage global of this role is an array with a member for each vertex or primitive. */
 static inline bool role_is_arrayed(IrRole role) {

@@ -65,7 +65,7 @@ class Flags(ShaderTest):
             "-frobnicate": "unknown flag '-frobnicate'",
             "-Zi": "'-Zi' is not supported yet",
             "-Fh out.h": "'-Fh' is not supported yet",
-            "-reflection-json out.json": "'-reflection-json' is not supported yet",
+            "-module-name lights": "'-module-name' is not supported yet",
             "-target metal": "target 'metal' is not supported yet",
             "-HV 2019": "invalid value '2019' for '-HV'; expected 2016, 2017, 2018, 2021 or 202x",
             "-T ms_6_0": "invalid profile 'ms_6_0'",

@@ -1,0 +1,216 @@
+#include "ir/walk.h"
+#include "reflect/reflector.h"
+
+/* Fills in `binding`, and `buffer` and `counter` where it has them. */
+typedef void BindingStyle(Reflector *reflector, IrParameter parameter, RefractVariable *variable);
+
+static const Declared *declared_of(const Reflector *reflector, const IrGlobal *global) {
+    return &reflector->declared[global->id];
+}
+
+/* `own` is the binding of the parameter's global. */
+static void bind_global(Reflector *reflector, IrParameter parameter, RefractVariable *variable, RefractBinding own) {
+    if (parameter.member == IR_UNSTATED) {
+        variable->binding = reflect_binding(reflector, own);
+        return;
+    }
+    const Layout *contents = reflect_buffer_layout(reflector, &declared_of(reflector, parameter.global)->original);
+    const RefractVariable *field = reflect_laid_out_type(reflector, contents)->fields[parameter.member];
+    variable->type = field->type;
+    variable->binding = field->binding;
+    variable->buffer = reflect_binding(reflector, own);
+}
+
+static void bind_by_register(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
+    bind_global(reflector, parameter, variable, declared_of(reflector, parameter.global)->direct3d);
+}
+
+static RefractBinding descriptor_of(const IrGlobal *global) {
+    const IrBinding *binding = &global->binding;
+    if (binding->flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD))
+        return (RefractBinding){binding->flags & BINDING_PUSH_CONSTANT ? REFRACT_BINDING_PUSH_CONSTANT
+                                                                       : REFRACT_BINDING_SHADER_RECORD,
+                                0, 1, 0};
+    return (RefractBinding){REFRACT_BINDING_DESCRIPTOR, (unsigned)binding->vulkan_binding, 1,
+                            (unsigned)binding->vulkan_set};
+}
+
+static void bind_by_descriptor(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
+    bind_global(reflector, parameter, variable, descriptor_of(parameter.global));
+    if (parameter.global->binding.counter)
+        variable->counter = reflect_binding(reflector, descriptor_of(parameter.global->binding.counter));
+}
+
+static void bind_in_block(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
+    const HostPlace *place = host_place(reflector->host, parameter.global, parameter.member);
+    if (place && parameter.member != IR_UNSTATED) {
+        variable->type = reflect_laid_out_type(reflector, host_member(place).layout);
+        parameter.member = IR_UNSTATED;
+    }
+    place = place ? place : host_place(reflector->host, parameter.global, IR_UNSTATED);
+    bind_global(
+        reflector, parameter, variable,
+        place ? (RefractBinding){REFRACT_BINDING_UNIFORM, host_member(place).offset, host_member(place).layout->size, 0}
+              : (RefractBinding){.kind = REFRACT_BINDING_SHADER_RECORD, .count = 1});
+}
+
+static BindingStyle *style_of(Target target) {
+    static BindingStyle *const styles[] = {[TARGET_SPIRV] = bind_by_descriptor,
+                                           [TARGET_CUDA] = bind_in_block,
+                                           [TARGET_PTX] = bind_in_block,
+                                           [TARGET_C] = bind_in_block};
+    return target < COUNT_OF(styles) && styles[target] ? styles[target] : bind_by_register;
+}
+
+static const RefractVariable *reflect_parameter(Reflector *reflector, IrParameter parameter) {
+    const Declared *declared = declared_of(reflector, parameter.global);
+    const IrGlobal *original = &declared->original;
+    RefractVariable *variable = NEW(reflector->arena, RefractVariable);
+    variable->name = ir_parameter_field((IrParameter){(IrGlobal *)original, parameter.member})->name->text;
+    if (original->space == SPACE_SPECIALIZATION) {
+        variable->type = reflect_plain_type(reflector, original->field.type);
+        variable->binding = reflect_binding(
+            reflector, (RefractBinding){REFRACT_BINDING_SPECIALIZATION_CONSTANT, original->index, 1, 0});
+        return variable;
+    }
+    if (parameter.member == IR_UNSTATED)
+        variable->type = reflect_resource_type(reflector, original);
+    variable->direct3d = &declared->direct3d;
+    if (original->binding.format != FORMAT_UNSTATED)
+        variable->format = image_format_name(original->binding.format);
+    style_of(reflector->options->target)(reflector, parameter, variable);
+    return variable;
+}
+
+Reflector *reflect_begin(IrModule *module, const Options *options) {
+    Arena *arena = module->arena;
+    Reflector *reflector = NEW(arena, Reflector);
+    *reflector = (Reflector){.module = module,
+                             .options = options,
+                             .arena = arena,
+                             .layouts = {.module = module},
+                             .entry_points = NEW_ARRAY(arena, IrEntryPoint, module->entry_points.count),
+                             .declared = NEW_ARRAY(arena, Declared, module->global_count),
+                             .declared_count = module->global_count};
+    if (style_of(options->target) == bind_in_block)
+        reflector->host = host_abi_create(module, options);
+    ARRAY_EACH (i, module->parameters)
+        ARRAY_PUSH(arena, reflector->parameters, module->parameters.items[i]);
+    ARRAY_EACH (i, module->globals) {
+        IrGlobal *global = module->globals.items[i];
+        if (global->space == SPACE_RESOURCE || global->space == SPACE_SPECIALIZATION)
+            reflector->declared[global->id] = (Declared){.global = global, .original = *global};
+        if (global->space == SPACE_SPECIALIZATION && options->target == TARGET_SPIRV)
+            ARRAY_PUSH(arena, reflector->parameters, (IrParameter){global, IR_UNSTATED});
+    }
+    ARRAY_EACH (i, module->entry_points) {
+        IrEntryPoint *copy = &reflector->entry_points[i];
+        *copy = *module->entry_points.items[i];
+        copy->stage_globals = (IrGlobalList){0};
+        ARRAY_EACH (j, module->entry_points.items[i]->stage_globals) {
+            const IrGlobal *global = module->entry_points.items[i]->stage_globals.items[j];
+            ARRAY_PUSH(arena, copy->stage_globals, arena_copy(arena, global, sizeof *global));
+        }
+    }
+    return reflector;
+}
+
+typedef struct UseFinder {
+    Reflector *reflector;
+    bool *is_used;    /* By the id of a global. */
+    bool *is_visited; /* By the id of a function. */
+} UseFinder;
+
+static void note_uses(void *state, IrValue *instruction) {
+    UseFinder *finder = state;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = instruction->operands[i];
+        if (operand->op == IR_GLOBAL && operand->global->id < finder->reflector->declared_count)
+            finder->is_used[operand->global->id] = finder->reflector->declared[operand->global->id].is_used = true;
+    }
+    if (instruction->op == IR_CALL && !finder->is_visited[instruction->callee->id]) {
+        finder->is_visited[instruction->callee->id] = true;
+        ir_walk(&instruction->callee->body, note_uses, finder);
+    }
+}
+
+/* For each global parameter. */
+static const bool *find_uses(Reflector *reflector, const IrFunction *function, const IrFunction *patch_function) {
+    Arena *arena = reflector->arena;
+    UseFinder finder = {reflector, NEW_ARRAY(arena, bool, reflector->declared_count),
+                        NEW_ARRAY(arena, bool, reflector->module->function_count)};
+    ir_walk(&function->body, note_uses, &finder);
+    if (patch_function)
+        ir_walk(&patch_function->body, note_uses, &finder);
+    bool *uses = NEW_ARRAY(arena, bool, reflector->parameters.count);
+    ARRAY_EACH (i, reflector->parameters)
+        uses[i] = finder.is_used[reflector->parameters.items[i].global->id];
+    return uses;
+}
+
+/* Uniform and varying parameters are listed apart in the IR. Their places in the source give their order. */
+static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
+    Signature signature = flatten_signature(reflector->module, entry_point);
+    if (reflector->options->target != TARGET_SPIRV)
+        ARRAY_EACH (i, signature)
+            signature.items[i].varying.location = IR_UNSTATED;
+    assign_locations(reflector->module->context, signature, reflector->options);
+    IrParameterList uniforms = entry_point->parameters;
+    VariableList variables = {0};
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < entry_point->stage_globals.count && !result->result; i++) {
+        const IrGlobal *global = entry_point->stage_globals.items[i];
+        if (global->role >= ROLE_OUTPUT_PATCH && global->role <= ROLE_PATCH_OUTPUT)
+            break;
+        while (next < uniforms.count && ir_parameter_field(uniforms.items[next])->location < global->field.location)
+            ARRAY_PUSH(reflector->arena, variables, reflect_parameter(reflector, uniforms.items[next++]));
+        RefractVariable *variable = reflect_stage_global(reflector, global, signature);
+        if (global->role == ROLE_OUTPUT && global->field.location == entry_point->function->location) {
+            variable->name = NULL;
+            result->result = variable;
+        } else {
+            ARRAY_PUSH(reflector->arena, variables, variable);
+        }
+    }
+    while (next < uniforms.count)
+        ARRAY_PUSH(reflector->arena, variables, reflect_parameter(reflector, uniforms.items[next++]));
+    result->parameters = variables.items;
+    result->parameter_count = variables.count;
+}
+
+static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
+    const Options *options = reflector->options;
+    result->name = result->symbol = entry_point->name->text;
+    if (reflector->host)
+        result->symbol = host_symbol(reflector->arena, entry_point);
+    else if (options->target == TARGET_SPIRV && options->vulkan.entry_name)
+        result->symbol = options->vulkan.entry_name;
+    result->stage = entry_point->stage == STAGE_PIXEL ? "fragment" : stage_name(entry_point->stage);
+    for (int axis = 0; axis < 3; axis++)
+        result->group_size[axis] = entry_point->attributes.group_size[axis];
+    reflect_signature(reflector, entry_point, result);
+}
+
+const RefractReflection *reflect_finish(Reflector *reflector) {
+    const IrModule *module = reflector->module;
+    Arena *arena = reflector->arena;
+    uint32_t count = module->entry_points.count;
+    RefractEntryPoint **entry_points = NEW_ARRAY(arena, RefractEntryPoint *, count);
+    ARRAY_EACH (i, module->entry_points) {
+        const IrEntryPoint *compiled = module->entry_points.items[i];
+        entry_points[i] = NEW(arena, RefractEntryPoint);
+        entry_points[i]->uses = find_uses(reflector, compiled->function, compiled->patch_function);
+    }
+    ARRAY_EACH (i, module->functions)
+        if (module->functions.items[i]->is_exported)
+            find_uses(reflector, module->functions.items[i], NULL);
+    reflect_assign_registers(reflector);
+    for (uint32_t i = 0; i < count; i++)
+        reflect_entry_point(reflector, &reflector->entry_points[i], entry_points[i]);
+    VariableList parameters = {0};
+    ARRAY_EACH (i, reflector->parameters)
+        ARRAY_PUSH(arena, parameters, reflect_parameter(reflector, reflector->parameters.items[i]));
+    RefractReflection reflection = {parameters.count, count, parameters.items,
+                                    (const RefractEntryPoint *const *)entry_points};
+    return arena_copy(arena, &reflection, sizeof reflection);
+}
