@@ -66,7 +66,7 @@ static unsigned required_word(const Chooser *chooser, AttributeKind kind, const 
     const Attribute *attribute = required(chooser, kind);
     while (attribute && words->text && !equal_ignoring_case(words->text, attribute->text->text))
         words++;
-    if (!words->text)
+    if (attribute && !words->text)
         report_error(chooser->context, attribute->location, "'%s' is not a valid %s", attribute->text->text,
                      attribute_name(kind));
     return words->value;
