@@ -47,6 +47,8 @@ static OutputList translate(const Request *request, const TokenList *tokens) {
     Context *context = request->context;
     const Options *options = &request->options;
     IrModule *module = request->action == ACTION_CHECK ? NULL : ir_module_create(context);
+    if (module)
+        module->keeps_names = target_keeps_names(options->target);
     if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
         return (OutputList){0};
     if (request->action == ACTION_COMPILE)

@@ -167,6 +167,8 @@ struct IrFunction {
     uint32_t lacks; /* The IrContents that the last rewrite did not meet. */
     bool is_exported;
     bool is_imported; /* It has parameters but no instructions. */
+    bool is_native;   /* Imported from a source target's own language, and not listed in the module. */
+    uint8_t native_traits;
 };
 
 typedef enum IrSpace {
@@ -258,6 +260,11 @@ typedef struct IrEntryPoint {
     IrParameterList parameters; /* Its uniform and resource parameters, in order. */
 } IrEntryPoint;
 
+typedef struct IrNamedValue {
+    IrValue *value; /* Or whatever has replaced it. */
+    Name *name;
+} IrNamedValue;
+
 struct IrModule {
     Context *context;
     Arena *arena;
@@ -270,6 +277,8 @@ struct IrModule {
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once
      * those flags are in place. */
     bool folds_inexactly;
+    bool keeps_names; /* The target writes source code, and wants `named_values`. */
+    Array(IrNamedValue) named_values;
 
     Set types, constants;
     const IrType *void_type, *scalar_types[SCALAR_COUNT];
@@ -291,6 +300,12 @@ IrValue *ir_value_create(IrModule *module, IrOp op, const IrType *type, uint32_t
 void ir_add_operands(IrModule *module, IrValue *instruction, IrValue *const *operands, uint32_t count);
 IrValue *ir_add_parameter(IrModule *module, IrRegion *region, const IrType *type);
 IrValue *ir_add_result(IrModule *module, IrValue *control, const IrType *type);
+
+/* Records what the source calls a value that needs no variable. */
+static inline void ir_name_value(IrModule *module, IrValue *value, Name *name) {
+    if (module->keeps_names && name)
+        ARRAY_PUSH(module->arena, module->named_values, (IrNamedValue){value, name});
+}
 
 /* Constants are interned. */
 IrValue *ir_constant(IrModule *module, ScalarKind scalar, Number number);

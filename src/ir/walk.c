@@ -24,6 +24,10 @@ static void find_edges(IrModule *module, IrRegion *region) {
     }
 }
 
+void ir_find_function_edges(IrModule *module, IrFunction *function) {
+    find_edges(module, &function->body);
+}
+
 void ir_find_edges(IrModule *module) {
     ARRAY_EACH (i, module->functions)
         find_edges(module, &module->functions.items[i]->body);

@@ -14,6 +14,7 @@ void ir_forget_edges(IrValue *control);
 
 /* Fills those lists in a module that was not made with a builder. */
 void ir_find_edges(IrModule *module);
+void ir_find_function_edges(IrModule *module, IrFunction *function);
 
 static inline uint32_t ir_region_count(const IrValue *instruction) {
     return ir_has_trait(instruction, IR_TRAIT_CONTROL) ? instruction->control->region_count : 0;

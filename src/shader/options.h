@@ -7,6 +7,10 @@
 
 typedef enum Target { TARGET_DXIL, TARGET_SPIRV, TARGET_CUDA, TARGET_PTX, TARGET_C, TARGET_HLSL } Target;
 
+static inline bool target_keeps_names(Target target) {
+    return target != TARGET_DXIL && target != TARGET_SPIRV;
+}
+
 typedef enum Language { LANGUAGE_HLSL, LANGUAGE_SLANG, LANGUAGE_WGSL } Language;
 
 typedef enum HlslVersion {
@@ -98,6 +102,7 @@ typedef struct Options {
     bool packs_signatures;
     Denormals denormals; /* Of 32-bit floats. */
     uint32_t optimization_level;
+    bool omits_line_directives; /* From generated source code. */
 
     uint32_t default_space; /* Of resources that state none. */
     VulkanOptions vulkan;

@@ -1,11 +1,13 @@
 /* A jump that must cross a block, a switch or a loop exits from that instead, with a flag and its values as further
  * results. An IF on the flag then makes the jump again, one level further out. */
+#include "ir/walk.h"
 #include "pass/legalize/legalize.h"
 
 /* A block, a switch or a loop that the walk is in. */
 typedef struct Level {
     IrValue *control;
     struct Level *loop;    /* The innermost, which may be this one. */
+    bool has_only_breaks;  /* As in C, where `break` leaves the innermost level and a block is a loop of one round. */
     IrValueList exits;     /* Its own. */
     IrValueList crossings; /* Jumps that start inside it and go too far. */
 } Level;
@@ -46,7 +48,8 @@ static void wrap_deeply_exited_branches(IrModule *module, const IrRegion *region
 static void note_jump(Arena *scratch, IrValue *jump, Level *level) {
     if (jump->target->op == IR_IF)
         return;
-    Level *reached = jump->target->op == IR_LOOP ? level->loop : level;
+    bool goes_to_loop = level->has_only_breaks ? jump->op == IR_CONTINUE : jump->target->op == IR_LOOP;
+    Level *reached = goes_to_loop ? level->loop : level;
     if (reached->control != jump->target)
         ARRAY_PUSH(scratch, level->crossings, jump);
     else if (jump->op == IR_EXIT)
@@ -115,8 +118,8 @@ static void resume_jump(IrModule *module, IrValue *control, const Destination *d
 static void flatten_region(IrModule *module, const IrRegion *region, Level *level);
 
 static void flatten_level(IrModule *module, IrValue *control, Level *outer) {
-    Level level = {.control = control, .loop = outer ? outer->loop : NULL};
-    if (control->op == IR_LOOP)
+    Level level = {.control = control, .loop = outer->loop, .has_only_breaks = outer->has_only_breaks};
+    if (control->op == IR_LOOP || (control->op == IR_BLOCK && level.has_only_breaks))
         level.loop = &level;
     for (uint32_t i = 0; i < control->control->region_count; i++)
         flatten_region(module, ir_region(control, i), &level);
@@ -146,7 +149,14 @@ static void flatten_region(IrModule *module, const IrRegion *region, Level *leve
 
 static void run(IrModule *module, IrFunction *function) {
     wrap_deeply_exited_branches(module, &function->body, NULL);
-    flatten_region(module, &function->body, NULL);
+    flatten_region(module, &function->body, &(Level){0});
+}
+
+static void run_for_breaks(IrModule *module, IrFunction *function) {
+    wrap_deeply_exited_branches(module, &function->body, NULL);
+    flatten_region(module, &function->body, &(Level){.has_only_breaks = true});
+    ir_find_function_edges(module, function);
 }
 
 const Pass flatten_exits = {"flatten_exits", .run_on_function = run};
+const Pass flatten_exits_to_breaks = {"flatten_exits_to_breaks", .run_on_function = run_for_breaks};

@@ -37,4 +37,8 @@ IrValue *expand_operation(IrBuilder *builder, IrValue *instruction);
  * innermost block or switch inside that. No rewrite may follow, as it could undo this. */
 extern const Pass flatten_exits;
 
+/* The same for C's `break` and `continue`: an EXIT leaves the innermost block, switch or loop, and a CONTINUE crosses
+ * only switches. */
+extern const Pass flatten_exits_to_breaks;
+
 #endif

@@ -10,8 +10,13 @@
 
 typedef struct Inliner {
     CallGraph graph;
-    IrValueList blocks; /* That stand for the calls being expanded. A return is an exit from the last. */
+    const bool *is_chosen; /* By function id. NULL chooses all. */
+    IrValueList blocks;    /* That stand for the calls being expanded. A return is an exit from the last. */
 } Inliner;
+
+static bool is_inlined(const Inliner *inliner, const IrFunction *function) {
+    return !function->is_imported && (!inliner->is_chosen || inliner->is_chosen[function->id]);
+}
 
 static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     Inliner *inliner = rewriter->state;
@@ -20,8 +25,10 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     if (rewriter->copied_count > LIMIT_EXPANSION)
         report_fatal(module->context, call->location, "inlining calls makes more than %d instructions",
                      LIMIT_EXPANSION);
-    ARRAY_EACH (i, callee->body.parameters)
+    ARRAY_EACH (i, callee->body.parameters) {
         callee->body.parameters.items[i]->replacement = call->operands[i];
+        ir_name_value(module, call->operands[i], callee->body.parameters.items[i]->name);
+    }
     IrValue *block = ir_open_control(&rewriter->builder, IR_BLOCK, 1, NULL, 0);
     IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_result(module, block, call->type);
     ARRAY_PUSH(&module->context->scratch, inliner->blocks, block);
@@ -32,7 +39,7 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
 
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     Inliner *inliner = rewriter->state;
-    if (instruction->op == IR_CALL && !instruction->callee->is_imported)
+    if (instruction->op == IR_CALL && is_inlined(inliner, instruction->callee))
         return expand_call(rewriter, instruction);
     if (instruction->op == IR_RETURN && inliner->blocks.count) {
         instruction->op = IR_EXIT;
@@ -54,26 +61,31 @@ static void simplify(IrModule *module, IrFunction *function) {
     run_pass_on_function(module, function, &remove_dead_code);
 }
 
-static void run(IrModule *module, const Options *options) {
-    (void)options;
-    Inliner inliner = {.graph = find_call_graph(module)};
+void inline_chosen_calls(IrModule *module, const bool *is_chosen) {
+    Inliner inliner = {.graph = find_call_graph(module), .is_chosen = is_chosen};
     IrRewriter rewriter = {.visit = visit, .finish = finish, .state = &inliner};
     module->functions.count = 0;
     ARRAY_EACH (i, inliner.graph.order) {
         IrFunction *function = inliner.graph.order.items[i];
         const CallNode *node = &inliner.graph.nodes[function->id];
-        if (node->is_root || function->is_imported)
+        bool stays = node->is_root || !is_inlined(&inliner, function);
+        if (stays)
             ARRAY_PUSH(module->arena, module->functions, function);
-        if (function->is_imported || (!node->is_root && node->call_count == 1))
+        if (function->is_imported || (!stays && node->call_count == 1))
             continue;
         ir_rewrite_function(&rewriter, module, function);
-        if (node->call_count)
+        if (node->call_count && !is_chosen)
             simplify(module, function);
     }
     /* Copying left replacements in the originals, which a rewrite clears. */
     ARRAY_EACH (i, module->functions)
         if (module->functions.items[i]->is_exported)
             ir_rewrite_function(&rewriter, module, module->functions.items[i]);
+}
+
+static void run(IrModule *module, const Options *options) {
+    (void)options;
+    inline_chosen_calls(module, NULL);
 }
 
 const Pass inline_calls = {"inline_calls", .run = run};

@@ -17,4 +17,8 @@ extern const Pass remove_dead_code;
 extern const Pass narrow_loads;
 extern const Pass trace_resources;
 
+/* inline_calls for only some functions, given by id. The module then lists the others after their callees. It takes
+ * from the context's scratch arena. */
+void inline_chosen_calls(IrModule *module, const bool *is_chosen);
+
 #endif

@@ -11,6 +11,7 @@ static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *v
         value = ir_unary(&lowering->builder, IR_PRECISE, value);
     if (value && !variable->is_assigned && (!value->type->holds_array || ir_is_constant(value))) {
         *bound = value;
+        ir_name_value(lowering->module, value, variable->name);
         return;
     }
     if (!*bound)

@@ -1,0 +1,66 @@
+#include "target/text/pipeline.h"
+
+#include "analysis/call_graph.h"
+#include "ir/walk.h"
+#include "pass/normalize/passes.h"
+
+typedef struct Chooser {
+    Inlining inlining;
+    bool *needs_entry_point; /* By function id. */
+    const IrFunction *function;
+} Chooser;
+
+static void find_need(void *state, IrValue *instruction) {
+    Chooser *chooser = state;
+    chooser->needs_entry_point[chooser->function->id] |= instruction->op == IR_CALL
+                                                             ? chooser->needs_entry_point[instruction->callee->id]
+                                                             : chooser->inlining.needs_entry_point(instruction);
+}
+
+static void choose_wrapped_function(const CallGraph *graph, const IrFunction *wrapper, bool *is_chosen) {
+    if (!wrapper)
+        return;
+    const CallNode *node = &graph->nodes[wrapper->id];
+    ARRAY_EACH (i, node->calls)
+        if (node->calls.items[i]->callee->name == wrapper->name)
+            is_chosen[node->calls.items[i]->callee->id] = true;
+}
+
+static const bool *choose_functions(IrModule *module, Inlining inlining) {
+    Arena *scratch = &module->context->scratch;
+    CallGraph graph = find_call_graph(module);
+    bool *is_chosen = NEW_ARRAY(scratch, bool, module->function_count);
+    Chooser chooser = {inlining, NEW_ARRAY(scratch, bool, module->function_count), NULL};
+    ARRAY_EACH (i, graph.order) {
+        const IrFunction *function = chooser.function = graph.order.items[i];
+        if (inlining.needs_entry_point)
+            ir_walk(&function->body, find_need, &chooser);
+        is_chosen[function->id] =
+            chooser.needs_entry_point[function->id] || (inlining.lacks_signature && inlining.lacks_signature(function));
+    }
+    for (uint32_t i = 0; inlining.joins_entry_points && i < module->entry_points.count; i++) {
+        choose_wrapped_function(&graph, module->entry_points.items[i]->function, is_chosen);
+        choose_wrapped_function(&graph, module->entry_points.items[i]->patch_function, is_chosen);
+    }
+    return is_chosen;
+}
+
+bool printer_prepare(IrModule *module, const Options *options, Inlining inlining) {
+    static const Pass *const passes[] = {&remove_dead_code};
+    ArenaMark mark = arena_mark(&module->context->scratch);
+    inline_chosen_calls(module, choose_functions(module, inlining));
+    arena_rewind(&module->context->scratch, mark);
+    return run_passes(module, options, passes, COUNT_OF(passes));
+}
+
+IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,
+                              IrValue *const *operands, uint32_t count) {
+    IrModule *module = builder->module;
+    IrFunction *native = ir_function_create(module, name_from(&module->context->names, pattern), result, NO_LOCATION);
+    module->functions.count--;
+    native->is_imported = native->is_native = true;
+    native->native_traits = (uint8_t)traits;
+    for (uint32_t i = 0; i < count; i++)
+        ir_add_parameter(module, &native->body, operands[i]->type);
+    return ir_call(builder, native, operands);
+}

@@ -1,0 +1,26 @@
+/* The passes that a target which keeps functions, loops and names starts with. */
+#ifndef TARGET_TEXT_PIPELINE_H
+#define TARGET_TEXT_PIPELINE_H
+
+#include "ir/builder.h"
+#include "shader/options.h"
+
+typedef struct Inlining {
+    bool joins_entry_points; /* The user's function goes into the one that the front end put around it. */
+    /* Or NULL. A function that holds such an instruction is inlined, and so are those that call it. */
+    bool (*needs_entry_point)(const IrValue *instruction);
+    /* Or NULL. Whether the target cannot say the function's parameters or result. */
+    bool (*lacks_signature)(const IrFunction *function);
+} Inlining;
+
+/* Afterwards `module->functions` has only those that are reached, each after its callees, and none has dead code. The
+ * source's variables are still variables, and PRECISE and NON_UNIFORM are still there. A target may go on with any
+ * shared pass: the printer also takes values in SSA form. Returns whether no error was reported. */
+bool printer_prepare(IrModule *module, const Options *options, Inlining inlining);
+
+/* Builds something that only the target knows, as a call that is printed by the pattern of a postfix Form. The traits
+ * are IrTraits: they limit how far the printer moves it. Passes take it for any other call. */
+IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,
+                              IrValue *const *operands, uint32_t count);
+
+#endif

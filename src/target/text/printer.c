@@ -1,0 +1,73 @@
+/* The output, and its #line directives. */
+#include "pass/legalize/legalize.h"
+#include "target/text/plan.h"
+
+void printer_start(Printer *printer, const Dialect *dialect, void *state, IrModule *module, const Options *options) {
+    Arena *arena = module->arena;
+    ARRAY_EACH (i, module->functions)
+        run_pass_on_function(module, module->functions.items[i], &flatten_exits_to_breaks);
+    *printer = (Printer){.dialect = dialect,
+                         .state = state,
+                         .module = module,
+                         .options = options,
+                         .arena = arena,
+                         .definitions = {.arena = arena},
+                         .code = {.arena = arena},
+                         .plans = NEW_ARRAY(arena, ValuePlan, module->value_count),
+                         .function_traits = NEW_ARRAY(arena, uint8_t, module->function_count),
+                         .function_names = NEW_ARRAY(arena, const char *, module->function_count),
+                         .global_names = NEW_ARRAY(arena, const char *, module->global_count)};
+    printer_reserve_words(printer);
+    ARRAY_EACH (i, module->named_values) {
+        ValuePlan *plan = plan_of(printer, ir_resolve(module->named_values.items[i].value));
+        plan->wanted = plan->wanted ? plan->wanted : module->named_values.items[i].name;
+    }
+}
+
+Text printer_finish(Printer *printer) {
+    text_append(&printer->definitions, text_string(&printer->code));
+    return printer->definitions;
+}
+
+bool printer_is_new(Printer *printer, const char *key) {
+    Name *name = name_from(&printer->module->context->names, key);
+    if (map_get(&printer->defined, (uintptr_t)name))
+        return false;
+    map_put(printer->arena, &printer->defined, (uintptr_t)name, name);
+    return true;
+}
+
+void printer_define(Printer *printer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&printer->definitions, format, arguments);
+    va_end(arguments);
+    text_append(&printer->definitions, "\n\n");
+}
+
+static void mark_line(Printer *printer, Location location) {
+    Position position = sources_position(&printer->module->context->sources, location);
+    if (!printer->path || strcmp(position.path, printer->path) != 0)
+        text_format(&printer->code, "#line %u %s\n", position.line,
+                    printer_quote(printer, position.path, strlen(position.path)));
+    else if (position.line != printer->line)
+        text_format(&printer->code, "#line %u\n", position.line);
+    printer->path = position.path;
+    printer->line = position.line;
+}
+
+void printer_line(Printer *printer, Location location, const char *format, ...) {
+    enum { DEEPEST_INDENT = 40 };
+    if (location && !printer->options->omits_line_directives)
+        mark_line(printer, location);
+    for (uint32_t i = 0; i < printer->depth && i < DEEPEST_INDENT; i++)
+        text_append(&printer->code, "    ");
+    uint32_t start = printer->code.length;
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&printer->code, format, arguments);
+    va_end(arguments);
+    text_append_character(&printer->code, '\n');
+    for (uint32_t i = start; i < printer->code.length; i++)
+        printer->line += printer->code.bytes[i] == '\n';
+}
