@@ -27,3 +27,14 @@ IrGlobal *handle_global(const IrValue *handle) {
     const IrValue *root = ir_pointer_root(handle->operands[0]);
     return root->op == IR_GLOBAL && root->global->space == SPACE_RESOURCE ? root->global : NULL;
 }
+
+bool load_may_be_coherent(const IrValue *load) {
+    const IrValue *source = ir_pointer_root(load->operands[0]);
+    if (load->op == IR_LOAD && !is_pointer_from_handle(source))
+        return false;
+    const IrValue *handle = load->op == IR_LOAD ? source->operands[0] : source;
+    if (resource_is_read_only(handle->type))
+        return false;
+    const IrGlobal *global = handle_global(handle);
+    return !global || global->binding.flags & BINDING_COHERENT;
+}

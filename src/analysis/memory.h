@@ -16,6 +16,9 @@ static inline bool resource_is_read_only(const IrType *type) {
 /* The global of SPACE_RESOURCE that a handle is loaded from, or NULL. */
 IrGlobal *handle_global(const IrValue *handle);
 
+/* Whether a LOAD or a TEXTURE_LOAD may be meant to see what other invocations write in the meantime. */
+bool load_may_be_coherent(const IrValue *load);
+
 /* The VARIABLE that the value points into, or NULL. */
 static inline IrValue *pointer_variable(IrValue *value) {
     IrValue *root = ir_pointer_root(value);

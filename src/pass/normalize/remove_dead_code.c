@@ -1,6 +1,7 @@
 /* Needs nothing.
  * Establishes that every instruction, result and region parameter contributes to an effect. A variable that is never
- * read goes with its stores, and a loop without effects is taken to end. */
+ * read goes with its stores, and a loop without effects is taken to end. A coherent load counts as an effect, since a
+ * loop may do nothing but wait for it to change. */
 #include "analysis/dependence.h"
 #include "analysis/memory.h"
 #include "ir/walk.h"
@@ -10,6 +11,8 @@ static bool has_effect(const IrValue *instruction) {
     if (instruction->op == IR_STORE) /* One to a buffer keeps the buffer bound, whatever it stores. */
         return instruction->operands[1]->op != IR_UNDEFINED ||
                is_pointer_from_handle(ir_pointer_root(instruction->operands[0]));
+    if (instruction->op == IR_LOAD || instruction->op == IR_TEXTURE_LOAD)
+        return load_may_be_coherent(instruction);
     return ir_has_trait(instruction, IR_TRAIT_WRITES) || instruction->op == IR_RETURN;
 }
 

@@ -103,19 +103,11 @@ static uint32_t later_of(uint32_t left, uint32_t right) {
     return left > right ? left : right;
 }
 
-/* Whether others may write there at any time, and a load is meant to see it. */
-static bool is_coherent(const IrValue *root) {
-    if (!is_pointer_from_handle(root))
-        return false;
-    const IrGlobal *global = handle_global(root->operands[0]);
-    return !global || global->binding.flags & BINDING_COHERENT;
-}
-
 static IrValue *visit_load(Sharer *sharer, IrValue *load) {
     IrValue *root = ir_pointer_root(load->operands[0]);
     if (pointer_is_read_only(root))
         return share(sharer, load, 0);
-    if (is_coherent(root))
+    if (load_may_be_coherent(load))
         return load;
     return share(sharer, load, later_of(sharer->loop_time, root->op == IR_VARIABLE ? root->note : sharer->write_time));
 }
