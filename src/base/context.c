@@ -2,8 +2,11 @@
 
 #include "base/limits.h"
 
-static const char *const warning_names[] = {
-#define WARNING(identifier, name) name,
+static const struct {
+    const char *name;
+    Severity severity;
+} warnings[] = {
+#define WARNING(identifier, name, severity) {name, SEVERITY_##severity},
 #include "base/warnings.def"
 #undef WARNING
 };
@@ -21,13 +24,13 @@ void context_release(Context *context) {
 
 Warning warning_named(const char *name) {
     Warning warning = 0;
-    while (warning < WARNING_COUNT && strcmp(warning_names[warning], name) != 0)
+    while (warning < WARNING_COUNT && strcmp(warnings[warning].name, name) != 0)
         warning++;
     return warning;
 }
 
 const char *warning_name(Warning warning) {
-    return warning_names[warning];
+    return warnings[warning].name;
 }
 
 /* Inlining, unrolling and templates bring one place up many times. */
@@ -75,8 +78,9 @@ void report_warning(Context *context, Warning warning, Location location, const 
         context->last_was_dropped = true;
         return;
     }
-    Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warning_names[warning]};
-    if (level == LEVEL_ERROR || (level == LEVEL_UNSTATED && context->warnings_are_errors)) {
+    Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warnings[warning].name};
+    if (level == LEVEL_ERROR ||
+        (level == LEVEL_UNSTATED && (context->warnings_are_errors || warnings[warning].severity == SEVERITY_ERROR))) {
         diagnostic.severity = SEVERITY_ERROR;
         count_error(context);
     }

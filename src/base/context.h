@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 typedef enum Warning {
-#define WARNING(identifier, name) WARNING_##identifier,
+#define WARNING(identifier, name, severity) WARNING_##identifier,
 #include "base/warnings.def"
 #undef WARNING
     WARNING_COUNT

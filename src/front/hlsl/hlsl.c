@@ -7,12 +7,23 @@ bool hlsl_dump_syntax(Context *context, const Options *options, const TokenList 
     return !context->error_count;
 }
 
+static void move_diagnostics_last(Context *context, uint32_t start, uint32_t end) {
+    Diagnostic *items = context->diagnostics.items;
+    size_t size = (end - start) * sizeof *items, later_count = context->diagnostics.count - end;
+    const Diagnostic *moved = arena_copy(&context->arena, items + start, size);
+    memmove(items + start, items + end, later_count * sizeof *items);
+    memcpy(items + start + later_count, moved, size);
+}
+
 bool hlsl_translate(Context *context, const Options *options, const TokenList *tokens, IrModule *module) {
+    uint32_t earlier_count = context->diagnostics.count;
     const Declaration *declarations = parse_translation_unit(context, options, tokens);
-    /* What the parser skipped would come back as a flood of undeclared names. */
-    if (context->error_count)
-        return false;
+    uint32_t parsed_count = context->diagnostics.count;
+    bool has_syntax_errors = context->error_count;
     Program *program = check_program(context, options, declarations);
+    /* The checker saw only what stands before the first syntax error, so its findings go first. */
+    if (has_syntax_errors)
+        move_diagnostics_last(context, earlier_count, parsed_count);
     if (module && !context->error_count)
         choose_entry_points(context, options, program);
     if (module && !context->error_count)

@@ -1,7 +1,15 @@
 // RUN: refract -fsyntax-only
-int partial(int x) { // warning: 'partial' can reach its end without returning a value
+int partial(int x) {
     if (x)
         return 1;
+} // error: 'partial' can reach its end without returning a value
+
+int whole(int x) {
+    while (true)
+        switch (x) {
+        case 0: break;
+        default: return 1; break;
+        }
 }
 
 int main(int x) {

@@ -5,7 +5,7 @@ void fill(out float x) { x = 1; }
 
 void main(float2 pair, uint own) {
     const float fixed = 1;
-    fixed = 2;               // error: cannot write to the constant 'fixed'
+    fixed = 2;               // error: cannot write to a constant
     scale = 2;               // error: a global that is not static is read-only
     table[0] = 1;            // error: cannot write to this part of a 'StructuredBuffer<uint>'
     pair.xx = pair;          // error: cannot write to this expression

@@ -188,7 +188,7 @@ IrValue *lower_atomic_on_bits(IntrinsicCall *call) {
 }
 
 IrValue *lower_barrier(IntrinsicCall *call) {
-    enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, GROUP_SYNC = 1, DEVICE_SCOPE = 4 };
+    enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, ALL_MEMORY = 15, GROUP_SYNC = 1, DEVICE_SCOPE = 4 };
     const IrValue *memory = call->operands[0], *semantics = call->operands[1];
     bool is_resource = memory->type->kind == IR_TYPE_RESOURCE;
     if ((!is_resource && memory->op != IR_CONSTANT) || semantics->op != IR_CONSTANT) {
@@ -197,6 +197,8 @@ IrValue *lower_barrier(IntrinsicCall *call) {
         return NULL;
     }
     Number kinds = is_resource ? UAV_MEMORY : memory->number;
+    if ((kinds != ALL_MEMORY && kinds > (UAV_MEMORY | GROUP_SHARED_MEMORY)) || semantics->number >= 2 * DEVICE_SCOPE)
+        report_error(call->lowering->context, call->builder->location, "these are not valid flags for Barrier");
     unsigned barrier = (kinds & UAV_MEMORY ? BARRIER_DEVICE_MEMORY : 0) |
                        (kinds & GROUP_SHARED_MEMORY ? BARRIER_GROUP_MEMORY : 0) |
                        (semantics->number & GROUP_SYNC ? BARRIER_WAIT : 0) |

@@ -90,6 +90,23 @@ static bool check_stage(Checker *checker, const Attribute *attribute, const Attr
     return !other;
 }
 
+static bool check_wave_size(Checker *checker, const Attribute *attribute, const Attribute *others) {
+    const uint32_t *sizes = attribute->numbers;
+    const Attribute *other = find_attribute(others, ATTRIBUTE_WAVE_SIZE);
+    const char *fault = NULL;
+    if (other && memcmp(other->numbers, sizes, sizeof other->numbers) != 0)
+        fault = "this WaveSize conflicts with another";
+    if (attribute->count > 1 &&
+        (sizes[0] > sizes[1] || (attribute->count > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))))
+        fault = "WaveSize takes the least size, the greatest, and a preferred one between them";
+    for (uint32_t i = 0; i < attribute->count; i++)
+        if (sizes[i] < 4 || sizes[i] > 128 || sizes[i] & (sizes[i] - 1))
+            fault = "a wave's size is a power of two from 4 to 128";
+    if (fault)
+        report_error(checker->context, attribute->location, "%s", fault);
+    return !fault;
+}
+
 static void report_unknown(Checker *checker, const Syntax *syntax) {
     const char *name = syntax->name->text;
     /* Each vk:: attribute changes the output, so passing over one would give wrong code. */
@@ -112,10 +129,17 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
         if (!check_arguments(checker, &attribute, syntax->arguments))
             continue;
         bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
-        if (!(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place)))
+        bool is_misplaced = !(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place));
+        if (is_misplaced && attribute.kind >= ATTRIBUTE_BINDING && attribute.kind <= ATTRIBUTE_INPUT_ATTACHMENT &&
+            checker->options->target == TARGET_SPIRV)
+            report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global",
+                         syntax->name->text);
+        else if (is_misplaced)
             report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,
                            "the attribute '%s' does not apply here and is ignored", syntax->name->text);
-        else if (attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier))
+        else if (attribute.kind == ATTRIBUTE_WAVE_SIZE
+                     ? check_wave_size(checker, &attribute, earlier)
+                     : attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier))
             earlier = arena_copy(checker->arena, &attribute, sizeof attribute);
     }
     return earlier;

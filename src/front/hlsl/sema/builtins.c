@@ -181,9 +181,7 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
 static const char *element_fault(const BuiltinType *builtin, const Type *element) {
     ResourceKind kind = builtin->kind == BUILTIN_RESOURCE ? builtin->resource.kind : RESOURCE_STRUCTURED_BUFFER;
     if (kind == RESOURCE_TEXTURE || kind == RESOURCE_SAMPLED_TEXTURE)
-        return type_is_arithmetic(element) && element->leaf_count <= 4 && (element->rows == 1 || element->columns == 1)
-                   ? NULL
-                   : "a scalar or a vector";
+        return type_is_arithmetic(element) && element->kind != TYPE_MATRIX ? NULL : "a scalar or a vector";
     if ((kind == RESOURCE_CONSTANT_BUFFER || kind == RESOURCE_TEXTURE_BUFFER) && element->kind != TYPE_STRUCT)
         return "a struct";
     return element->holds_object || element->kind == TYPE_STRING ? "data without resources" : NULL;
@@ -192,7 +190,10 @@ static const char *element_fault(const BuiltinType *builtin, const Type *element
 static const Type *instantiate_object(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
     bool is_patch = builtin->kind == BUILTIN_INPUT_PATCH || builtin->kind == BUILTIN_OUTPUT_PATCH;
     bool is_texture = builtin->kind == BUILTIN_RESOURCE && builtin->resource.kind <= RESOURCE_SAMPLED_TEXTURE;
-    BuiltinArguments arguments = {.element.type = is_texture ? type_vector(checker->types, COMPONENT_FLOAT, 4) : NULL};
+    bool has_default =
+        is_texture && (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->resource.shape == SHAPE_SUBPASS ||
+                       !(builtin->resource.flags & (RESOURCE_WRITABLE | RESOURCE_MULTISAMPLED)));
+    BuiltinArguments arguments = {.element.type = has_default ? type_vector(checker->types, COMPONENT_FLOAT, 4) : NULL};
     if (!read_arguments(checker, name, true, is_patch || builtin->resource.flags & RESOURCE_MULTISAMPLED, &arguments))
         return error_type(checker);
     const Type *element = arguments.element.type;

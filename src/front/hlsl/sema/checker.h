@@ -48,6 +48,7 @@ typedef struct Checker {
     SymbolList locals;
     SymbolList wanted; /* Functions of templates that are called and not yet checked. */
     Symbol *loose_uniforms;
+    uint32_t push_constant_count;
     Expression *error;
     bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
 } Checker;
@@ -211,9 +212,10 @@ typedef struct Deduction {
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument);
 bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right);
 
-/* statement.c */
+/* statement.c, completion.c */
 
 Statement *check_function_block(Checker *checker, const Syntax *block);
+bool can_complete(Checker *checker, Statement *first);
 
 /* expression.c, operator.c, access.c, call.c, initializer.c */
 

@@ -3,6 +3,8 @@
 
 static void check_typedef(Checker *checker, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
+    if (declaration->annotations && (declaration->annotations->semantic || declaration->annotations->register_class))
+        report_error(checker->context, declaration->location, "a typedef cannot have a semantic or a register");
     Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
     symbol->type = qualified.type;
     symbol->modifiers = qualified.modifiers;

@@ -147,6 +147,31 @@ static void read_input_primitive(const Chooser *chooser, const Symbol *parameter
     }
 }
 
+static void read_patch(const Chooser *chooser, const Symbol *parameter) {
+    StageAttributes *attributes = &chooser->entry->attributes;
+    bool is_own_output = chooser->entry->stage == STAGE_HULL && type_is_object(parameter->type, BUILTIN_OUTPUT_PATCH);
+    uint32_t *count = is_own_output ? &attributes->output_vertices : &attributes->input_control_points;
+    if (*count && *count != parameter->type->count)
+        report_error(chooser->context, parameter->location, "this patch should have %u control points, not %u", *count,
+                     parameter->type->count);
+    *count = parameter->type->count;
+}
+
+static void read_mesh_output(const Chooser *chooser, const Symbol *parameter) {
+    StageAttributes *attributes = &chooser->entry->attributes;
+    const Type *type = parameter->type;
+    uint32_t corners = attributes->output_primitive - PRIMITIVE_POINT + 1;
+    if (chooser->entry->stage != STAGE_MESH || type->kind != TYPE_ARRAY)
+        report_error(chooser->context, parameter->location,
+                     "only an array parameter of a mesh shader can be such an output");
+    else if (parameter->modifiers & MODIFIER(INDICES) && corners &&
+             (type->element->component != COMPONENT_UINT || type->element->leaf_count != corners))
+        report_error(chooser->context, parameter->location,
+                     "each primitive of this topology has %u indices of type 'uint'", corners);
+    *(parameter->modifiers & MODIFIER(VERTICES) ? &attributes->output_vertices : &attributes->output_primitives) =
+        type->count;
+}
+
 /* DXC reads `uniform` with a semantic as an input. */
 static bool is_uniform(const Chooser *chooser, const Symbol *parameter) {
     const Type *element = type_without_arrays(parameter->type);
@@ -195,14 +220,9 @@ static void read_parameter(const Chooser *chooser, Symbol *parameter) {
     } else if (stage == STAGE_GEOMETRY && type_is_object(type, BUILTIN_STREAM)) {
         attributes->output_primitive = type->object->primitive;
     } else if (stage >= STAGE_GEOMETRY && stage <= STAGE_DOMAIN && type_is_patch(type)) {
-        if (stage != STAGE_HULL || type_is_object(type, BUILTIN_INPUT_PATCH))
-            attributes->input_control_points = type->count;
-    } else if (parameter->modifiers & (MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES))) {
-        if (stage != STAGE_MESH || type->kind != TYPE_ARRAY)
-            report_error(chooser->context, parameter->location,
-                         "only an array parameter of a mesh shader can be such an output");
-        *(parameter->modifiers & MODIFIER(VERTICES) ? &attributes->output_vertices : &attributes->output_primitives) =
-            type->count;
+        read_patch(chooser, parameter);
+    } else if (parameter->modifiers & MESH_OUTPUT_MODIFIERS) {
+        read_mesh_output(chooser, parameter);
     } else if (type->holds_object) {
         report_error(chooser->context, parameter->location, "a %s shader cannot take a parameter of type '%s'",
                      stage_name(stage), type_name(&chooser->context->arena, type));

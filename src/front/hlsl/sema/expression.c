@@ -101,6 +101,8 @@ bool require_writable(Checker *checker, const Expression *place) {
                      "cannot write to '%s': a global that is not static is read-only", root->symbol->name->text);
     else if (root->kind == EXPRESSION_VARIABLE && !root->is_writable)
         report_error(checker->context, place->location, "cannot write to the constant '%s'", root->symbol->name->text);
+    else if (root->kind == EXPRESSION_LITERAL)
+        report_error(checker->context, place->location, "cannot write to a constant");
     else if (root->kind == EXPRESSION_CONTENT || root->kind == EXPRESSION_TEXEL)
         report_error(checker->context, place->location, "cannot write to this part of a '%s'",
                      name_of(checker, root->operands[0]->type));

@@ -86,22 +86,35 @@ void add_overload(Checker *checker, Scope *scope, Symbol *function) {
 /* These cannot be copied, so however they are declared, the callee works on the caller's. */
 static bool is_passed_in_place(const Symbol *parameter) {
     const Type *element = type_without_arrays(parameter->type);
-    const Modifiers mesh_outputs = MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES);
+
     return type_is_object(element, BUILTIN_RAY_QUERY) || type_is_object(element, BUILTIN_STREAM) ||
-           parameter->modifiers & (mesh_outputs | MODIFIER(GROUPSHARED));
+           parameter->modifiers & (MESH_OUTPUT_MODIFIERS | MODIFIER(GROUPSHARED));
+}
+
+static const char *direction_fault(const Symbol *parameter) {
+    Modifiers direction = parameter->modifiers & (MODIFIER(IN) | MODIFIER(OUT));
+    if (type_is_object(parameter->type, BUILTIN_STREAM) && direction != (MODIFIER(IN) | MODIFIER(OUT)))
+        return "a stream must be an 'inout' parameter";
+    if (parameter->modifiers & MESH_OUTPUT_MODIFIERS && direction != MODIFIER(OUT))
+        return "a mesh shader's output must be an 'out' parameter";
+    return parameter->modifiers & MODIFIER(GROUPSHARED) && direction ? "a groupshared parameter has no direction"
+                                                                     : NULL;
 }
 
 static Symbol *check_parameter(Checker *checker, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
     const Type *type = qualified.type;
-    if (type->kind == TYPE_VOID || type->kind == TYPE_AUTO ||
+    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING || type->kind == TYPE_AUTO ||
         (type->kind == TYPE_ARRAY && !type->count && type->holds_data))
         type = FAIL(checker, parameter->location, "a parameter cannot be of type '%s'", name_of(checker, type))->type;
     parameter->type = type;
     parameter->storage = STORAGE_PARAMETER;
     parameter->modifiers = qualified.modifiers;
     parameter->attributes = check_attributes(checker, declaration->attributes, ON_PARAMETER, NULL);
+    const char *fault = direction_fault(parameter);
+    if (fault)
+        report_error(checker->context, parameter->location, "%s", fault);
     parameter->needs_reference = is_passed_in_place(parameter);
     if (parameter->needs_reference && !parameter_is_output(parameter))
         parameter->modifiers |= MODIFIER(IN) | MODIFIER(OUT);
@@ -110,12 +123,26 @@ static Symbol *check_parameter(Checker *checker, const Declaration *declaration)
     return parameter;
 }
 
+/* HLSL has no references, so nothing that assigns can be overloaded. */
+static void check_operator(Checker *checker, const Declaration *declaration, const Scope *owner) {
+    const char *symbol = after_prefix(declaration->name->text, "operator");
+    if (!symbol || !*symbol || !strchr("+-*/%&|^~!=<>,([", *symbol))
+        return;
+    bool is_comparison = strlen(symbol) == 2 && strchr("=!<>", symbol[0]) && symbol[1] == '=';
+    if ((strchr(symbol, '=') && !is_comparison) || (strstr("++ -- ->", symbol) && symbol[1]))
+        report_error(checker->context, declaration->location, "'%s' cannot be overloaded", declaration->name->text);
+    else if (owner->kind != SCOPE_TYPE && checker->options->hlsl_version < HLSL_202X)
+        report_error(checker->context, declaration->location, "before HLSL 202x, '%s' must be a method",
+                     declaration->name->text);
+}
+
 Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *owner) {
     Symbol *symbol = symbol_for(checker, SYMBOL_FUNCTION, declaration);
     Function *function = symbol->function = NEW(checker->arena, Function);
     Symbol *outer_user = checker->at.user;
     checker->at.user = symbol;
     QualifiedType result = resolve_type(checker, declaration->type);
+    check_operator(checker, declaration, owner);
     symbol->owner = owner;
     symbol->type = result.type;
     symbol->modifiers = (result.modifiers & ~MODIFIER(CONST)) | (declaration->modifiers & MODIFIER(CONST));

@@ -196,7 +196,8 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
                                                                                                : natural;
     case DOUBLES_ONLY:
         return found == COMPONENT_DOUBLE || component_is_literal(found) ? COMPONENT_DOUBLE : COMPONENT_COUNT;
-    case INTEGERS: return scalar_is_integer(scalar) ? natural : COMPONENT_INT;
+    case INTEGERS:
+        return scalar_is_integer(scalar) ? natural : row->op == IR_WAVE_REDUCE ? COMPONENT_COUNT : COMPONENT_INT;
     case INTEGERS_32: return is_unsigned ? COMPONENT_UINT : COMPONENT_INT;
     case INTEGERS_64: return is_unsigned ? COMPONENT_UINT64 : COMPONENT_INT64;
     case BITS_32:

@@ -80,14 +80,10 @@ static Expression *check_increment(Checker *checker, const Syntax *syntax, Expre
 Expression *check_unary(Checker *checker, const Syntax *syntax) {
     TokenKind token = syntax->operation;
     Expression *operand = check_expression(checker, syntax->left);
-    if (operand->type->kind == TYPE_STRUCT) {
-        Expression *marker = syntax->kind == SYNTAX_POSTFIX
-                                 ? new_literal(checker, type_scalar(checker->types, COMPONENT_INT), 0, syntax->location)
-                                 : NULL;
-        Expression *call = call_operator(checker, token, syntax->location, operand, marker);
-        if (call)
-            return call;
-    }
+    Expression *call =
+        operand->type->kind == TYPE_STRUCT ? call_operator(checker, token, syntax->location, operand, NULL) : NULL;
+    if (call)
+        return call;
     if (!accepts(checker, token, token == TOKEN_TILDE, operand, syntax->location))
         return checker->error;
     if (token == TOKEN_INCREMENT || token == TOKEN_DECREMENT)

@@ -183,7 +183,8 @@ typedef enum StatementKind {
 /* Blocks are gone: a body is a list. */
 struct Statement {
     uint8_t kind;
-    bool has_continue, has_break;
+    bool has_continue;
+    uint8_t completion; /* What the search for a missing `return` has found out. */
     Location location;
     Statement *next;
     Expression *expression;

@@ -58,6 +58,13 @@ static QualifiedType resolve_modified(Checker *checker, const Syntax *syntax) {
     QualifiedType result = resolve_type(checker, syntax->base);
     if (syntax->modifiers & MODIFIER(UNSIGNED))
         result.type = unsigned_type(checker, result.type, syntax->location);
+    const Type *element = type_without_arrays(result.type);
+    bool is_writable_resource =
+        type_is_object(element, BUILTIN_RESOURCE) && element->object->resource.flags & RESOURCE_WRITABLE;
+    if (syntax->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)) && !is_writable_resource &&
+        element->kind != TYPE_ERROR)
+        report_error(checker->context, syntax->location, "only a writable resource can be coherent, not '%s'",
+                     name_of(checker, result.type));
     if (syntax->modifiers & orientations) {
         TypeKind kind = type_without_arrays(result.type)->kind;
         if ((syntax->modifiers & orientations) == orientations)

@@ -152,7 +152,7 @@ static Statement *check_jump(Checker *checker, const Syntax *syntax) {
     bool is_break = syntax->kind == SYNTAX_BREAK;
     Statement *target = is_break ? checker->at.breakable : checker->at.loop;
     if (target)
-        *(is_break ? &target->has_break : &target->has_continue) = true;
+        target->has_continue |= !is_break;
     else
         report_error(checker->context, syntax->location,
                      is_break ? "'break' is not inside a loop or a switch" : "'continue' is not inside a loop");
@@ -199,42 +199,12 @@ static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail) {
     return append(tail, statement);
 }
 
-static bool can_complete(const Statement *first);
-
-static bool switch_can_complete(const Statement *statement) {
-    bool has_default = false, last_completes = true;
-    LIST_EACH (const Statement, label, statement->body) {
-        has_default |= !label->expression;
-        last_completes = can_complete(label->body);
-    }
-    return statement->has_break || !has_default || last_completes;
-}
-
-static bool can_pass(const Statement *statement) {
-    const Expression *condition = statement->expression;
-    bool always_holds = !condition || (condition->kind == EXPRESSION_LITERAL && condition->number);
-    switch (statement->kind) {
-    case STATEMENT_IF: return can_complete(statement->body) || (!always_holds && can_complete(statement->otherwise));
-    case STATEMENT_WHILE: return statement->has_break || !always_holds;
-    case STATEMENT_DO:
-        return statement->has_break || (!always_holds && (statement->has_continue || can_complete(statement->body)));
-    case STATEMENT_SWITCH: return switch_can_complete(statement);
-    default: return statement->kind < STATEMENT_BREAK;
-    }
-}
-
-static bool can_complete(const Statement *first) {
-    while (first && can_pass(first))
-        first = first->next;
-    return !first;
-}
-
 Statement *check_function_block(Checker *checker, const Syntax *block) {
     Statement *first = NULL;
     check_statements(checker, block->body, &first);
     const Symbol *function = checker->at.function;
-    if (function->type->kind > TYPE_AUTO && can_complete(first))
-        report_warning(checker->context, WARNING_RETURN_TYPE, function->location,
+    if (function->type->kind > TYPE_AUTO && block->end && can_complete(checker, first))
+        report_warning(checker->context, WARNING_RETURN_TYPE, block->end,
                        "'%s' can reach its end without returning a value", function->name->text);
     return first;
 }

@@ -31,6 +31,22 @@ static void check_modifiers(Checker *checker, const Symbol *variable) {
     }
 }
 
+/* What a variable's place or attributes rule out, or NULL. */
+static const char *placement_fault(Checker *checker, const Symbol *variable) {
+    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION, is_vulkan = checker->options->target == TARGET_SPIRV;
+    if (variable->declaration->annotations->packed_offset != IR_UNSTATED && !checker->at.buffer)
+        return "only a member of a cbuffer or a tbuffer can have a packoffset";
+    if (is_local && variable->type->kind == TYPE_STRING)
+        return "a string can be declared only at global scope";
+    if (variable->storage == STORAGE_SPECIALIZATION && variable->modifiers & MODIFIER(STATIC))
+        return "a specialization constant cannot be static";
+    if (!is_vulkan || !find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT))
+        return NULL;
+    if (find_attribute(variable->attributes, ATTRIBUTE_BINDING))
+        return "a push constant cannot have a binding";
+    return checker->push_constant_count++ ? "there can be only one push constant" : NULL;
+}
+
 static char register_class_of(const Type *type) {
     if (!type_is_object(type, BUILTIN_RESOURCE))
         return 0;
@@ -172,6 +188,9 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     variable->attributes = check_attributes(checker, declaration->attributes, is_local ? ON_LOCAL : ON_GLOBAL, NULL);
     variable->storage = (uint8_t)choose_storage(checker, variable);
     check_modifiers(checker, variable);
+    const char *fault = placement_fault(checker, variable);
+    if (fault)
+        report_error(checker->context, declaration->location, "%s", fault);
     declare_symbol(checker, variable);
     if (declaration->value && !is_new_ray_query(checker, variable->type, declaration->value)) {
         Symbol *outer = checker->at.initialized;

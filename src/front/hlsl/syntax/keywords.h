@@ -40,6 +40,8 @@ typedef enum Keyword {
 typedef uint64_t Modifiers;
 #define MODIFIER(identifier) (UINT64_C(1) << KEYWORD_##identifier)
 
+#define MESH_OUTPUT_MODIFIERS (MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES))
+
 /* Not a word: matrices are row-major by default where the type was written. */
 #define MODIFIER_PACKED_BY_ROW MODIFIER(NONE)
 

@@ -54,7 +54,7 @@ static void parse_register_offset(Parser *parser, Annotations *annotations) {
  */
 static void parse_register(Parser *parser, Annotations *annotations) {
     Annotations stated = *annotations;
-    bool applies = true;
+    bool applies = true, has_profile = false;
     stated.register_location = advance(parser)->location;
     expect(parser, TOKEN_LEFT_PARENTHESIS);
     do {
@@ -67,13 +67,18 @@ static void parse_register(Parser *parser, Annotations *annotations) {
             if (accept(parser, TOKEN_LEFT_BRACKET))
                 parse_register_offset(parser, &stated);
         } else if (*word && word[1] == 's' && parser->kind == TOKEN_COMMA) {
+            has_profile = true;
             applies = *word == *stage_profile_prefix(parser->options->stage);
         } else {
             fail_at(parser, location, "expected a register such as 't0', or a space such as 'space1'");
         }
     } while (accept(parser, TOKEN_COMMA));
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
-    if (applies)
+    if (applies && annotations->register_class == stated.register_class &&
+        annotations->register_index != stated.register_index && !has_profile && !annotations->register_has_profile)
+        report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
+    stated.register_has_profile = has_profile;
+    if (applies && (has_profile || !annotations->register_has_profile))
         *annotations = stated;
 }
 

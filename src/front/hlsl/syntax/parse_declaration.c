@@ -318,9 +318,17 @@ Declaration *parse_declarations(Parser *parser, TokenKind end) {
     DeclarationList list = {0};
     while (parser->kind != end && parser->kind != TOKEN_END) {
         const Token *start = parser->token;
+        bool was_whole = !parser->has_ever_failed;
+        DeclarationList added = {0};
         if (!accept(parser, TOKEN_SEMICOLON) && !skip_technique(parser))
-            parse_declaration(parser, parse_attributes(parser), &list);
-        recover(parser, start);
+            parse_declaration(parser, parse_attributes(parser), &added);
+        bool has_failed = recover(parser, start);
+        /* The first statements of a function make sense without the rest. */
+        if (added.first &&
+            (!parser->has_ever_failed || (was_whole && !has_failed && added.last->kind == DECLARATION_FUNCTION))) {
+            LIST_APPEND(&list, added.first);
+            list.last = added.last;
+        }
     }
     return list.first;
 }

@@ -109,7 +109,7 @@ static Syntax *parse_label(Parser *parser, Syntax *label) {
 
 static Syntax *parse_jump(Parser *parser, Syntax *jump) {
     if (jump->kind == SYNTAX_RETURN && parser->kind != TOKEN_SEMICOLON)
-        jump->left = parser->kind == TOKEN_LEFT_BRACE ? parse_initializer(parser) : parse_expression(parser);
+        jump->left = parse_expression(parser);
     expect(parser, TOKEN_SEMICOLON);
     return jump;
 }
@@ -156,10 +156,13 @@ Syntax *parse_block(Parser *parser) {
     while (parser->kind != TOKEN_RIGHT_BRACE && parser->kind != TOKEN_END) {
         const Token *start = parser->token;
         Syntax *statement = parse_statement(parser);
-        if (!recover(parser, start))
+        recover(parser, start);
+        if (!parser->has_ever_failed)
             LIST_APPEND(&statements, statement);
     }
+    Syntax *block = new_block(parser, location, statements.first);
+    block->end = parser->has_ever_failed ? NO_LOCATION : parser->token->location;
     expect(parser, TOKEN_RIGHT_BRACE);
     end_scope(parser, hidden_count);
-    return new_block(parser, location, statements.first);
+    return block;
 }

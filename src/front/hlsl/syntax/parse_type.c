@@ -37,10 +37,11 @@ static bool has_template_arguments(const Token *word) {
     if (role == (NAME_IS_TYPE | NAME_IS_TEMPLATE))
         return true;
     bool is_type = starts_modifier(word + 2);
+    is_type |= keyword_of(word + 2) == KEYWORD_DECLTYPE || keyword_of(word + 2) == KEYWORD_TYPENAME;
     if (!role && !is_type && !(skip_name(word + 2, &is_type) && is_type))
         return false;
     const Token *after = skip_angles(word + 1);
-    return after && after->kind == TOKEN_LEFT_PARENTHESIS;
+    return after && (after->kind == TOKEN_LEFT_PARENTHESIS || after->kind == TOKEN_SCOPE);
 }
 
 const Token *skip_name(const Token *token, bool *is_type) {

@@ -16,7 +16,7 @@ const char *keyword_spelling(Keyword keyword) {
 void fail_at(Parser *parser, Location location, const char *message) {
     if (!parser->has_failed)
         report_error(parser->context, location, "%s", message);
-    parser->has_failed = true;
+    parser->has_failed = parser->has_ever_failed = true;
     parser->kind = TOKEN_END;
 }
 

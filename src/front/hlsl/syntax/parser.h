@@ -20,6 +20,7 @@ typedef struct Parser {
      * TOKEN_END, so that every rule returns quietly until one recovers. */
     TokenKind kind;
     bool has_failed;
+    bool has_ever_failed; /* From then on nothing joins the tree: what was skipped would be missed. */
     bool greater_ends_expression;
     uint32_t depth;
     uint32_t anonymous_count;

@@ -67,6 +67,7 @@ struct Syntax {
         Modifiers modifiers;
         Declaration *declarations;
         Syntax *attributes;
+        Location end; /* A block's closing brace, unless a syntax error cut it short. */
     };
     union {
         Syntax *children[3];
@@ -109,6 +110,7 @@ typedef enum DeclarationKind {
 typedef struct Annotations {
     Name *semantic;
     char register_class;
+    bool register_has_profile; /* It then goes before one that has none. */
     int32_t register_index, register_space;
     int32_t packed_offset; /* In bytes. */
     Location register_location;
@@ -134,7 +136,7 @@ struct Declaration {
     const Annotations *annotations;
 };
 
-/* Reports syntax errors, and goes on after them. */
+/* Reports every syntax error, and returns what stands before the first. */
 Declaration *parse_translation_unit(Context *context, const Options *options, const TokenList *tokens);
 
 /* The name of the function that overloads an operator; a pair of brackets goes by its first. */
