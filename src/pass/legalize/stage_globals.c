@@ -52,8 +52,9 @@ static const IrType *variable_type(const SignatureElement *element) {
 }
 
 static bool have_same_shape(const IrType *left, const IrType *right) {
-    return left->kind == right->kind && left->count == right->count &&
-           (left->kind == IR_TYPE_SCALAR || have_same_shape(left->element, right->element));
+    if (left->kind <= IR_TYPE_VECTOR || right->kind <= IR_TYPE_VECTOR)
+        return left->kind == right->kind && left->count == right->count;
+    return left->count == right->count && have_same_shape(left->element, right->element);
 }
 
 static bool is_accessed_whole(Place place) {

@@ -62,9 +62,10 @@ static IrGlobal *add_variable(Interface *interface, const SignatureElement *elem
     return variable;
 }
 
-static const IrType *without_bools(IrModule *module, const IrType *type) {
-    if (type->kind == IR_TYPE_ARRAY)
-        return ir_type_array(module, without_bools(module, type->element), type->count);
+/* Variables hold no bools, and one that shares its locations is no matrix. */
+static const IrType *passed_type(IrModule *module, const IrType *type, bool shares_locations) {
+    if (type->kind == IR_TYPE_ARRAY || (type->kind == IR_TYPE_MATRIX && shares_locations))
+        return ir_type_array(module, passed_type(module, type->element, shares_locations), type->count);
     return type->scalar == SCALAR_BOOL ? ir_type_with_scalar(module, type, SCALAR_U32) : type;
 }
 
@@ -108,13 +109,25 @@ static IrGlobal *built_in_variable(Interface *interface, const SignatureElement 
     return add_variable(interface, element, type);
 }
 
+/* A primitive that reaches a pixel shader was not culled, so Vulkan has no such input. */
+static IrGlobal *never_culled(IrModule *module, const SignatureElement *element) {
+    IrGlobal *constant =
+        ir_global_create(module, ir_field(element->semantic, element->type, element->location), SPACE_CONSTANT);
+    constant->initializer = ir_zero(module, element->type);
+    return constant;
+}
+
 static void place_element(Interface *interface, SignatureElement *element) {
     if (element->original)
         element->variable = element->original->variable;
+    else if (element->system == SYSTEM_CULL_PRIMITIVE && !element->is_output)
+        element->variable = never_culled(interface->module, element);
     else if (is_built_in(element))
         element->variable = built_in_variable(interface, element);
     else
-        element->variable = add_variable(interface, element, without_bools(interface->module, element->type));
+        element->variable =
+            add_variable(interface, element,
+                         passed_type(interface->module, element->type, element->varying.component != IR_UNSTATED));
     if (is_distance(element->system))
         element->first_scalar = distances_below(interface->signature, element, element->semantic_index);
 }

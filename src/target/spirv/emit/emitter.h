@@ -40,6 +40,7 @@ typedef struct Construct Construct;
 typedef struct Usage {
     bool takes_derivatives, reads_quads;
     bool is_rasterizer_ordered;
+    uint32_t sole_variables; /* A bit for each storage class that allows it only one, and has it. */
     SpirvWords interface;
 } Usage;
 

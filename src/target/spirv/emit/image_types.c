@@ -85,6 +85,8 @@ void check_texture(Emitter *emitter, const IrGlobal *texture) {
     ImageFormat format = image_format_of(emitter, texture);
     if (has_texels_of_words(type) && ir_type_width(type->element) > 2)
         report_error(emitter->context, texture->field.location, "a texel of '%s' is larger than 16 bytes", name);
+    else if (type->resource.shape == SHAPE_SUBPASS && texture->binding.input_attachment == IR_UNSTATED)
+        report_error(emitter->context, texture->field.location, "'%s' needs a vk::input_attachment_index", name);
     else if (format != FORMAT_UNKNOWN && scalar_of_format(format) != sampled_scalar(type))
         report_error(emitter->context, texture->field.location, "the format '%s' does not suit the type of '%s'",
                      image_format_name(format), name);

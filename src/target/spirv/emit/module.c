@@ -38,13 +38,18 @@ static SpirvWords assemble(Emitter *emitter) {
 bool emit_spirv(IrModule *module, const Options *options, SpirvWords *words) {
     Context *context = module->context;
     uint32_t earlier_errors = context->error_count;
+    if (!module->entry_points.count && !options->vulkan.is_universal) {
+        report_error(context, NO_LOCATION,
+                     "Vulkan needs an entry point; a library of functions alone needs '-fspv-target-env=universal1.5'");
+        return false;
+    }
     ArenaMark mark = arena_mark(&context->scratch);
     Emitter emitter = {.module = module,
                        .context = context,
                        .arena = &context->scratch,
                        .options = options,
                        .version = options->vulkan.spirv_version,
-                       .links = options->vulkan.is_universal ? options->is_library : !module->entry_points.count,
+                       .links = options->vulkan.is_universal && options->is_library,
                        .bound = 1,
                        .value_ids = NEW_ARRAY(&context->scratch, Id, module->value_count),
                        .function_ids = NEW_ARRAY(&context->scratch, Id, module->function_count),

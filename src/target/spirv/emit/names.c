@@ -52,7 +52,7 @@ const char *block_name(Emitter *emitter, const IrGlobal *buffer) {
     const char *kind = handle->resource.kind == RESOURCE_TEXTURE_BUFFER ? "TextureBuffer." : "ConstantBuffer.";
     if (buffer->binding.flags & BINDING_PUSH_CONSTANT)
         kind = "PushConstant.";
-    else if (buffer->binding.flags & BINDING_SHADER_RECORD)
+    else if (buffer->binding.flags & BINDING_SHADER_RECORD && is_its_own_struct(buffer))
         kind = uses_nvidia_rays(emitter->options) ? "ShaderRecordBufferNV." : "ShaderRecordBufferKHR.";
     else if (is_its_own_struct(buffer))
         kind = "";

@@ -11,12 +11,32 @@ static Variable *add_variable(Emitter *emitter, uint64_t key, SpvStorageClass st
     return variable;
 }
 
+/* Vulkan lets an entry point use one variable at most in each of these classes. */
+static void check_sole_variable(Emitter *emitter, SpvStorageClass storage) {
+    static const struct {
+        SpvStorageClass storage;
+        const char *subject;
+    } sole[] = {{SpvStorageClassPushConstant, "push constant block"},
+                {SpvStorageClassShaderRecordBufferKHR, "shader record"},
+                {SpvStorageClassHitAttributeKHR, "type of hit attributes"},
+                {SpvStorageClassTaskPayloadWorkgroupEXT, "mesh payload"}};
+    for (size_t i = 0; i < COUNT_OF(sole); i++) {
+        if (sole[i].storage != storage)
+            continue;
+        if (emitter->usage.sole_variables >> i & 1)
+            report_error(emitter->context, emitter->location, "an entry point can use only one %s", sole[i].subject);
+        emitter->usage.sole_variables |= 1u << i;
+    }
+}
+
 static const Variable *use(Emitter *emitter, Variable *variable) {
-    bool is_listed = emitter->version >= SPIRV_VERSION(1, 4) || variable->storage == SpvStorageClassInput ||
-                     variable->storage == SpvStorageClassOutput;
-    if (is_listed && variable->last_user != emitter->function)
-        ARRAY_PUSH(emitter->arena, emitter->usage.interface, variable->id);
+    if (variable->last_user == emitter->function)
+        return variable;
     variable->last_user = emitter->function;
+    check_sole_variable(emitter, variable->storage);
+    if (emitter->version >= SPIRV_VERSION(1, 4) || variable->storage == SpvStorageClassInput ||
+        variable->storage == SpvStorageClassOutput)
+        ARRAY_PUSH(emitter->arena, emitter->usage.interface, variable->id);
     return variable;
 }
 
