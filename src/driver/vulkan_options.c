@@ -68,6 +68,7 @@ static void bind_heap(Request *request, const FlagUse *use) {
 
 static void set_default_space(Request *request, const FlagUse *use) {
     request->options.default_space = flag_number(request, use, 0);
+    request->options.has_default_space = true;
 }
 
 static const Flag flags[] = {

@@ -79,6 +79,19 @@ typedef struct VulkanOptions {
     bool reconverges_maximally;
 } VulkanOptions;
 
+enum { OLDEST_VALIDATOR_MINOR = 8, LATEST_VALIDATOR_MINOR = 10 };
+
+typedef struct DxilOptions {
+    uint32_t validator_minor; /* Or 0. */
+    bool packs_tightly;
+    bool reserves_unused_registers;
+    bool resources_may_alias, all_resources_are_bound;
+
+    const char *root_signature_macro;      /* Or NULL. */
+    bool has_first_root_signature_version; /* 1.0 in place of 1.1. */
+    bool strips_root_signature;
+} DxilOptions;
+
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
 
 typedef struct Options {
@@ -105,7 +118,9 @@ typedef struct Options {
     bool omits_line_directives; /* From generated source code. */
 
     uint32_t default_space; /* Of resources that state none. */
+    bool has_default_space;
     VulkanOptions vulkan;
+    DxilOptions dxil;
 } Options;
 
 #endif

@@ -99,8 +99,9 @@ typedef struct DxilEntryPoint {
 
     /* From dxil_summarize. */
     bool uses_view_id;
-    DxilWords dependencies; /* The contents of dx.viewIdState; empty if the stage has none. */
-    uint32_t payload_size;  /* Of a ray's or a mesh's payload, or a callable shader's data, in bytes. */
+    DxilWords dependencies;            /* The contents of dx.viewIdState; empty if the stage has none. */
+    DxilWords view_masks, input_masks; /* The same, as PSV0 lists them. */
+    uint32_t payload_size;             /* Of a ray's or a mesh's payload, or a callable shader's data, in bytes. */
     uint32_t attribute_size;
 } DxilEntryPoint;
 
@@ -190,8 +191,9 @@ bool dxil_lower_interfaces(DxilSummary *summary);
  * what is read and written of each signature, and what depends on what. */
 bool dxil_summarize(DxilSummary *summary);
 
-/* Appends the signed container, with the root signature if there is one, which it checks against the resources. */
-bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *container);
+/* Writes the signed container to an empty Text, with the root signature if there is one, which it checks against the
+ * resources. */
+bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *out);
 
 DxilStagePlace dxil_stage_place(const DxilSummary *summary, IrValue *pointer);
 
