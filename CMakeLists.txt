@@ -24,10 +24,27 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(refract_library STATIC ${library_sources})
-set_target_properties(refract_library PROPERTIES OUTPUT_NAME refract)
 target_include_directories(refract_library PUBLIC include PRIVATE src)
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refract_library PUBLIC m)
+
+# What users link, librefract.a, is all of that as one object in which only the API's names are global. Otherwise a
+# program with a function called `convert` would not link. It takes GNU's or LLVM's binary tools.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
+  add_custom_command(
+    OUTPUT refract.o
+    COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:refract_library> -o refract.o
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=refract_* refract.o
+    DEPENDS refract_library
+    VERBATIM)
+  add_library(refract_public STATIC ${PROJECT_BINARY_DIR}/refract.o)
+  set_target_properties(refract_public PROPERTIES OUTPUT_NAME refract LINKER_LANGUAGE C)
+  target_include_directories(refract_public INTERFACE include)
+  target_link_libraries(refract_public INTERFACE $<TARGET_PROPERTY:refract_library,INTERFACE_LINK_LIBRARIES>)
+else()
+  set_target_properties(refract_library PROPERTIES OUTPUT_NAME refract)
+  add_library(refract_public ALIAS refract_library)
+endif()
 
 # Each folder with a CMakeLists.txt under tools/ is one program.
 file(GLOB tool_lists CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
