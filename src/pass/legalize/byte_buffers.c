@@ -137,5 +137,10 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 void expand_byte_buffers(IrModule *module, bool forces_row_major) {
-    ir_rewrite_module(module, visit, &(Expander){{.module = module}, forces_row_major});
+    bool has_byte_buffer = false;
+    ARRAY_EACH (i, module->globals)
+        has_byte_buffer |=
+            ir_type_without_arrays(module->globals.items[i]->field.type)->resource.kind == RESOURCE_BYTE_BUFFER;
+    if (has_byte_buffer)
+        ir_rewrite_module(module, visit, &(Expander){{.module = module}, forces_row_major});
 }

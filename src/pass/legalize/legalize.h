@@ -21,12 +21,12 @@ void split_stage_globals(IrModule *module, IrFunction *function, Signature signa
 /* Builds an INTERPOLATE_* or an INPUT_AT_VERTEX from ones that take a LOAD from a stage input. */
 IrValue *sink_interpolation(IrBuilder *builder, IrValue *instruction);
 
-/* Afterwards there is no BYTE_POINTER. A byte buffer's BUFFER_POINTER is to an array of u32 or, for an atomic
- * operation, of the scalar that it works on. */
+/* Needs every handle to come from a global. Afterwards there is no BYTE_POINTER. A byte buffer's BUFFER_POINTER is to
+ * an array of u32 or, for an atomic operation, of the scalar that it works on. */
 void expand_byte_buffers(IrModule *module, bool forces_row_major);
 
-/* Afterwards what is loaded from a buffer or stored to one is a scalar, a vector without gaps, a float matrix or a
- * row of one, and there is no BUFFER_STRIDE. */
+/* Needs the same. Afterwards what is loaded from a buffer or stored to one is a scalar, a vector without gaps, a float
+ * matrix or a row of one, and there is no BUFFER_STRIDE. */
 void split_buffer_accesses(IrModule *module, BufferLayout layout);
 
 /* Builds the same from simpler operations: see expand.c for which, and from what. Other instructions come back as

@@ -226,12 +226,9 @@ static void declare_unused_stage_variables(Emitter *emitter, const IrEntryPoint 
 }
 
 static void declare_unused_resources(Emitter *emitter, Stage stage) {
-    bool keeps_all = emitter->options->vulkan.keeps_unused_bindings;
     ARRAY_EACH (i, emitter->module->globals) {
         const IrGlobal *global = emitter->module->globals.items[i];
-        if (global->space == SPACE_SPECIALIZATION)
-            specialization_id(emitter, global);
-        if (global->space != SPACE_RESOURCE || !keeps_all || is_combined_sampler(global) ||
+        if (global->space != SPACE_RESOURCE || is_combined_sampler(global) ||
             global->binding.flags & BINDING_WITHOUT_DESCRIPTOR)
             continue;
         if (stage == STAGE_PIXEL || ir_type_without_arrays(global->field.type)->resource.shape != SHAPE_SUBPASS)
@@ -247,7 +244,8 @@ void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
     put_modes(emitter, entry_point);
     declare_unused_stage_variables(emitter, entry_point);
     emit_function(emitter);
-    declare_unused_resources(emitter, stage);
+    if (emitter->options->vulkan.keeps_unused_bindings)
+        declare_unused_resources(emitter, stage);
 
     const Options *options = emitter->options;
     const char *name = options->vulkan.entry_name;

@@ -62,6 +62,9 @@ bool emit_spirv(IrModule *module, const Options *options, SpirvWords *words) {
     }
     ARRAY_EACH (i, module->entry_points)
         emit_entry_point(&emitter, module->entry_points.items[i]);
+    ARRAY_EACH (i, module->globals)
+        if (module->globals.items[i]->space == SPACE_SPECIALIZATION)
+            specialization_id(&emitter, module->globals.items[i]);
     *words = assemble(&emitter);
     arena_rewind(&context->scratch, mark);
     return context->error_count == earlier_errors;
