@@ -62,7 +62,7 @@ IrValue *ir_constant_real(IrModule *module, const IrType *type, double value) {
 IrValue *ir_zero(IrModule *module, const IrType *type) {
     if (ir_type_is_numeric(type))
         return ir_constant_splat(module, type, 0);
-    if (!ir_type_is_composite(type))
+    if (!ir_type_is_composite(type) && type->kind != IR_TYPE_SUBGROUP_MATRIX)
         return ir_undefined(module, type);
     return intern(module, (ConstantKey){.op = IR_ZERO, .type = type});
 }

@@ -277,7 +277,8 @@ struct IrModule {
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once
      * those flags are in place. */
     bool folds_inexactly;
-    bool keeps_names; /* The target writes source code, and wants `named_values`. */
+    bool has_subgroup_matrices; /* Such a type was made. */
+    bool keeps_names;           /* The target writes source code, and wants `named_values`. */
     Array(IrNamedValue) named_values;
 
     Set types, constants;
@@ -368,6 +369,11 @@ static inline IrValue *ir_pointer_root(IrValue *pointer) {
 /* Whether it reads or writes through its first operand. */
 static inline bool ir_accesses_memory(const IrValue *value) {
     return value->op >= IR_LOAD && value->op <= IR_COMPARE_EXCHANGE;
+}
+
+/* Whether it moves a subgroup matrix from or to the array behind its first operand. */
+static inline bool ir_transfers_subgroup_matrix(const IrValue *value) {
+    return value->op == IR_SUBGROUP_MATRIX_LOAD || value->op == IR_SUBGROUP_MATRIX_STORE;
 }
 
 /* Whether it reads the stage input behind its first operand anew. */

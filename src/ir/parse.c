@@ -177,6 +177,15 @@ static const IrType *read_resource_type(Parser *parser, ResourceKind kind) {
     return ir_type_resource(parser->module, resource, element);
 }
 
+static const IrType *read_subgroup_matrix_type(Parser *parser, MatrixUse use) {
+    expect(parser, '<');
+    peek(parser);
+    ScalarKind component = read_numeric_type(parser)->scalar;
+    uint32_t rows = (uint32_t)read_integer(parser), columns = (uint32_t)read_integer(parser);
+    expect(parser, '>');
+    return ir_type_subgroup_matrix(parser->module, use, component, rows, columns);
+}
+
 static const IrType *read_type_form(Parser *parser) {
     if (accept(parser, '*'))
         return ir_type_pointer(parser->module, read_type(parser));
@@ -191,6 +200,9 @@ static const IrType *read_type_form(Parser *parser) {
         return ir_type_void(parser->module);
     if (accept_word(parser, "ray_query"))
         return ir_type_ray_query(parser->module);
+    int use = accept_one_of(parser, ir_matrix_use_words);
+    if (use >= 0)
+        return read_subgroup_matrix_type(parser, (MatrixUse)use);
     int kind = accept_one_of(parser, ir_resource_words);
     return kind < 0 ? read_numeric_type(parser) : read_resource_type(parser, (ResourceKind)kind);
 }

@@ -17,6 +17,7 @@ const char *const ir_resource_words[] = {"texture",         "sampled_texture",  
                                          "constant_buffer", "texture_buffer",         "structured_buffer",
                                          "byte_buffer",     "acceleration_structure", NULL};
 const char *const ir_shape_words[] = {"1d", "2d", "3d", "cube", "buffer", "subpass", NULL};
+const char *const ir_matrix_use_words[] = {"subgroup_left", "subgroup_right", "subgroup_result", NULL};
 const char *const ir_order_words[] = {"no_order", "row_major", "column_major", NULL};
 const char *const ir_resource_flag_words[] = {
     "writable", "rasterizer_ordered", "arrayed", "multisampled", "comparison", "append", "consume", "snorm", "unorm",
@@ -120,6 +121,10 @@ static void print_type(Printer *printer, const IrType *type) {
         text_format(printer->text, "$%s", printer->struct_names[type->id]);
         break;
     case IR_TYPE_RESOURCE: print_resource_type(printer, type); break;
+    case IR_TYPE_SUBGROUP_MATRIX:
+        text_format(printer->text, "%s<%s %u %u>", ir_matrix_use_words[type->use], scalar, type->count,
+                    type->column_count);
+        break;
     case IR_TYPE_RAY_QUERY: print(printer, "ray_query"); break;
     }
 }

@@ -5,7 +5,8 @@ static bool is_same_type(const void *item, const void *wanted) {
     return left->kind == right->kind && left->scalar == right->scalar && left->count == right->count &&
            left->element == right->element && left->resource.kind == right->resource.kind &&
            left->resource.shape == right->resource.shape && left->resource.order == right->resource.order &&
-           left->resource.flags == right->resource.flags;
+           left->resource.flags == right->resource.flags && left->use == right->use &&
+           left->column_count == right->column_count;
 }
 
 static IrType *add_type(IrModule *module, IrType type) {
@@ -65,6 +66,7 @@ const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t co
                                    .leaf_count = count ? saturate(count * count_leaves(element)) : UINT32_MAX,
                                    .element = element,
                                    .holds_resource = element->holds_resource,
+                                   .holds_subgroup_matrix = element->holds_subgroup_matrix,
                                    .holds_array = true});
 }
 
@@ -73,6 +75,7 @@ const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields
     for (uint32_t i = 0; i < count; i++) {
         type.leaf_count = saturate(type.leaf_count + count_leaves(fields[i].type));
         type.holds_resource |= fields[i].type->holds_resource;
+        type.holds_subgroup_matrix |= fields[i].type->holds_subgroup_matrix;
         type.holds_array |= fields[i].type->holds_array;
     }
     return add_type(module, type);
@@ -89,6 +92,19 @@ const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrTy
 
 const IrType *ir_type_ray_query(IrModule *module) {
     return intern(module, (IrType){.kind = IR_TYPE_RAY_QUERY});
+}
+
+const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKind component, uint32_t rows,
+                                      uint32_t columns) {
+    ScalarKind operand = scalar_bits(component) == 8 ? scalar_kind_of(scalar_info[component].class, 32) : component;
+    module->has_subgroup_matrices = true;
+    return intern(module, (IrType){.kind = IR_TYPE_SUBGROUP_MATRIX,
+                                   .scalar = component,
+                                   .count = rows,
+                                   .column_count = columns,
+                                   .use = (uint8_t)use,
+                                   .element = ir_type_scalar(module, operand),
+                                   .holds_subgroup_matrix = true});
 }
 
 const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar) {

@@ -16,9 +16,10 @@ typedef enum IrTypeKind {
     IR_TYPE_MATRIX, /* Two or more vectors of any scalar kind, called its rows. WGSL's columns are such rows. */
     IR_TYPE_ARRAY,  /* A count of 0 means that the length is known only at run time. */
     IR_TYPE_STRUCT,
-    IR_TYPE_POINTER,  /* It has no address space: see ir_pointer_root. */
-    IR_TYPE_RESOURCE, /* A handle. */
-    IR_TYPE_RAY_QUERY /* Only ever in a variable, or an array of them, and used through a pointer. */
+    IR_TYPE_POINTER,         /* It has no address space: see ir_pointer_root. */
+    IR_TYPE_RESOURCE,        /* A handle. */
+    IR_TYPE_SUBGROUP_MATRIX, /* Spread over the lanes of a wave. It has no members, and is never in a buffer. */
+    IR_TYPE_RAY_QUERY        /* Only ever in a variable, or an array of them, and used through a pointer. */
 } IrTypeKind;
 
 /* How a matrix lies in a buffer or a signature. Values have no orientation. A matrix with one row or one column is a
@@ -88,6 +89,9 @@ typedef struct IrResource {
     uint16_t flags;
 } IrResource;
 
+/* Where a subgroup matrix can stand in a product. */
+typedef enum MatrixUse { MATRIX_LEFT, MATRIX_RIGHT, MATRIX_RESULT } MatrixUse;
+
 struct IrType {
     IrTypeKind kind;
     ScalarKind scalar;     /* Of a scalar, a vector or a matrix. */
@@ -99,7 +103,10 @@ struct IrType {
     Name *name; /* Of a struct. */
     IrResource resource;
     bool holds_resource; /* It is one, or an array or struct with one inside. */
-    bool holds_array;    /* Likewise. */
+    bool holds_array;    /* Likewise, as is the next. */
+    bool holds_subgroup_matrix;
+    uint8_t use;           /* The MatrixUse of a subgroup matrix. */
+    uint32_t column_count; /* Of a subgroup matrix. */
 };
 
 const IrType *ir_type_void(IrModule *module);
@@ -114,6 +121,9 @@ const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields
 const IrType *ir_type_pointer(IrModule *module, const IrType *pointee);
 const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element);
 const IrType *ir_type_ray_query(IrModule *module);
+/* Its `element` is the scalar that operations take with it: the component, but 32 bits wide for one of 8. */
+const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKind component, uint32_t rows,
+                                      uint32_t columns);
 
 /* The scalar, vector or matrix of the same shape with another scalar kind. */
 const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar);

@@ -95,6 +95,34 @@ static uint32_t total_bits(const IrType *type) {
                                                                     : 0;
 }
 
+static bool is_subgroup_matrix(const IrType *type, MatrixUse use, uint32_t rows, uint32_t columns) {
+    return type->kind == IR_TYPE_SUBGROUP_MATRIX && type->use == use && type->count == rows &&
+           type->column_count == columns;
+}
+
+static bool is_subgroup_product_typed(const IrValue *product) {
+    if (product->operand_count != 2 && product->operand_count != 3)
+        return false;
+    const IrType *type = product->type, *left = product->operands[0]->type;
+    return is_subgroup_matrix(type, MATRIX_RESULT, type->count, type->column_count) &&
+           is_subgroup_matrix(left, MATRIX_LEFT, type->count, left->column_count) &&
+           is_subgroup_matrix(product->operands[1]->type, MATRIX_RIGHT, left->column_count, type->column_count) &&
+           operands_have_type(product, 2, type);
+}
+
+static bool is_transfer_typed(const IrValue *transfer, const IrType *matrix) {
+    const IrType *pointer = transfer->operands[0]->type;
+    return matrix->kind == IR_TYPE_SUBGROUP_MATRIX && pointer->kind == IR_TYPE_POINTER &&
+           pointer->element->kind == IR_TYPE_ARRAY && total_bits(pointer->element->element) &&
+           is_index(transfer->operands[1]->type) && is_index(transfer->operands[2]->type) &&
+           (transfer->immediate == ORDER_ROW_MAJOR || transfer->immediate == ORDER_COLUMN_MAJOR);
+}
+
+static bool takes_scalar_last(const IrValue *instruction) {
+    return instruction->type->kind == IR_TYPE_SUBGROUP_MATRIX &&
+           operands_have_type(instruction, instruction->operand_count - 1, instruction->type->element);
+}
+
 static bool is_typed(const IrValue *instruction) {
     const IrType *type = instruction->type;
     IrValue *const *operands = instruction->operands;
@@ -122,6 +150,13 @@ static bool is_typed(const IrValue *instruction) {
     case IR_DOT:
     case IR_ANY:
     case IR_ALL: return has_member(operands[0]->type, 0, type) && operands_have_type(instruction, 0, operands[0]->type);
+    case IR_SUBGROUP_MATRIX_SPLAT: return takes_scalar_last(instruction);
+    case IR_SUBGROUP_MATRIX_LOAD: return is_transfer_typed(instruction, type);
+    case IR_SUBGROUP_MATRIX_STORE: return is_transfer_typed(instruction, operands[3]->type);
+    case IR_SUBGROUP_MATRIX_PRODUCT: return is_subgroup_product_typed(instruction);
+    case IR_SUBGROUP_MATRIX_ADD:
+    case IR_SUBGROUP_MATRIX_SUBTRACT:
+    case IR_SUBGROUP_MATRIX_SCALE: return operands[0]->type == type && takes_scalar_last(instruction);
     case IR_CALL:
         return type == instruction->callee->result &&
                passes_values(instruction, 0, instruction->callee->body.parameters);

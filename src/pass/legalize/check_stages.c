@@ -70,6 +70,8 @@ static Restriction restriction_of(const IrValue *instruction) {
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC:
+    case IR_SUBGROUP_MATRIX_LOAD:
+    case IR_SUBGROUP_MATRIX_STORE:
     case IR_COMPARE_EXCHANGE: {
         const IrValue *root = ir_pointer_root(operands[0]);
         bool is_shared = root->op == IR_GLOBAL && root->global->space == SPACE_GROUP_SHARED;

@@ -13,6 +13,9 @@ extern const Pass join_patch_functions;
 /* Reports operations that the entry point's stage does not have. */
 extern const Pass check_stages;
 
+/* For a target that has no subgroup matrices: reports the first use of one, and returns whether there is none. */
+bool refuse_subgroup_matrices(IrModule *module, const char *target);
+
 /* Moves each LOAD and STORE of the signature's globals to the `variable` of its elements. That is an array by vertex
  * if the element is. It either has the element's shape, or lists scalars, among which the element's start at
  * `first_scalar`. Values are converted to its scalar kind. */

@@ -96,6 +96,7 @@ typedef enum SpvOp {
     SpvOpSRem = 138,
     SpvOpFRem = 140,
     SpvOpVectorTimesScalar = 142,
+    SpvOpMatrixTimesScalar = 143,
     SpvOpVectorTimesMatrix = 144,
     SpvOpMatrixTimesVector = 145,
     SpvOpMatrixTimesMatrix = 146,
@@ -208,6 +209,10 @@ typedef enum SpvOp {
     SpvOpExecuteCallableKHR = 4446,
     SpvOpIgnoreIntersectionKHR = 4448,
     SpvOpTerminateRayKHR = 4449,
+    SpvOpTypeCooperativeMatrixKHR = 4456,
+    SpvOpCooperativeMatrixLoadKHR = 4457,
+    SpvOpCooperativeMatrixStoreKHR = 4458,
+    SpvOpCooperativeMatrixMulAddKHR = 4459,
     SpvOpTypeRayQueryKHR = 4472,
     SpvOpRayQueryInitializeKHR = 4473,
     SpvOpRayQueryTerminateKHR = 4474,
@@ -333,7 +338,13 @@ typedef enum SpvMemorySemantics {
     SpvMemorySemanticsUniformMemory = 64,
     SpvMemorySemanticsWorkgroupMemory = 256,
     SpvMemorySemanticsImageMemory = 2048,
+    SpvMemorySemanticsMakeAvailable = 8192,
+    SpvMemorySemanticsMakeVisible = 16384,
 } SpvMemorySemantics;
+
+typedef enum SpvMemoryAccess {
+    SpvMemoryAccessNonPrivatePointer = 32,
+} SpvMemoryAccess;
 
 typedef enum SpvSourceLanguage {
     SpvSourceLanguageHLSL = 5,
@@ -364,6 +375,7 @@ typedef enum SpvAddressingModel {
 
 typedef enum SpvMemoryModel {
     SpvMemoryModelGLSL450 = 1,
+    SpvMemoryModelVulkan = 3,
 } SpvMemoryModel;
 
 typedef enum SpvExecutionMode {
@@ -557,6 +569,7 @@ typedef enum SpvScope {
     SpvScopeWorkgroup = 2,
     SpvScopeSubgroup = 3,
     SpvScopeInvocation = 4,
+    SpvScopeQueueFamily = 5,
 } SpvScope;
 
 typedef enum SpvGroupOperation {
@@ -641,12 +654,32 @@ typedef enum SpvCapability {
     SpvCapabilityUniformTexelBufferArrayNonUniformIndexing = 5311,
     SpvCapabilityStorageTexelBufferArrayNonUniformIndexing = 5312,
     SpvCapabilityRayTracingNV = 5340,
+    SpvCapabilityVulkanMemoryModel = 5345,
     SpvCapabilityComputeDerivativeGroupLinearKHR = 5350,
     SpvCapabilityFragmentShaderSampleInterlockEXT = 5363,
     SpvCapabilityFragmentShaderShadingRateInterlockEXT = 5372,
     SpvCapabilityFragmentShaderPixelInterlockEXT = 5378,
     SpvCapabilityDemoteToHelperInvocation = 5379,
+    SpvCapabilityCooperativeMatrixKHR = 6022,
 } SpvCapability;
+
+typedef enum SpvCooperativeMatrixOperands {
+    SpvCooperativeMatrixOperandsMatrixASignedComponentsKHR = 1,
+    SpvCooperativeMatrixOperandsMatrixBSignedComponentsKHR = 2,
+    SpvCooperativeMatrixOperandsMatrixCSignedComponentsKHR = 4,
+    SpvCooperativeMatrixOperandsMatrixResultSignedComponentsKHR = 8,
+} SpvCooperativeMatrixOperands;
+
+typedef enum SpvCooperativeMatrixLayout {
+    SpvCooperativeMatrixLayoutRowMajorKHR = 0,
+    SpvCooperativeMatrixLayoutColumnMajorKHR = 1,
+} SpvCooperativeMatrixLayout;
+
+typedef enum SpvCooperativeMatrixUse {
+    SpvCooperativeMatrixUseMatrixAKHR = 0,
+    SpvCooperativeMatrixUseMatrixBKHR = 1,
+    SpvCooperativeMatrixUseMatrixAccumulatorKHR = 2,
+} SpvCooperativeMatrixUse;
 
 /* clang-format on */
 

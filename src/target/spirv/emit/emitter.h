@@ -218,6 +218,16 @@ void emit_barrier(Emitter *emitter, uint64_t barrier);
 /* Marks something made from a handle, if that may differ between lanes. */
 void note_non_uniform(Emitter *emitter, const IrValue *handle, Id id);
 
+/* Subgroup matrices need it. It has no Coherent: accesses say that they are shared, and barriers publish them. */
+static inline bool uses_vulkan_memory_model(const Emitter *emitter) {
+    return emitter->module->has_subgroup_matrices;
+}
+
+/* The memory operand of an access, which is left out if it is 0. */
+uint32_t memory_access(const Emitter *emitter, SpvStorageClass storage);
+/* To the element of an array. */
+Pointer emit_element_pointer(Emitter *emitter, const IrValue *array, Id index);
+
 /* arithmetic.c */
 
 Id emit_conversion(Emitter *emitter, Id value, const IrType *from, const IrType *to);
@@ -232,7 +242,7 @@ const IrValue *spelled_vector(const IrValue *construct, uint32_t index);
 /* Each gives the id of the instruction's result, or 0. */
 typedef Id Emit(Emitter *emitter, const IrValue *instruction);
 Emit emit_arithmetic, emit_composite, emit_memory, emit_stage_operation, emit_image_operation, emit_wave_operation,
-    emit_ray_operation;
+    emit_ray_operation, emit_subgroup_matrix_operation;
 
 /* control.c */
 

@@ -13,6 +13,8 @@ static const struct {
     {SpvCapabilityGroupNonUniform, 3, 3, NULL, "wave operations"},
     {SpvCapabilityRayTracingKHR, 4, NEVER, "SPV_KHR_ray_tracing", "ray tracing stages"},
     {SpvCapabilityMeshShadingEXT, 4, NEVER, "SPV_EXT_mesh_shader", "mesh and amplification shaders"},
+    {SpvCapabilityCooperativeMatrixKHR, 3, NEVER, "SPV_KHR_cooperative_matrix", "subgroup matrices"},
+    {SpvCapabilityVulkanMemoryModel, 0, 5, "SPV_KHR_vulkan_memory_model", NULL},
     {SpvCapabilityQuadControlKHR, 0, NEVER, "SPV_KHR_quad_control", NULL},
     {SpvCapabilityMeshShadingNV, 0, NEVER, "SPV_NV_mesh_shader", NULL},
     {SpvCapabilityRayTracingNV, 0, NEVER, "SPV_NV_ray_tracing", NULL},

@@ -28,6 +28,7 @@ static const struct {
     {IR_WAVE_IS_FIRST_LANE, emit_wave_operation},
     {IR_EMIT_VERTEX, emit_stage_operation},
     {IR_TRACE_RAY, emit_ray_operation},
+    {IR_SUBGROUP_MATRIX_SPLAT, emit_subgroup_matrix_operation},
     {IR_PRINT, emit_stage_operation},
 };
 

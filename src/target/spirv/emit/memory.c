@@ -135,6 +135,25 @@ Pointer emit_pointer(Emitter *emitter, const IrValue *pointer) {
     return emit_pointer_at(emitter, pointer, 0);
 }
 
+Pointer emit_element_pointer(Emitter *emitter, const IrValue *array, Id index) {
+    uint32_t first = emitter->operands.count;
+    Chain chain = push_chain(emitter, array, 0);
+    const IrType *element = array->type->element->element;
+    push_operand(emitter, index);
+    return (Pointer){finish_chain(emitter, chain, first, type_id(emitter, element)), chain.storage, element};
+}
+
+uint32_t memory_access(const Emitter *emitter, SpvStorageClass storage) {
+    bool is_shared = storage == SpvStorageClassWorkgroup || storage == SpvStorageClassStorageBuffer ||
+                     storage == SpvStorageClassUniform;
+    return is_shared && uses_vulkan_memory_model(emitter) ? SpvMemoryAccessNonPrivatePointer : 0;
+}
+
+/* Vulkan's memory model calls it the queue family. */
+static SpvScope device_scope(const Emitter *emitter) {
+    return uses_vulkan_memory_model(emitter) ? SpvScopeQueueFamily : SpvScopeDevice;
+}
+
 /* Between a value and how it is stored: a bool as a number, or a number as the words of a byte buffer. */
 static Id reinterpret(Emitter *emitter, Id value, const IrType *from, const IrType *to) {
     if (from == to || from->scalar == SCALAR_BOOL || to->scalar == SCALAR_BOOL)
@@ -145,7 +164,8 @@ static Id reinterpret(Emitter *emitter, Id value, const IrType *from, const IrTy
 
 Id emit_load(Emitter *emitter, const IrValue *pointer, Id vertex) {
     Pointer source = emit_pointer_at(emitter, pointer, vertex);
-    Id stored = COMPUTE(emitter, SpvOpLoad, type_id(emitter, source.pointee), source.id);
+    uint32_t words[] = {source.id, memory_access(emitter, source.storage)};
+    Id stored = compute(emitter, SpvOpLoad, type_id(emitter, source.pointee), words, words[1] ? 2 : 1);
     return reinterpret(emitter, stored, source.pointee, pointer->type->element);
 }
 
@@ -178,7 +198,8 @@ static Id stored_operand(Emitter *emitter, const IrValue *instruction, uint32_t 
 static void emit_store(Emitter *emitter, const IrValue *store) {
 
     Pointer target = emit_pointer(emitter, store->operands[0]);
-    PERFORM(emitter, SpvOpStore, target.id, stored_operand(emitter, store, 1, target));
+    uint32_t words[] = {target.id, stored_operand(emitter, store, 1, target), memory_access(emitter, target.storage)};
+    put(emitter, SECTION_BODY, SpvOpStore, words, words[2] ? 3 : 2);
 }
 
 static SpvOp atomic_opcode(const IrValue *atomic) {
@@ -209,7 +230,7 @@ static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
     if (scalar_bits(target.pointee->scalar) == 64)
         require(emitter, SpvCapabilityInt64Atomics);
     Id type = type_id(emitter, target.pointee),
-       scope = u32_id(emitter, is_in_group ? SpvScopeWorkgroup : SpvScopeDevice);
+       scope = u32_id(emitter, is_in_group ? SpvScopeWorkgroup : device_scope(emitter));
     Id relaxed = u32_id(emitter, SpvMemorySemanticsRelaxed);
     Id value = stored_operand(emitter, atomic, atomic->operand_count - 1, target);
     Id old = op == SpvOpAtomicCompareExchange ? COMPUTE(emitter, op, type, target.id, scope, relaxed, relaxed, value,
@@ -223,7 +244,9 @@ void emit_barrier(Emitter *emitter, uint64_t barrier) {
         (barrier & BARRIER_GROUP_MEMORY ? SpvMemorySemanticsWorkgroupMemory : 0) |
         (barrier & BARRIER_DEVICE_MEMORY ? SpvMemorySemanticsUniformMemory | SpvMemorySemanticsImageMemory : 0);
     bool has_groups = !emitter->entry_point || stage_has_thread_groups(emitter->entry_point->stage);
-    SpvScope scope = barrier & BARRIER_DEVICE_SCOPE || !has_groups ? SpvScopeDevice : SpvScopeWorkgroup;
+    SpvScope scope = barrier & BARRIER_DEVICE_SCOPE || !has_groups ? device_scope(emitter) : SpvScopeWorkgroup;
+    if (semantics && uses_vulkan_memory_model(emitter))
+        semantics |= SpvMemorySemanticsMakeAvailable | SpvMemorySemanticsMakeVisible;
     Id scope_id = u32_id(emitter, semantics ? scope : SpvScopeInvocation);
     Id semantics_id = u32_id(emitter, semantics ? semantics | SpvMemorySemanticsAcquireRelease : 0);
     if (barrier & BARRIER_WAIT)

@@ -19,7 +19,8 @@ static void emit_linked_functions(Emitter *emitter, SpvLinkageType linkage) {
 
 static SpirvWords assemble(Emitter *emitter) {
     uint32_t model = emitter->options->shader_model;
-    PUT(emitter, SECTION_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+    PUT(emitter, SECTION_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical,
+        uses_vulkan_memory_model(emitter) ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
     PUT(emitter, SECTION_STRINGS, SpvOpSource, SpvSourceLanguageHLSL, model / 100 * 100 + model % 100 * 10);
     uint32_t header[HEADER_LENGTH] = {MAGIC_NUMBER, emitter->version, UNREGISTERED_GENERATOR, emitter->bound, 0};
     uint32_t count = HEADER_LENGTH;
@@ -55,6 +56,8 @@ bool emit_spirv(IrModule *module, const Options *options, SpirvWords *words) {
                        .function_ids = NEW_ARRAY(&context->scratch, Id, module->function_count),
                        .layouts = {.module = module}};
     require(&emitter, SpvCapabilityShader);
+    if (uses_vulkan_memory_model(&emitter))
+        require(&emitter, SpvCapabilityVulkanMemoryModel);
     if (emitter.links) {
         require(&emitter, SpvCapabilityLinkage);
         emit_linked_functions(&emitter, SpvLinkageTypeImport);

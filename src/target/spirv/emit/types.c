@@ -74,6 +74,17 @@ static Id declare_struct(Emitter *emitter, const IrType *type) {
     return id;
 }
 
+static Id declare_subgroup_matrix(Emitter *emitter, const IrType *type) {
+    static const SpvCooperativeMatrixUse uses[] = {[MATRIX_LEFT] = SpvCooperativeMatrixUseMatrixAKHR,
+                                                   [MATRIX_RIGHT] = SpvCooperativeMatrixUseMatrixBKHR,
+                                                   [MATRIX_RESULT] = SpvCooperativeMatrixUseMatrixAccumulatorKHR};
+    require(emitter, SpvCapabilityCooperativeMatrixKHR);
+    Id component = vector_type_id(emitter, type->scalar, 1), scope = u32_id(emitter, SpvScopeSubgroup);
+    Id rows = u32_id(emitter, type->count), columns = u32_id(emitter, type->column_count);
+    return DECLARE(emitter, SpvOpTypeCooperativeMatrixKHR, component, scope, rows, columns,
+                   u32_id(emitter, uses[type->use]));
+}
+
 static Id declare_type(Emitter *emitter, const IrType *type) {
     switch (type->kind) {
     case IR_TYPE_VOID: return declare(emitter, SpvOpTypeVoid, NULL, 0);
@@ -92,6 +103,7 @@ static Id declare_type(Emitter *emitter, const IrType *type) {
         return array_type_id(emitter, type_id(emitter, type->element), type->count);
     case IR_TYPE_STRUCT: return declare_struct(emitter, type);
     case IR_TYPE_POINTER: return pointer_type_id(emitter, SpvStorageClassFunction, type_id(emitter, type->element));
+    case IR_TYPE_SUBGROUP_MATRIX: return declare_subgroup_matrix(emitter, type);
     case IR_TYPE_RAY_QUERY:
         require(emitter, SpvCapabilityRayQueryKHR);
         return declare(emitter, SpvOpTypeRayQueryKHR, NULL, 0);

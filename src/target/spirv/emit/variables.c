@@ -86,7 +86,8 @@ static void describe_resource(Emitter *emitter, const IrGlobal *global, Id id) {
     DECORATE(emitter, id, SpvDecorationBinding, (uint32_t)binding->vulkan_binding);
     if (binding->input_attachment != IR_UNSTATED)
         DECORATE(emitter, id, SpvDecorationInputAttachmentIndex, (uint32_t)binding->input_attachment);
-    if (binding->flags & BINDING_COHERENT || handle->resource.flags & RESOURCE_RASTERIZER_ORDERED)
+    if ((binding->flags & BINDING_COHERENT || handle->resource.flags & RESOURCE_RASTERIZER_ORDERED) &&
+        !uses_vulkan_memory_model(emitter))
         DECORATE(emitter, id, SpvDecorationCoherent);
     if (emitter->options->vulkan.adds_reflection)
         add_reflection(emitter, global, id);
