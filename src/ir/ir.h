@@ -208,6 +208,8 @@ typedef enum IrBindingFlag {
     BINDING_USES_COUNTER = 1 << 5,   /* The source names its counter somewhere. */
     BINDING_ENTRY_UNIFORMS = 1 << 6, /* The constant buffer that gathers one entry point's uniform parameters. */
     BINDING_TASK_PAYLOAD = 1 << 7,   /* A target's buffer for what a mesh shader is dispatched with. */
+    BINDING_IN_BLOCK = 1 << 8,       /* Declared inside the cbuffer or tbuffer that comes before it. */
+    BINDING_IN_STRUCT = 1 << 9,      /* A member of a uniform struct. */
     BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 

@@ -79,7 +79,8 @@ typedef enum ResourceFlag {
     RESOURCE_APPEND = 1 << 5,     /* It has a counter even if nothing uses it. So has the next. */
     RESOURCE_CONSUME = 1 << 6,
     RESOURCE_SNORM = 1 << 7,
-    RESOURCE_UNORM = 1 << 8
+    RESOURCE_UNORM = 1 << 8,
+    RESOURCE_HALF_TEXELS = 1 << 9 /* Declared with `half`, where that is a 32-bit float. */
 } ResourceFlag;
 
 typedef struct IrResource {

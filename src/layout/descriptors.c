@@ -4,11 +4,18 @@ typedef struct Assigner {
     Context *context;
     const VulkanOptions *options;
     uint32_t default_set;
-    Map next_free; /* From a slot that is taken to a later binding in its set: all between them are taken too. */
+    bool spreads_arrays; /* An array keeps a binding free for each element. */
+    Map next_free;       /* From a slot that is taken to a later binding in its set: all between them are taken too. */
 } Assigner;
 
 uint32_t resource_count(const IrType *type) {
     return type->kind == IR_TYPE_ARRAY ? type->count * resource_count(type->element) : 1;
+}
+
+bool is_block(const IrGlobal *global) {
+    const IrType *type = global->field.type;
+    return (type->resource.kind == RESOURCE_CONSTANT_BUFFER || type->resource.kind == RESOURCE_TEXTURE_BUFFER) &&
+           type->element->name == global->field.name;
 }
 
 char register_class_of(const IrType *type) {
@@ -48,7 +55,9 @@ static uint32_t find_free(Assigner *assigner, uint32_t set, uint32_t least, uint
 
 static uint32_t bindings_needed(const Assigner *assigner, const Descriptor *descriptor) {
     uint32_t count = resource_count(descriptor->global->field.type);
-    return assigner->options->flattens_resource_arrays && count && !descriptor->counted ? count : 1;
+    if (is_empty_block(descriptor->global))
+        return 0;
+    return assigner->spreads_arrays && count && !descriptor->counted ? count : 1;
 }
 
 static void bind(Assigner *assigner, const Descriptor *descriptor, uint32_t set, uint32_t binding) {
@@ -117,7 +126,7 @@ static DescriptorSlot listed_slot(const Assigner *assigner, const IrBinding *sta
 static void bind_as_listed(Assigner *assigner, const Descriptor *descriptor) {
     const IrGlobal *global = descriptor->global;
     DescriptorSlot slot = listed_slot(assigner, &global->binding);
-    if (!slot.is_stated)
+    if (!slot.is_stated && !is_empty_block(global))
         report_error(assigner->context, global->field.location, "'%s' has no binding among the '%s' flags",
                      global->field.name->text,
                      global->binding.flags & BINDING_LOOSE_UNIFORMS ? "-fvk-bind-globals" : "-fvk-bind-register");
@@ -136,6 +145,10 @@ static void bind_heap(Assigner *assigner, DescriptorHeap heap, const Descriptor 
 void assign_descriptors(Context *context, const Options *options, const Descriptor *descriptors, uint32_t count) {
     ArenaMark mark = arena_mark(&context->scratch);
     Assigner assigner = {.context = context, .options = &options->vulkan, .default_set = options->default_space};
+    /* DXC splits structs of resources with the pass that flattens arrays, and makes room for both at once. */
+    assigner.spreads_arrays = options->vulkan.flattens_resource_arrays;
+    for (uint32_t i = 0; i < count; i++)
+        assigner.spreads_arrays |= (descriptors[i].global->binding.flags & BINDING_IN_STRUCT) != 0;
     for (DescriptorHeap heap = 0; heap < HEAP_COUNT; heap++)
         if (options->vulkan.heaps[heap].is_stated)
             take(&assigner, options->vulkan.heaps[heap].set, options->vulkan.heaps[heap].binding, 1);

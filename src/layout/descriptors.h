@@ -19,6 +19,14 @@ void assign_descriptors(Context *context, const Options *options, const Descript
 /* How many resources are in a handle or in arrays of them: 0 if that is known only at run time. */
 uint32_t resource_count(const IrType *type);
 
+/* A cbuffer or a tbuffer, not a ConstantBuffer<T> or a TextureBuffer<T>. */
+bool is_block(const IrGlobal *global);
+
+/* It takes no binding. */
+static inline bool is_empty_block(const IrGlobal *global) {
+    return is_block(global) && !global->field.type->element->count;
+}
+
 /* 'b', 't', 'u' or 's', for a handle or arrays of them. */
 char register_class_of(const IrType *type);
 

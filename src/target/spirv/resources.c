@@ -118,6 +118,26 @@ static void declare(Resources *resources, IrGlobal *global) {
         counter_of(resources, global);
 }
 
+/* A cbuffer takes its turn after the resources that are declared inside it. */
+static void declare_all(Resources *resources, IrGlobalList globals) {
+    IrGlobal *open_block = NULL;
+    ARRAY_EACH (i, globals) {
+        IrGlobal *global = globals.items[i];
+        if (global->space != SPACE_RESOURCE)
+            continue;
+        if (open_block && !(global->binding.flags & BINDING_IN_BLOCK)) {
+            declare(resources, open_block);
+            open_block = NULL;
+        }
+        if (is_block(global) && !open_block)
+            open_block = global;
+        else
+            declare(resources, global);
+    }
+    if (open_block)
+        declare(resources, open_block);
+}
+
 static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op != IR_LOAD || instruction->type->kind != IR_TYPE_RESOURCE ||
         instruction->operands[0]->op != IR_ACCESS)
@@ -150,9 +170,7 @@ static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction
 static void run(IrModule *module, const Options *options) {
     Resources resources = {.module = module};
     uint32_t declared_count = module->globals.count;
-    for (uint32_t i = 0; i < declared_count; i++)
-        if (module->globals.items[i]->space == SPACE_RESOURCE)
-            declare(&resources, module->globals.items[i]);
+    declare_all(&resources, module->globals);
     ir_rewrite_module(module, lower_handles, &resources);
     for (uint32_t i = 0; i < declared_count; i++)
         if (module->globals.items[i]->binding.flags & BINDING_USES_COUNTER)

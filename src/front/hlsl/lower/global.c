@@ -46,6 +46,7 @@ static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
         binding.register_class = annotations->register_class;
         binding.register_index = annotations->register_index;
     }
+    binding.flags = symbol->is_in_block ? BINDING_IN_BLOCK : 0;
     add_binding(lowering, symbol, &binding);
     return binding;
 }
@@ -118,6 +119,7 @@ typedef struct Scattering {
 static IrValue *scatter_resource(Scattering *scattering, const Type *type, const char *name, const Symbol *field) {
     Lowering *lowering = scattering->lowering;
     IrBinding binding = scattering->binding;
+    binding.flags |= BINDING_IN_STRUCT;
     add_binding(lowering, field, &binding);
     if (scattering->binding.register_index != IR_UNSTATED)
         scattering->binding.register_index += (int32_t)type->leaf_count;

@@ -79,6 +79,7 @@ struct Symbol {
     bool needs_reference; /* A parameter that stands for the caller's own memory, as an atomic's target must. */
     bool has_effects;     /* Running its initializer or body may change something outside it. */
     bool is_leaked;       /* A loop's variable that outlives it, before HLSL 2021, and may be declared again. */
+    bool is_in_block;     /* A uniform that is declared inside a cbuffer or a tbuffer. */
     bool spans_cases;     /* A local that later cases of its switch can see. */
     uint8_t bit_offset, bit_width;
     Location location;

@@ -88,6 +88,7 @@ static void place_uniform(Checker *checker, Symbol *variable) {
     if (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE)
         report_error(checker->context, variable->location, "'%s' cannot be bound from outside the shader",
                      name_of(checker, element));
+    variable->is_in_block = checker->at.buffer != NULL;
     if (type_is_only_objects(variable->type))
         return;
     Symbol *buffer = checker->at.buffer ? checker->at.buffer : loose_uniforms(checker, variable->location);

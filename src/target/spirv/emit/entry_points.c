@@ -1,4 +1,5 @@
 /* Entry points and their execution modes. */
+#include "layout/descriptors.h"
 #include "target/spirv/built_ins.h"
 #include "target/spirv/emit/emitter.h"
 
@@ -228,7 +229,7 @@ static void declare_unused_stage_variables(Emitter *emitter, const IrEntryPoint 
 static void declare_unused_resources(Emitter *emitter, Stage stage) {
     ARRAY_EACH (i, emitter->module->globals) {
         const IrGlobal *global = emitter->module->globals.items[i];
-        if (global->space != SPACE_RESOURCE || is_combined_sampler(global) ||
+        if (global->space != SPACE_RESOURCE || is_combined_sampler(global) || is_empty_block(global) ||
             global->binding.flags & BINDING_WITHOUT_DESCRIPTOR)
             continue;
         if (stage == STAGE_PIXEL || ir_type_without_arrays(global->field.type)->resource.shape != SHAPE_SUBPASS)

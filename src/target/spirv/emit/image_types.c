@@ -44,7 +44,8 @@ ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture) {
     bool needs_format = type->resource.shape == SHAPE_BUFFER || type->resource.flags & RESOURCE_WRITABLE;
     if (!needs_format || emitter->options->vulkan.uses_unknown_image_format)
         return FORMAT_UNKNOWN;
-    return guesses[type->element->scalar][(ir_type_width(type->element) - 1) % 4];
+    ScalarKind scalar = type->resource.flags & RESOURCE_HALF_TEXELS ? SCALAR_MINIMUM_F16 : type->element->scalar;
+    return guesses[scalar][(ir_type_width(type->element) - 1) % 4];
 }
 
 static bool is_extended_format(ImageFormat format) {

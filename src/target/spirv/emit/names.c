@@ -1,3 +1,4 @@
+#include "layout/descriptors.h"
 #include "target/spirv/emit/emitter.h"
 
 static const char *const scalar_names[SCALAR_COUNT] = {
@@ -35,12 +36,6 @@ static const char *access_prefix(IrResource resource) {
     return resource.flags & RESOURCE_WRITABLE ? "RW" : "";
 }
 
-/* A cbuffer or a tbuffer, not a ConstantBuffer<T> or a TextureBuffer<T>. */
-static bool is_its_own_struct(const IrGlobal *buffer) {
-    const IrType *handle = ir_type_without_arrays(buffer->field.type);
-    return handle->element->name == buffer->field.name || handle->resource.flags & RESOURCE_WRITABLE;
-}
-
 const char *block_name(Emitter *emitter, const IrGlobal *buffer) {
     Arena *arena = emitter->arena;
     const IrType *handle = ir_type_without_arrays(buffer->field.type);
@@ -52,9 +47,9 @@ const char *block_name(Emitter *emitter, const IrGlobal *buffer) {
     const char *kind = handle->resource.kind == RESOURCE_TEXTURE_BUFFER ? "TextureBuffer." : "ConstantBuffer.";
     if (buffer->binding.flags & BINDING_PUSH_CONSTANT)
         kind = "PushConstant.";
-    else if (buffer->binding.flags & BINDING_SHADER_RECORD && is_its_own_struct(buffer))
+    else if (buffer->binding.flags & BINDING_SHADER_RECORD && is_block(buffer))
         kind = uses_nvidia_rays(emitter->options) ? "ShaderRecordBufferNV." : "ShaderRecordBufferKHR.";
-    else if (is_its_own_struct(buffer))
+    else if (is_block(buffer) || handle->resource.flags & RESOURCE_WRITABLE)
         kind = "";
     return format_string(arena, "type.%s%s", kind, element);
 }
@@ -78,9 +73,9 @@ const char *user_type_name(Emitter *emitter, const IrGlobal *resource) {
     for (const char *letter = access_prefix(handle->resource); *letter; letter++)
         text_append_character(&text, to_lower(*letter));
     switch (handle->resource.kind) {
-    case RESOURCE_CONSTANT_BUFFER: return is_its_own_struct(resource) ? "cbuffer" : "constantbuffer";
+    case RESOURCE_CONSTANT_BUFFER: return is_block(resource) ? "cbuffer" : "constantbuffer";
     case RESOURCE_TEXTURE_BUFFER:
-        return flags & RESOURCE_WRITABLE ? NULL : is_its_own_struct(resource) ? "tbuffer" : "texturebuffer";
+        return flags & RESOURCE_WRITABLE ? NULL : is_block(resource) ? "tbuffer" : "texturebuffer";
     case RESOURCE_ACCELERATION_STRUCTURE: return "raytracingaccelerationstructure";
     case RESOURCE_BYTE_BUFFER: text_append(&text, "byteaddressbuffer"); return text_string(&text);
     case RESOURCE_STRUCTURED_BUFFER: text_append(&text, "structuredbuffer"); break;

@@ -16,8 +16,7 @@ static void check_sole_variable(Emitter *emitter, SpvStorageClass storage) {
     static const struct {
         SpvStorageClass storage;
         const char *subject;
-    } sole[] = {{SpvStorageClassPushConstant, "push constant block"},
-                {SpvStorageClassShaderRecordBufferKHR, "shader record"},
+    } sole[] = {{SpvStorageClassShaderRecordBufferKHR, "shader record"},
                 {SpvStorageClassHitAttributeKHR, "type of hit attributes"},
                 {SpvStorageClassTaskPayloadWorkgroupEXT, "mesh payload"}};
     for (size_t i = 0; i < COUNT_OF(sole); i++) {
