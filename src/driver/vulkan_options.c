@@ -78,6 +78,7 @@ static const Flag flags[] = {
     {"fvk-use-gl-layout", NULL, set_layout, LAYOUT_OPENGL, "Lay buffers out by strict std140 and std430"},
     {"fvk-use-scalar-layout force-glsl-scalar-layout", NULL, set_layout, LAYOUT_SCALAR,
      "Align everything in a buffer to its scalar"},
+    {"use-vulkan-layout", NULL, SETS(vulkan.is_layout_for_all), "Lay out the buffers of CUDA and C as those of SPIR-V"},
     {"fspv-use-legacy-buffer-matrix-order", NULL, SETS(vulkan.has_row_major_byte_buffers),
      "Keep matrices in byte address buffers row by row"},
     {"fvk-b-shift", "<shift> <space>", add_shift, 'b', "Add to the b registers of a space, or of 'all'"},
@@ -117,7 +118,7 @@ static const Flag flags[] = {
     {"fspv-reduce-load-size", NULL, NULL, 0, "Load only the members that are used, as is always done"},
 };
 
-const FlagGroup vulkan_flags = {"SPIR-V (without effect on other targets)", flags, COUNT_OF(flags)};
+const FlagGroup vulkan_flags = {"SPIR-V (and the layout of buffers in CUDA and C)", flags, COUNT_OF(flags)};
 
 void finish_vulkan_options(Request *request) {
     VulkanOptions *vulkan = &request->options.vulkan;

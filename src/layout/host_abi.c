@@ -11,7 +11,8 @@ const HostPlace *host_place(const HostAbi *abi, const IrGlobal *global, int32_t 
 }
 
 static bool has_natural_buffers(const HostAbi *abi) {
-    return abi->options->vulkan.layout == LAYOUT_DEFAULT && abi->options->language != LANGUAGE_WGSL;
+    const VulkanOptions *vulkan = &abi->options->vulkan;
+    return vulkan->layout == LAYOUT_DEFAULT && !vulkan->is_layout_for_all && abi->options->language != LANGUAGE_WGSL;
 }
 
 static void add_field(HostAbi *abi, HostBlock *block, IrParameter parameter) {

@@ -1,4 +1,6 @@
 #include "ir/walk.h"
+#include "layout/descriptors.h"
+#include "layout/registers.h"
 #include "reflect/reflector.h"
 
 /* Fills in `binding`, and `buffer` and `counter` where it has them. */
@@ -8,17 +10,18 @@ static const Declared *declared_of(const Reflector *reflector, const IrGlobal *g
     return &reflector->declared[global->id];
 }
 
-/* `own` is the binding of the parameter's global. */
-static void bind_global(Reflector *reflector, IrParameter parameter, RefractVariable *variable, RefractBinding own) {
+/* `own` is the binding of the parameter's global, or NULL. */
+static void bind_global(Reflector *reflector, IrParameter parameter, RefractVariable *variable,
+                        const RefractBinding *own) {
     if (parameter.member == IR_UNSTATED) {
-        variable->binding = reflect_binding(reflector, own);
+        variable->binding = own;
         return;
     }
     const Layout *contents = reflect_buffer_layout(reflector, &declared_of(reflector, parameter.global)->original);
     const RefractVariable *field = reflect_laid_out_type(reflector, contents)->fields[parameter.member];
     variable->type = field->type;
     variable->binding = field->binding;
-    variable->buffer = reflect_binding(reflector, own);
+    variable->buffer = own;
 }
 
 static void bind_by_register(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
@@ -36,7 +39,7 @@ static RefractBinding descriptor_of(const IrGlobal *global) {
 }
 
 static void bind_by_descriptor(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
-    bind_global(reflector, parameter, variable, descriptor_of(parameter.global));
+    bind_global(reflector, parameter, variable, reflect_binding(reflector, descriptor_of(parameter.global)));
     if (parameter.global->binding.counter)
         variable->counter = reflect_binding(reflector, descriptor_of(parameter.global->binding.counter));
 }
@@ -48,10 +51,10 @@ static void bind_in_block(Reflector *reflector, IrParameter parameter, RefractVa
         parameter.member = IR_UNSTATED;
     }
     place = place ? place : host_place(reflector->host, parameter.global, IR_UNSTATED);
-    bind_global(
-        reflector, parameter, variable,
-        place ? (RefractBinding){REFRACT_BINDING_UNIFORM, host_member(place).offset, host_member(place).layout->size, 0}
-              : (RefractBinding){.kind = REFRACT_BINDING_SHADER_RECORD, .count = 1});
+    RefractBinding own = {.kind = REFRACT_BINDING_SHADER_RECORD, .count = 1};
+    if (place)
+        own = (RefractBinding){REFRACT_BINDING_UNIFORM, host_member(place).offset, host_member(place).layout->size, 0};
+    bind_global(reflector, parameter, variable, reflect_binding(reflector, own));
 }
 
 static BindingStyle *style_of(Target target) {
@@ -75,7 +78,7 @@ static const RefractVariable *reflect_parameter(Reflector *reflector, IrParamete
     }
     if (parameter.member == IR_UNSTATED)
         variable->type = reflect_resource_type(reflector, original);
-    variable->direct3d = &declared->direct3d;
+    variable->direct3d = declared->direct3d;
     if (original->binding.format != FORMAT_UNSTATED)
         variable->format = image_format_name(original->binding.format);
     style_of(reflector->options->target)(reflector, parameter, variable);
@@ -148,6 +151,36 @@ static const bool *find_uses(Reflector *reflector, const IrFunction *function, c
     return uses;
 }
 
+/* Registers that overlap are no error on other targets. In Slang, unused resources take registers too. */
+static void find_registers(Reflector *reflector) {
+    static const char classes[] = "btus";
+    Context *context = reflector->module->context;
+    Options options = *reflector->options;
+    options.is_library &= options.target == TARGET_DXIL;
+    Array(RegisterRange) ranges = {0};
+    for (int is_late = 0; is_late < 2; is_late++)
+        for (Declared *each = reflector->declared; each != reflector->declared + reflector->declared_count; each++)
+            if (each->original.space == SPACE_RESOURCE &&
+                ((each->original.binding.flags & BINDING_LOOSE_UNIFORMS) == 0) == is_late)
+                ARRAY_PUSH(reflector->arena, ranges,
+                           (RegisterRange){.global = &each->original,
+                                           .is_used = each->is_used || options.language == LANGUAGE_SLANG});
+    uint32_t error_count = context->error_count;
+    context->is_silenced = true;
+    assign_registers(context, &options, ranges.items, ranges.count);
+    context->is_silenced = false;
+    context->error_count = error_count;
+    ARRAY_EACH (i, ranges) {
+        const RegisterRange *range = &ranges.items[i];
+        const IrType *type = range->global->field.type;
+        RefractBindingKind kind =
+            REFRACT_BINDING_CONSTANT_BUFFER + (int)(strchr(classes, register_class_of(type)) - classes);
+        if (range->first != REGISTER_UNASSIGNED)
+            reflector->declared[range->global->id].direct3d =
+                reflect_binding(reflector, (RefractBinding){kind, range->first, resource_count(type), range->space});
+    }
+}
+
 /* Uniform and varying parameters are listed apart in the IR. Their places in the source give their order. */
 static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
     Signature signature = flatten_signature(reflector->module, entry_point);
@@ -204,7 +237,7 @@ const RefractReflection *reflect_finish(Reflector *reflector) {
     ARRAY_EACH (i, module->functions)
         if (module->functions.items[i]->is_exported)
             find_uses(reflector, module->functions.items[i], NULL);
-    reflect_assign_registers(reflector);
+    find_registers(reflector);
     for (uint32_t i = 0; i < count; i++)
         reflect_entry_point(reflector, &reflector->entry_points[i], entry_points[i]);
     VariableList parameters = {0};

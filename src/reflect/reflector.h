@@ -13,7 +13,7 @@ typedef struct Declared {
     IrGlobal *global;
     IrGlobal original; /* As the front end left it. */
     bool is_used;
-    RefractBinding direct3d;
+    const RefractBinding *direct3d; /* Or NULL. */
 } Declared;
 
 struct Reflector {
@@ -28,9 +28,6 @@ struct Reflector {
     uint32_t declared_count;
     Map types; /* By the address of their Layout. */
 };
-
-/* Fills in `direct3d` for each resource. */
-void reflect_assign_registers(Reflector *reflector);
 
 const RefractBinding *reflect_binding(Reflector *reflector, RefractBinding binding);
 

@@ -60,6 +60,7 @@ typedef struct VulkanOptions {
     bool keeps_entry_name; /* Otherwise Slang's only entry point is called `main`. */
 
     BufferLayout layout;
+    bool is_layout_for_all; /* CUDA and C follow `layout` even where it is the default. */
     bool has_row_major_byte_buffers;
 
     Array(BindingShift) shifts;

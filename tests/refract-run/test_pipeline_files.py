@@ -130,7 +130,7 @@ class BadInput(RunnerTest):
             ("7, -1]", "2147483648]", "p.yaml:4:46: error: '2147483648' is not a value of the format Int32"),
             ("7, -1]", "\0]", "p.yaml:4:46: error: malformed YAML: control characters"),
             ("7, -1]", "1.5]", "p.yaml:4:46: error: '1.5' is not a value"),
-            ("[-1, 7, -1]", "[" * 100 + "]" * 100, "nest more than 32 deep"),
+            ("[-1, 7, -1]", "[" * 100 + "]" * 100, "nest more than 96 deep"),
             ("[-1, 7, -1]", "*other", "p.yaml:4:41: error: YAML aliases are not supported"),
             ("FillSize: 12", "FillSize: 10", "p.yaml:3:42: error: 'FillSize' counts bytes"),
             ("Name: Wanted", "Name: Out", "p.yaml:4:12: error: the name 'Out' is already taken, on line 3"),

@@ -5,7 +5,7 @@
 
 #include <yaml.h>
 
-enum { MAX_DEPTH = 32 };
+enum { MAX_DEPTH = 96 };
 
 typedef struct Loader {
     Arena *arena;
@@ -63,10 +63,14 @@ static Node load_node(Loader *loader, uint32_t depth) {
 
 Node load_document(Arena *arena, const char *path) {
     Text content = load_file(arena, path);
-    Loader loader = {.arena = arena, .path = path, .text = text_string(&content)};
+    return parse_document(arena, path, text_string(&content), content.length);
+}
+
+Node parse_document(Arena *arena, const char *path, const char *text, size_t length) {
+    Loader loader = {.arena = arena, .path = path, .text = text};
     if (!yaml_parser_initialize(&loader.parser))
         fail("out of memory");
-    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)loader.text, content.length);
+    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, length);
     advance(&loader);
     if (advance(&loader) != YAML_DOCUMENT_START_EVENT)
         refuse_at((Place){path, 1, 1}, "the file holds no pipeline");

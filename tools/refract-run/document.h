@@ -20,6 +20,7 @@ typedef struct Node {
 } Node;
 
 Node load_document(Arena *arena, const char *path);
+Node parse_document(Arena *arena, const char *path, const char *text, size_t length);
 
 static inline bool is_present(Node node) {
     return node.kind != NODE_ABSENT;

@@ -45,7 +45,7 @@ bool format_parse(const Format *format, const char *text, uint64_t *bits) {
     return *text && !*end;
 }
 
-static ScalarKind kind_of(const Format *format) {
+ScalarKind format_scalar(const Format *format) {
     static const ScalarClass classes[] = {[NOTATION_HEX] = CLASS_UNSIGNED,
                                           [NOTATION_UNSIGNED] = CLASS_UNSIGNED,
                                           [NOTATION_SIGNED] = CLASS_SIGNED,
@@ -54,14 +54,15 @@ static ScalarKind kind_of(const Format *format) {
 }
 
 double format_value(const Format *format, uint64_t bits) {
-    return number_to_double(kind_of(format), number_from_bits(kind_of(format), bits));
+    return number_to_double(format_scalar(format), number_from_bits(format_scalar(format), bits));
 }
 
 const char *format_print(Arena *arena, const Format *format, uint64_t bits) {
     switch (format->notation) {
     case NOTATION_HEX: return format_string(arena, "0x%0*" PRIX64, (int)format->size * 2, bits);
     case NOTATION_UNSIGNED: return format_string(arena, "%" PRIu64, bits);
-    case NOTATION_SIGNED: return format_string(arena, "%" PRId64, (int64_t)number_from_bits(kind_of(format), bits));
+    case NOTATION_SIGNED:
+        return format_string(arena, "%" PRId64, (int64_t)number_from_bits(format_scalar(format), bits));
     case NOTATION_FLOAT: break;
     }
     int digits = (int)format->size * 2 + 1; /* Enough to tell any two values apart. */

@@ -3,6 +3,7 @@
 #define RUN_FORMAT_H
 
 #include "base/arena.h"
+#include "num/scalar.h"
 
 typedef enum Notation { NOTATION_HEX, NOTATION_UNSIGNED, NOTATION_SIGNED, NOTATION_FLOAT } Notation;
 
@@ -36,6 +37,7 @@ extern const Format formats[DATA_FORMAT_COUNT];
 /* Fails if the text is not a number that fits. A half float is written as the integer that holds its bits. */
 bool format_parse(const Format *format, const char *text, uint64_t *bits);
 const char *format_print(Arena *arena, const Format *format, uint64_t bits);
+ScalarKind format_scalar(const Format *format);
 double format_value(const Format *format, uint64_t bits);
 
 uint64_t format_load(const Format *format, const uint8_t *bytes, size_t index);

@@ -1,6 +1,7 @@
 /* refract-run: runs a pipeline of shaders and checks what they wrote. docs/refract-run.md is its manual. */
 #include "code.h"
 #include "files.h"
+#include "native/device.h"
 #include "png.h"
 #include "results.h"
 #include "vulkan/run.h"
@@ -10,15 +11,32 @@
 
 static const char usage[] = "usage: refract-run [OPTION...] PIPELINE.yaml SHADER... [-- COMPILER-FLAG...]\n"
                             "\n"
-                            "Runs shaders on a Vulkan device and checks the pipeline's Results. Give one SHADER for\n"
-                            "each that the pipeline lists, or one for all: a .spv file, or source to compile.\n"
+                            "Runs shaders on a device and checks the pipeline's Results. Give one SHADER for\n"
+                            "each that the pipeline lists, or one for all: compiled code, or source to compile.\n"
                             "\n"
+                            "  --device NAME      vulkan (the default), cpu, cuda or cuda-host\n"
                             "  --png BUFFER FILE  write a buffer as a picture\n"
                             "  --print BUFFER     print a buffer's values\n"
                             "  --adapter TEXT     use the system's Vulkan device whose name holds TEXT\n"
                             "  --help             print this text\n"
                             "\n"
                             "Exits with 0 if every result holds, 1 if one does not, and 2 on any other trouble.\n";
+
+typedef struct DeviceChoice {
+    const char *name;
+    const CodeKind *code;
+    const NativeDevice *native; /* Or NULL, for Vulkan. */
+} DeviceChoice;
+
+static const DeviceChoice devices[] = {
+    {"vulkan", &spirv_code, NULL}, {"cpu", &c_code, &cpu_device}, {"cuda-host", &cuda_code, &cuda_host_device}};
+
+static const DeviceChoice *device_named(const char *name) {
+    for (size_t index = 0; index < COUNT_OF(devices); index++)
+        if (strcmp(devices[index].name, name) == 0)
+            return &devices[index];
+    fail("unknown device '%s'; expected vulkan, cpu, cuda or cuda-host", name);
+}
 
 /* A buffer to show after the run. */
 typedef struct Report {
@@ -30,6 +48,7 @@ typedef struct Report {
 typedef struct Options {
     const char *pipeline_path;
     Arguments shader_paths, compiler_flags;
+    const DeviceChoice *device;
     const char *adapter;
     Array(Report) reports;
     bool wants_help;
@@ -42,7 +61,7 @@ static const char *take_value(char ***cursor, const char *option) {
 }
 
 static Options parse_options(Arena *arena, char **cursor) {
-    Options options = {0};
+    Options options = {.device = devices};
     while (*cursor) {
         const char *argument = *cursor++;
         bool is_png = strcmp(argument, "--png") == 0;
@@ -53,6 +72,8 @@ static Options parse_options(Arena *arena, char **cursor) {
             Report report = {.name = take_value(&cursor, argument)};
             report.png_path = is_png ? take_value(&cursor, argument) : NULL;
             ARRAY_PUSH(arena, options.reports, report);
+        } else if (strcmp(argument, "--device") == 0) {
+            options.device = device_named(take_value(&cursor, argument));
         } else if (strcmp(argument, "--adapter") == 0) {
             options.adapter = take_value(&cursor, argument);
         } else if (strcmp(argument, "--help") == 0) {
@@ -67,6 +88,8 @@ static Options parse_options(Arena *arena, char **cursor) {
     }
     if (!options.wants_help && !options.shader_paths.count)
         fail("expected a pipeline file and a shader; see --help");
+    if (options.adapter && options.device->native)
+        fail("'--adapter' chooses among Vulkan devices");
     return options;
 }
 
@@ -98,8 +121,14 @@ static int run(Arena *arena, const Options *options) {
         if (!report->buffer)
             fail("'%s' has no buffer named '%s'", options->pipeline_path, report->name);
     }
-    const Code *codes = load_code(arena, pipeline, options->shader_paths, options->compiler_flags);
-    run_on_vulkan(arena, pipeline, codes, options->adapter);
+    const DeviceChoice *device = options->device;
+    if (device->native && pipeline->kind != PIPELINE_COMPUTE)
+        fail("the device '%s' runs only compute shaders", device->name);
+    const Code *codes = load_code(arena, device->code, pipeline, options->shader_paths, options->compiler_flags);
+    if (device->native)
+        run_natively(arena, device->native, pipeline, codes);
+    else
+        run_on_vulkan(arena, pipeline, codes, options->adapter);
     ARRAY_EACH (index, options->reports)
         write_report(arena, &options->reports.items[index]);
     return check_results(arena, pipeline) ? EXIT_SUCCESS : EXIT_MISMATCH;

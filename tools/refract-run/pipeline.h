@@ -60,6 +60,7 @@ typedef struct Code {
     const char *path;
     const void *bytes; /* Aligned for words. */
     size_t size;
+    const char *reflection, *reflection_path; /* JSON, for C and CUDA. */
 } Code;
 
 /* All zero unless the buffer is an image. Its levels follow each other, and each holds all its layers. */
