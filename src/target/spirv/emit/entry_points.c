@@ -253,7 +253,10 @@ void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
     if (!name && options->language == LANGUAGE_SLANG && !options->vulkan.keeps_entry_name &&
         emitter->module->entry_points.count == 1)
         name = "main";
-    if (!name || emitter->module->entry_points.count > 1)
+    if (name && entry_point != emitter->module->entry_points.items[0])
+        report_error(emitter->context, entry_point->function->location,
+                     "'-fspv-entrypoint-name' cannot rename more than one entry point");
+    if (!name)
         name = entry_point->name->text;
     Id function = function_id(emitter, entry_point->function);
     give_name(emitter, function, name);
