@@ -1,10 +1,12 @@
 #include "driver/compile.h"
 
+#include "driver/c_header.h"
 #include "front/hlsl/hlsl.h"
 #include "front/hlsl/pp/preprocess.h"
 #include "ir/print.h"
 #include "pass/pipeline.h"
 #include "reflect/reflect.h"
+#include "target/dxil/summary.h"
 #include "target/spirv/spirv.h"
 
 static OutputList single_output(const Request *request, RefractOutputKind kind, const void *bytes, size_t size) {
@@ -43,16 +45,48 @@ static OutputList emit_and_reflect(const Request *request, IrModule *module) {
     return outputs;
 }
 
-static OutputList translate(const Request *request, const TokenList *tokens) {
+static OutputList with_header(const Request *request, OutputList outputs) {
+    Context *context = request->context;
+    if (!request->header_path || context->error_count)
+        return outputs;
+    const char *entry = request->options.entry ? request->options.entry : "main";
+    const char *name =
+        request->header_variable ? request->header_variable : format_string(&context->arena, "g_%s", entry);
+    if (!c_header_takes_name(name))
+        report_error(context, NO_LOCATION, "'%s' is not a C identifier; name the array with -Vn", name);
+    Text text = {.arena = &context->arena};
+    c_header_print(&text, name, outputs.items->bytes, outputs.items->size);
+    ARRAY_PUSH(&context->arena, outputs,
+               (RefractOutput){REFRACT_OUTPUT_HEADER, request->header_path, text.bytes, text.length});
+    return outputs;
+}
+
+static OutputList compile_root_signature(const Request *request, IrString source) {
+    Text container = {.arena = &request->context->arena};
+    if (request->context->error_count ||
+        !dxil_compile_root_signature(request->context, &request->options, source, &container))
+        return (OutputList){0};
+    return with_header(request, single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length));
+}
+
+static OutputList translate(const Request *request, Files *files, const TokenList *tokens) {
     Context *context = request->context;
     const Options *options = &request->options;
+    IrString root_signature = {0};
+    if (options->dxil.root_signature_macro)
+        root_signature.text =
+            preprocess_macro_strings(files, options, options->dxil.root_signature_macro, &root_signature.location);
+    if (options->dxil.compiles_root_signature)
+        return compile_root_signature(request, root_signature);
     IrModule *module = request->action == ACTION_CHECK ? NULL : ir_module_create(context);
     if (module)
         module->keeps_names = target_keeps_names(options->target);
     if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
         return (OutputList){0};
+    for (uint32_t i = 0; root_signature.text && i < module->entry_points.count; i++)
+        module->entry_points.items[i]->root_signature = root_signature;
     if (request->action == ACTION_COMPILE)
-        return (request->reflection ? emit_and_reflect : emit)(request, module);
+        return with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module));
     Text text = {.arena = &context->arena};
     if (request->action == ACTION_DUMP_IR || run_shared_passes(module, options))
         ir_print_module(&text, module);
@@ -72,7 +106,7 @@ OutputList compile(const Request *request, Files *files) {
         else if (request->action == ACTION_DUMP_SYNTAX)
             hlsl_dump_syntax(request->context, &request->options, &tokens, &text);
         else
-            return translate(request, &tokens);
+            return translate(request, files, &tokens);
     }
     return text_output(request, &text);
 }

@@ -56,7 +56,8 @@ typedef struct FlagChoice {
  */
 uint32_t flag_choice(Request *request, const FlagUse *use, const FlagChoice *choices);
 
-/* Runs after the last argument. */
+/* These run after the last argument. */
 void finish_vulkan_options(Request *request);
+void finish_dxil_options(Request *request);
 
 #endif

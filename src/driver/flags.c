@@ -1,4 +1,5 @@
 /* The flags that belong to no one target, and those that are only recognized. */
+#include "driver/c_header.h"
 #include "driver/flag.h"
 
 static void set_action(Request *request, const FlagUse *use) {
@@ -64,6 +65,16 @@ static void set_reflection_output(Request *request, const FlagUse *use) {
     request->reflection_path = use->values[0];
 }
 
+static void set_header(Request *request, const FlagUse *use) {
+    request->header_path = use->values[0];
+}
+
+static void set_header_variable(Request *request, const FlagUse *use) {
+    request->header_variable = use->values[0];
+    if (!c_header_takes_name(request->header_variable))
+        flag_reject_value(request, use, 0, "a C identifier");
+}
+
 static void set_preprocessed_output(Request *request, const FlagUse *use) {
     request->preprocessed_path = use->values[0];
 }
@@ -86,6 +97,8 @@ static const Flag general[] = {
     {"target", "<target>", set_named_target, 0, "The target: spirv"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
     {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
+    {"Fh*", "<file>", set_header, 0, "Write the code to this file as a C array"},
+    {"Vn*", "<name>", set_header_variable, 0, "The array's name, in place of g_ and the entry point's"},
     {"O0 Od", NULL, set_optimization, 0, "Do only what the target requires"},
     {"O1", NULL, set_optimization, 1, "Optimize"},
     {"O2", NULL, set_optimization, 2, "Optimize"},
@@ -157,17 +170,6 @@ static const Flag warnings[] = {
     {"WX Werror", NULL, make_warnings_errors, 0, "Treat warnings as errors"},
 };
 
-static const Flag dxil[] = {
-    {"Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil Qstrip_rootsignature", NULL, NULL, 0, NULL},
-    {"Qembed_debug Qkeep_reflect_in_dxil Qpdb_in_private Qsource_in_debug_module Zsb Zss", NULL, NULL, 0, NULL},
-    {"pack-prefix-stable pack_prefix_stable Gfa Gfp", NULL, NULL, 0, NULL},
-    {"res-may-alias res_may_alias all-resources-bound all_resources_bound", NULL, NULL, 0, NULL},
-    {"flegacy-resource-reservation enable_unbounded_descriptor_tables", NULL, NULL, 0, NULL},
-    {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes", NULL, NULL, 0, NULL},
-    {"enable-payload-qualifiers disable-payload-qualifiers", NULL, NULL, 0, NULL},
-    {"validator-version rootsig-define force-rootsig-ver default-linkage", "<value>", NULL, 0, NULL},
-};
-
 static void refuse(Request *request, const FlagUse *use) {
     report_error(request->context, NO_LOCATION, "'%s' is not supported yet", use->spelling);
 }
@@ -175,11 +177,11 @@ static void refuse(Request *request, const FlagUse *use) {
 static const Flag unsupported[] = {
     /* DXC's. */
     {"Cc Gec Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zi Zs all-warnings ast-dump-implicit dumpbin "
-     "export-shaders-only extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
+     "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},
-    {"Fc* Fd* Fe* Fh* Fre* Frs* Fsh* MF* Po Vn* Oconfig= Werror= Wno-error= binding-table-define "
-     "encoding exports fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
+    {"Fc* Fd* Fe* Fre* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
+     "encoding fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},
     /* slangc's. */
@@ -194,5 +196,4 @@ static const Flag unsupported[] = {
 const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};
 const FlagGroup language_flags = {"The language", language, COUNT_OF(language)};
 const FlagGroup warning_flags = {"Warnings", warnings, COUNT_OF(warnings)};
-const FlagGroup dxil_flags = {"DXIL (without effect on other targets)", dxil, COUNT_OF(dxil)};
 const FlagGroup unsupported_flags = {NULL, unsupported, COUNT_OF(unsupported)};

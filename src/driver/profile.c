@@ -34,7 +34,22 @@ static bool read_profile(const char *name, Profile *profile) {
     return profile->shader_model >= (profile->is_library ? SHADER_MODEL(6, 1) : SHADER_MODEL(4, 0));
 }
 
+/* With such a profile, -E names a macro. */
+static bool read_root_signature_profile(Request *request) {
+    Options *options = &request->options;
+    const char *minor = request->profile ? after_prefix(request->profile, "rootsig_1_") : NULL;
+    if (!minor || (strcmp(minor, "0") != 0 && strcmp(minor, "1") != 0))
+        return false;
+    options->dxil.compiles_root_signature = true;
+    options->dxil.has_first_root_signature_version = *minor == '0';
+    options->dxil.root_signature_macro = options->entry ? options->entry : options->dxil.root_signature_macro;
+    options->shader_model = SHADER_MODEL(6, 0);
+    return true;
+}
+
 void request_resolve_profile(Request *request) {
+    if (read_root_signature_profile(request))
+        return;
     Context *context = request->context;
     Options *options = &request->options;
     Profile profile = {.shader_model = LATEST_SHADER_MODEL};

@@ -172,6 +172,10 @@ static void check_combination(Request *request) {
         report_error(context, NO_LOCATION, "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later");
     if (request->preprocessed_path && request->action != ACTION_PREPROCESS)
         report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
+    if (request->header_path && request->action != ACTION_COMPILE)
+        report_error(context, NO_LOCATION, "'-Fh' conflicts with '%s'", request->action_flag);
+    if (request->header_path && request->output_path && strcmp(request->header_path, request->output_path) == 0)
+        report_error(context, NO_LOCATION, "'%s' is named for both the code and the header", request->output_path);
     if (request->reflection_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-reflection-json' conflicts with '%s'", request->action_flag);
     if (request->reflection_path && request->output_path && strcmp(request->reflection_path, request->output_path) == 0)
@@ -197,6 +201,7 @@ bool request_read(Request *request, Files *files, StringList arguments, const ch
         apply_slang_defaults(request);
     request_resolve_profile(request);
     finish_vulkan_options(request);
+    finish_dxil_options(request);
     check_combination(request);
     if (request->preprocessed_path)
         request->output_path = request->preprocessed_path;

@@ -22,14 +22,16 @@ typedef struct Request {
     Options options;
     Action action;
     const char *input_path;
-    const char *output_path;              /* Or NULL. */
-    const char *reflection_path;          /* Or NULL. */
-    const RefractReflection **reflection; /* Where to leave it, or NULL if it is not wanted. */
+    const char *output_path;                   /* Or NULL. */
+    const char *reflection_path;               /* Or NULL. */
+    const char *header_path, *header_variable; /* Or NULL. */
+    const RefractReflection **reflection;      /* Where to leave it, or NULL if it is not wanted. */
 
     /* What the arguments say, where its meaning depends on other arguments. */
     const char *action_flag;
     const char *preprocessed_path;
     const char *profile;
+    const char *validator_version, *dxil_debug_flag;
     Stage stated_stage;
     bool has_target;
     bool warnings_are_errors;

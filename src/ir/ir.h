@@ -250,6 +250,35 @@ static inline const IrField *ir_parameter_field(IrParameter parameter) {
     return parameter.member == IR_UNSTATED ? field : &field->type->element->fields[parameter.member];
 }
 
+/* Text from the source that only a target reads. */
+typedef struct IrString {
+    const char *text; /* NULL if there is none. */
+    Location location;
+} IrString;
+
+typedef enum SubobjectKind {
+    SUBOBJECT_STATE_CONFIGURATION,               /* Flags. */
+    SUBOBJECT_GLOBAL_ROOT_SIGNATURE,             /* Its text. */
+    SUBOBJECT_LOCAL_ROOT_SIGNATURE,              /* Likewise. */
+    SUBOBJECT_ASSOCIATION,                       /* A subobject's name, and a list of exports. */
+    SUBOBJECT_SHADER_CONFIGURATION,              /* The greatest sizes of a payload and of attributes. */
+    SUBOBJECT_PIPELINE_CONFIGURATION,            /* The greatest depth of recursion. */
+    SUBOBJECT_PIPELINE_CONFIGURATION_WITH_FLAGS, /* The same, and flags. */
+    SUBOBJECT_TRIANGLE_HIT_GROUP,                /* The names of an any-hit and a closest-hit shader. */
+    SUBOBJECT_PROCEDURAL_HIT_GROUP,              /* The same, and of an intersection shader. */
+    SUBOBJECT_KIND_COUNT
+} SubobjectKind;
+
+/* A piece of a Direct3D ray tracing pipeline's description. */
+typedef struct IrSubobject {
+    SubobjectKind kind;
+    Name *name;
+    uint32_t numbers[2];
+    IrString strings[3];
+} IrSubobject;
+
+typedef Array(IrSubobject) IrSubobjectList;
+
 typedef struct IrEntryPoint {
     Name *name;
     Stage stage;
@@ -260,6 +289,7 @@ typedef struct IrEntryPoint {
      * may have a ROLE_VERTEX_INPUTS, which are views of the same patch. */
     IrGlobalList stage_globals;
     IrParameterList parameters; /* Its uniform and resource parameters, in order. */
+    IrString root_signature;
 } IrEntryPoint;
 
 typedef struct IrNamedValue {
@@ -274,6 +304,7 @@ struct IrModule {
     Array(IrFunction *) functions; /* No function calls itself, even through others. */
     IrGlobalList globals;          /* Every resource that the source declares is here, in order, used or not. */
     IrParameterList parameters;    /* Those at global scope, in order. */
+    IrSubobjectList subobjects;
     uint32_t value_count, type_count, function_count, global_count;
     uint32_t clock;
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once

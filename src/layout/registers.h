@@ -10,13 +10,15 @@
 typedef struct RegisterRange {
     const IrGlobal *global; /* Of SPACE_RESOURCE. */
     bool is_used;
-    uint32_t space, first; /* Set by assign_registers. */
+    uint32_t space, first; /* Set by assign_registers. The register is unassigned if its space is full. */
 } RegisterRange;
 
-/* Those that are used and state no register get the lowest free ones, in the order given. An unused resource keeps
- * what it states, and others may take that unless the options reserve it. In a library, registers are left to the
- * linker unless the options name a space for them. Used resources that overlap are reported. */
+/* Used resources that state no register take the first room that the other used ones leave: the loose uniforms first,
+ * then in the order given, with texture buffers last. After that the same is done for the unused ones. */
 void assign_registers(Context *context, const Options *options, RegisterRange *ranges, uint32_t count);
+
+/* Reports used resources that overlap, or found no room. */
+void check_registers(Context *context, const RegisterRange *ranges, uint32_t count);
 
 /* An array of unknown size reaches the end of its space. */
 uint32_t last_register(const IrGlobal *global, uint32_t first);

@@ -154,28 +154,21 @@ static const bool *find_uses(Reflector *reflector, const IrFunction *function, c
 /* Registers that overlap are no error on other targets. In Slang, unused resources take registers too. */
 static void find_registers(Reflector *reflector) {
     static const char classes[] = "btus";
-    Context *context = reflector->module->context;
-    Options options = *reflector->options;
-    options.is_library &= options.target == TARGET_DXIL;
+    const Options *options = reflector->options;
+    bool is_left_to_linker = options->is_library && options->target == TARGET_DXIL && !options->has_default_space;
     Array(RegisterRange) ranges = {0};
-    for (int is_late = 0; is_late < 2; is_late++)
-        for (Declared *each = reflector->declared; each != reflector->declared + reflector->declared_count; each++)
-            if (each->original.space == SPACE_RESOURCE &&
-                ((each->original.binding.flags & BINDING_LOOSE_UNIFORMS) == 0) == is_late)
-                ARRAY_PUSH(reflector->arena, ranges,
-                           (RegisterRange){.global = &each->original,
-                                           .is_used = each->is_used || options.language == LANGUAGE_SLANG});
-    uint32_t error_count = context->error_count;
-    context->is_silenced = true;
-    assign_registers(context, &options, ranges.items, ranges.count);
-    context->is_silenced = false;
-    context->error_count = error_count;
+    for (Declared *each = reflector->declared; each != reflector->declared + reflector->declared_count; each++)
+        if (each->original.space == SPACE_RESOURCE)
+            ARRAY_PUSH(reflector->arena, ranges,
+                       (RegisterRange){.global = &each->original,
+                                       .is_used = each->is_used || options->language == LANGUAGE_SLANG});
+    assign_registers(reflector->module->context, options, ranges.items, ranges.count);
     ARRAY_EACH (i, ranges) {
         const RegisterRange *range = &ranges.items[i];
         const IrType *type = range->global->field.type;
         RefractBindingKind kind =
             REFRACT_BINDING_CONSTANT_BUFFER + (int)(strchr(classes, register_class_of(type)) - classes);
-        if (range->first != REGISTER_UNASSIGNED)
+        if (range->global->binding.register_index != IR_UNSTATED || (range->is_used && !is_left_to_linker))
             reflector->declared[range->global->id].direct3d =
                 reflect_binding(reflector, (RefractBinding){kind, range->first, resource_count(type), range->space});
     }

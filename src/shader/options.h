@@ -84,13 +84,18 @@ enum { OLDEST_VALIDATOR_MINOR = 8, LATEST_VALIDATOR_MINOR = 10 };
 
 typedef struct DxilOptions {
     uint32_t validator_minor; /* Or 0. */
-    bool packs_tightly;
     bool reserves_unused_registers;
     bool resources_may_alias, all_resources_are_bound;
 
     const char *root_signature_macro;      /* Or NULL. */
     bool has_first_root_signature_version; /* 1.0 in place of 1.1. */
     bool strips_root_signature;
+    bool compiles_root_signature; /* And no shader. */
+
+    /* Of a library. */
+    StringList exports; /* If there are any, nothing else is exported. */
+    bool exports_by_default, exports_only_shaders;
+    bool has_payload_qualifiers, ignores_payload_qualifiers;
 } DxilOptions;
 
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;

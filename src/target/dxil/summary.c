@@ -174,34 +174,32 @@ static void survey_entry_point(Survey *survey, DxilEntryPoint *entry_point) {
     }
 }
 
-/* DXC numbers the buffer of loose uniforms before all other resources, and texture buffers after them. */
-enum { RANK_COUNT = 3 };
-static int rank_of(const IrGlobal *global) {
-    return global->binding.flags & BINDING_LOOSE_UNIFORMS                       ? 0
-           : dxil_resource_kind(global->field.type) == DXIL_KIND_TEXTURE_BUFFER ? 2
-                                                                                : 1;
-}
-
 static void list_resources(DxilSummary *summary) {
     IrModule *module = summary->module;
     Array(RegisterRange) ranges = {0};
-    for (int rank = 0; rank < RANK_COUNT; rank++)
-        ARRAY_EACH (i, module->globals) {
-            const IrGlobal *global = module->globals.items[i];
-            if (global->space == SPACE_RESOURCE && rank_of(global) == rank)
-                ARRAY_PUSH(module->arena, ranges,
-                           (RegisterRange){.global = global, .is_used = dxil_resource_of(summary, global) != NULL});
-        }
-    if (ranges.count)
-        assign_registers(module->context, summary->options, ranges.items, ranges.count);
-    ARRAY_EACH (i, ranges) {
-        DxilResource *resource = dxil_resource_of(summary, ranges.items[i].global);
+    ARRAY_EACH (i, module->globals) {
+        const IrGlobal *global = module->globals.items[i];
+        DxilResource *resource = dxil_resource_of(summary, global);
+        /* A library leaves the choice to the linker, unless it is given a space to choose in. */
+        bool is_bound = !summary->options->is_library || summary->options->has_default_space ||
+                        global->binding.register_index != IR_UNSTATED;
+        if (global->space == SPACE_RESOURCE && is_bound)
+            ARRAY_PUSH(module->arena, ranges, (RegisterRange){.global = global, .is_used = resource != NULL});
         if (!resource)
             continue;
         resource->id = summary->resources[resource->class].count;
-        resource->space = ranges.items[i].space;
-        resource->first = ranges.items[i].first;
+        resource->space = (uint32_t)global->binding.register_space;
+        resource->first = REGISTER_UNASSIGNED;
         ARRAY_PUSH(module->arena, summary->resources[resource->class], resource);
+    }
+    assign_registers(module->context, summary->options, ranges.items, ranges.count);
+    check_registers(module->context, ranges.items, ranges.count);
+    ARRAY_EACH (i, ranges) {
+        DxilResource *resource = dxil_resource_of(summary, ranges.items[i].global);
+        if (resource) {
+            resource->space = ranges.items[i].space;
+            resource->first = ranges.items[i].first;
+        }
     }
 }
 

@@ -195,6 +195,9 @@ bool dxil_summarize(DxilSummary *summary);
  * resources. */
 bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *out);
 
+/* The same for a container that holds a root signature and nothing else. */
+bool dxil_compile_root_signature(Context *context, const Options *options, IrString source, Text *out);
+
 DxilStagePlace dxil_stage_place(const DxilSummary *summary, IrValue *pointer);
 
 /* NULL for a global that is not a used resource. */

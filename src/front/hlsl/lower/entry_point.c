@@ -107,6 +107,9 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     Wrapper wrapper = {.lowering = lowering,
                        .entry = ir_entry_point_create(lowering->module, entry->function->name, entry->stage, NULL)};
     wrapper.entry->attributes = entry->attributes;
+    const Attribute *root_signature = find_attribute(entry->function->attributes, ATTRIBUTE_ROOT_SIGNATURE);
+    if (root_signature)
+        wrapper.entry->root_signature = (IrString){root_signature->text->text, root_signature->location};
     wrapper.uniforms = &entry->uniforms;
     lower_interface(lowering, &entry->uniforms, &wrapper.entry->parameters);
     wrapper.entry->function = wrap(&wrapper, entry->function);

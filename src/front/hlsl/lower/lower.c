@@ -5,6 +5,7 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
         .builder.module = module, .module = module, .context = module->context, .options = options, .program = program};
     lowering.symbols = NEW_ARRAY(module->arena, Lowered, program->symbol_count);
     lowering.types = NEW_ARRAY(module->arena, const IrType *, program->types.count);
+    module->subobjects = program->subobjects;
     lower_interface(&lowering, &program->globals, &module->parameters);
     ARRAY_EACH (i, program->reached) {
         const Symbol *symbol = program->reached.items[i];

@@ -211,8 +211,7 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
     IrFunction *function =
         ir_function_create(lowering->module, symbol->name, lower_type(lowering, symbol->type), symbol->location);
     function->is_imported = !checked->is_checked;
-    function->is_exported =
-        lowering->options->is_library && symbol->modifiers & MODIFIER(EXPORT) && checked->is_checked;
+    function->is_exported = function_is_exported(lowering->options, symbol) && checked->is_checked;
     if (function->is_imported && !lowering->options->is_library)
         report_error(lowering->context, symbol->location, "'%s' is called but never defined", symbol->name->text);
     lowering->symbols[symbol->id].function = function;

@@ -113,13 +113,17 @@ static void grow_output(Preprocessor *pp, TokenList *tokens, Location location) 
     ARRAY_RESERVE(pp->arena, *tokens, tokens->count ? tokens->count * GROWTH : FIRST_CAPACITY);
 }
 
+static Preprocessor new_preprocessor(Files *files, const Options *options) {
+    return (Preprocessor){.context = files->context,
+                          .arena = &files->context->arena,
+                          .options = options,
+                          .files = files,
+                          .spelling = {.arena = &files->context->arena},
+                          .packing = options->is_row_major_by_default ? TOKEN_PACKS_ROW_MAJOR : 0};
+}
+
 TokenList preprocess(Files *files, const Options *options, const char *path) {
-    Preprocessor pp = {.context = files->context,
-                       .arena = &files->context->arena,
-                       .options = options,
-                       .files = files,
-                       .spelling = {.arena = &files->context->arena},
-                       .packing = options->is_row_major_by_default ? TOKEN_PACKS_ROW_MAJOR : 0};
+    Preprocessor pp = new_preprocessor(files, options);
     pp_define_builtins(&pp);
     ARRAY_EACH (i, options->defines)
         pp_define_from_option(&pp, options->defines.items[i]);
@@ -138,4 +142,23 @@ TokenList preprocess(Files *files, const Options *options, const char *path) {
         tokens.items[tokens.count++] = token;
     }
     return tokens;
+}
+
+const char *preprocess_macro_strings(Files *files, const Options *options, const char *macro, Location *location) {
+    Preprocessor pp = new_preprocessor(files, options);
+    Name *name = name_from(&pp.context->names, macro);
+    if (!name->macro) {
+        report_error(pp.context, NO_LOCATION, "the macro '%s' is not defined", macro);
+        return NULL;
+    }
+    *location = name->macro->location;
+    ARRAY_PUSH(pp.arena, pp.pending, (Token){.kind = TOKEN_END});
+    ARRAY_PUSH(pp.arena, pp.pending, (Token){.kind = TOKEN_IDENTIFIER, .location = *location, .name = name});
+    Text text = {.arena = pp.arena};
+    for (Token token; (token = pp_next_expanded(&pp)).kind != TOKEN_END;) {
+        if (!pp_expect(&pp, token, TOKEN_STRING))
+            return NULL;
+        text_append(&text, token_unquote(pp.arena, &token));
+    }
+    return text_string(&text);
 }

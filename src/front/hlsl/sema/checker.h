@@ -170,6 +170,8 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
 
 void check_declaration(Checker *checker, const Declaration *declaration);
 Symbol *check_variable(Checker *checker, const Declaration *declaration);
+/* Returns whether the declaration is of one. */
+bool check_subobject(Checker *checker, const Declaration *declaration);
 void check_buffer(Checker *checker, const Declaration *declaration);
 /* Declares the symbol's type if it has none, and defines it if the declaration does. */
 void define_struct(Checker *checker, Symbol *symbol, const Declaration *declaration);

@@ -251,6 +251,8 @@ static void add_entry_point(Chooser *chooser, Symbol *function, Stage stage) {
                (EntryPoint){.function = function, .stage = stage});
     EntryPoint *entry = chooser->entry = &ARRAY_LAST(chooser->program->entry_points);
     read_attributes(chooser);
+    if (entry->patch_function)
+        entry->patch_function->is_patch_function = true;
     ARRAY_EACH (i, function->function->parameters)
         read_parameter(chooser, function->function->parameters.items[i]);
     for (uint32_t i = 0; entry->patch_function && i < entry->patch_function->function->parameters.count; i++)
@@ -320,12 +322,38 @@ static void reach(const Chooser *chooser, Symbol *root) {
     }
 }
 
+static bool is_among_exports(const Options *options, const Symbol *function) {
+    ARRAY_EACH (i, options->dxil.exports)
+        if (strcmp(options->dxil.exports.items[i], function->name->text) == 0)
+            return true;
+    return !options->dxil.exports.count;
+}
+
+bool function_is_exported(const Options *options, const Symbol *function) {
+    const DxilOptions *dxil = &options->dxil;
+    if (!options->is_library || dxil->exports_only_shaders || !function->declaration ||
+        !function->declaration->is_definition || !is_among_exports(options, function))
+        return false;
+    bool may_be_implied = !(function->modifiers & (MODIFIER(STATIC) | MODIFIER(INLINE))) && !marked_stage(function) &&
+                          function->owner->kind == SCOPE_NAMESPACE && !function->function->instance &&
+                          !function->is_patch_function;
+    return function->modifiers & MODIFIER(EXPORT) ||
+           (may_be_implied && (dxil->exports_by_default || dxil->exports.count));
+}
+
+static void check_exports(const Chooser *chooser) {
+    ARRAY_EACH (i, chooser->options->dxil.exports)
+        if (!find_function(chooser, chooser->options->dxil.exports.items[i], true))
+            report_error(chooser->context, NO_LOCATION, "the export '%s' is not defined",
+                         chooser->options->dxil.exports.items[i]);
+}
+
 void choose_entry_points(Context *context, const Options *options, Program *program) {
     Chooser chooser = {context, options, program, NULL};
     if (options->entry)
         add_named_entry_point(&chooser, options);
     for (uint32_t i = 0; !options->entry && i < program->functions.count; i++)
-        if (marked_stage(program->functions.items[i]))
+        if (marked_stage(program->functions.items[i]) && is_among_exports(options, program->functions.items[i]))
             add_entry_point(&chooser, program->functions.items[i], marked_stage(program->functions.items[i]));
     /* An initializer with an effect runs whether or not its variable is used. */
     ARRAY_EACH (i, program->globals) {
@@ -337,10 +365,12 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
         reach(&chooser, program->entry_points.items[i].function);
         reach(&chooser, program->entry_points.items[i].patch_function);
     }
-    bool has_output = program->entry_points.count || options->entry;
+    check_exports(&chooser);
+    bool has_output =
+        program->entry_points.count || options->entry || (options->is_library && options->target == TARGET_DXIL);
     for (uint32_t i = 0; options->is_library && i < program->functions.count; i++) {
         Symbol *function = program->functions.items[i];
-        if (function->modifiers & MODIFIER(EXPORT) && function->declaration->is_definition) {
+        if (function_is_exported(options, function)) {
             reach(&chooser, function);
             has_output = true;
         }

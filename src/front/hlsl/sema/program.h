@@ -81,6 +81,7 @@ struct Symbol {
     bool is_leaked;       /* A loop's variable that outlives it, before HLSL 2021, and may be declared again. */
     bool is_in_block;     /* A uniform that is declared inside a cbuffer or a tbuffer. */
     bool spans_cases;     /* A local that later cases of its switch can see. */
+    bool is_patch_function;
     uint8_t bit_offset, bit_width;
     Location location;
     uint32_t id; /* Below Program.symbol_count. */
@@ -211,12 +212,16 @@ typedef struct Program {
     SymbolList globals;   /* Variables and buffers, in order. */
     SymbolList functions; /* Those outside structs and templates, in order. */
     Array(EntryPoint) entry_points;
+    IrSubobjectList subobjects;
     SymbolList reached; /* The functions and globals that entry points and exports need, each after what it uses. */
 } Program;
 
 /* Both report what is wrong to the context. */
 Program *check_program(Context *context, const Options *options, const Declaration *declarations);
 void choose_entry_points(Context *context, const Options *options, Program *program);
+
+/* Whether a library offers the function to other libraries. Entry points are apart from that. */
+bool function_is_exported(const Options *options, const Symbol *function);
 
 /* What a place is part of: a variable, `this`, a buffer's content, a texel, or some other expression's value. */
 static inline const Expression *place_root(const Expression *place) {

@@ -181,6 +181,8 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     if (declaration->path)
         return define_static_member(checker, declaration);
     bool is_local = checker->at.scope->kind == SCOPE_FUNCTION;
+    if (!is_local && check_subobject(checker, declaration))
+        return NULL;
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *variable = symbol_for(checker, SYMBOL_VARIABLE, declaration);
     variable->type =

@@ -1,6 +1,7 @@
 /* The container: a signed header, a table of parts, and the parts. */
 #include "target/dxil/container/digest.h"
 #include "target/dxil/container/parts.h"
+#include "target/dxil/root_signature/root_signature.h"
 
 enum { HASH_OFFSET = 4, SIGNED_OFFSET = 20, SIZE_OFFSET = 24, TABLE_OFFSET = 32, PART_HEADER_SIZE = 8 };
 
@@ -77,18 +78,37 @@ static void write_program(Container *container, const DxilSummary *summary, cons
 
 bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *out) {
     static const char *const signature_parts[] = {"ISG1", "OSG1", "PSG1"};
+    Context *context = summary->module->context;
     bool is_library = summary->options->is_library;
     uint32_t signature_count = is_library ? 0 : summary->entry_points.items[0].signatures[DXIL_PATCH].count ? 3 : 2;
-    Container container = begin_container(out, 4 + signature_count);
+    IrString source = is_library ? (IrString){0} : summary->entry_points.items[0].source->root_signature;
+    RootSignature root_signature;
+    if (source.text && !(dxil_read_root_signature(context, summary->options, source, false, &root_signature) &&
+                         dxil_check_root_bindings(&root_signature, summary)))
+        return false;
+    bool has_root_signature = source.text && !summary->options->dxil.strips_root_signature;
+    Container container = begin_container(out, 4 + signature_count + has_root_signature);
     uint64_t features = dxil_features_of(summary->shader_flags);
     PUT_WORDS(begin_part(&container, "SFI0"), (uint32_t)features, (uint32_t)(features >> 32));
     for (DxilSignatureKind kind = 0; kind < signature_count; kind++)
         dxil_write_signature(summary, kind, begin_part(&container, signature_parts[kind]));
     if (is_library)
-        begin_part(&container, "RDAT");
+        dxil_write_runtime_data(summary, begin_part(&container, "RDAT"));
     else
         dxil_write_pipeline_state(summary, begin_part(&container, "PSV0"));
+    if (has_root_signature)
+        dxil_write_root_signature(&root_signature, begin_part(&container, "RTS0"));
     write_program(&container, summary, bitcode, (uint32_t)size);
+    sign(&container);
+    return !context->error_count;
+}
+
+bool dxil_compile_root_signature(Context *context, const Options *options, IrString source, Text *out) {
+    RootSignature root_signature;
+    if (!dxil_read_root_signature(context, options, source, false, &root_signature))
+        return false;
+    Container container = begin_container(out, 1);
+    dxil_write_root_signature(&root_signature, begin_part(&container, "RTS0"));
     sign(&container);
     return true;
 }

@@ -17,6 +17,14 @@ void dxil_write_runtime_data(const DxilSummary *summary, Text *out);
 /* The optional features of a device that shader flags ask for. */
 uint64_t dxil_features_of(uint64_t shader_flags);
 
+typedef struct DxilRequirements {
+    uint64_t features;
+    uint32_t minor; /* Of the least shader model. */
+    uint32_t kinds; /* A bit for each kind of shader that can hold the function. */
+} DxilRequirements;
+
+DxilRequirements dxil_requirements_of(const DxilFunction *function);
+
 /* An element's type as the signature parts and PSV0 number it. */
 uint32_t dxil_register_type(const DxilElement *element);
 

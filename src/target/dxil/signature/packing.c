@@ -240,8 +240,8 @@ static void pack_stream(Context *context, DxilSignature signature, uint32_t stre
         return;
     Row rows[DXIL_MOST_ROWS] = {0};
     (stage == STAGE_VERTEX && items->element->signature == DXIL_INPUTS ? pack_vertex_inputs
-     : options->dxil.packs_tightly                                     ? pack_tightly
-                                   : pack_in_order)((Grid){rows, DXIL_MOST_ROWS}, items, count);
+     : options->packs_signatures                                       ? pack_tightly
+                                 : pack_in_order)((Grid){rows, DXIL_MOST_ROWS}, items, count);
     for (const Item *item = items; item < items + count; item++) {
         item->element->start_row = item->row;
         item->element->start_column = item->column;

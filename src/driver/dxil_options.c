@@ -1,0 +1,98 @@
+/* The flags of the DXIL target. Other targets take them and pay no heed, as in DXC, so that one list serves all. */
+#include "driver/flag.h"
+
+static void set_validator_version(Request *request, const FlagUse *use) {
+    request->validator_version = use->values[0];
+}
+
+static void set_root_signature_macro(Request *request, const FlagUse *use) {
+    request->options.dxil.root_signature_macro = use->values[0];
+}
+
+static void set_root_signature_version(Request *request, const FlagUse *use) {
+    static const FlagChoice versions[] = {{"rootsig_1_0", true}, {"rootsig_1_1", false}, {0}};
+    request->options.dxil.has_first_root_signature_version = flag_choice(request, use, versions);
+}
+
+static void set_linkage(Request *request, const FlagUse *use) {
+    static const FlagChoice linkages[] = {{"internal", false}, {"external", true}, {0}};
+    request->options.dxil.exports_by_default = flag_choice(request, use, linkages);
+}
+
+static void add_exports(Request *request, const FlagUse *use) {
+    Arena *arena = &request->context->arena;
+    if (strpbrk(use->values[0], "=,"))
+        flag_reject_value(request, use, 0, "names with ';' between them; renaming is not supported yet");
+    for (const char *name = use->values[0]; *(name += strspn(name, ";")); name += strcspn(name, ";"))
+        ARRAY_PUSH(arena, request->options.dxil.exports, arena_copy_string(arena, name, strcspn(name, ";")));
+}
+
+static void ask_for_debug_information(Request *request, const FlagUse *use) {
+    request->dxil_debug_flag = use->spelling;
+}
+
+static const Flag dxil[] = {
+    {"rootsig-define", "<macro>", set_root_signature_macro, 0, "Take the root signature from this macro"},
+    {"force-rootsig-ver", "<profile>", set_root_signature_version, 0, "rootsig_1_0, or rootsig_1_1 (the default)"},
+    {"Qstrip_rootsignature", NULL, SETS(dxil.strips_root_signature), "Check the root signature, but leave it out"},
+    {"Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil", NULL, NULL, 0,
+     "Leave these parts out (none is written)"},
+    {"pack-prefix-stable pack_prefix_stable", NULL, NULL, 0, "Pack signatures in their order (the default)"},
+    {"flegacy-resource-reservation", NULL, SETS(dxil.reserves_unused_registers),
+     "Keep the stated registers of unused resources free"},
+    {"res-may-alias res_may_alias", NULL, SETS(dxil.resources_may_alias), "Tell the driver that resources may alias"},
+    {"all-resources-bound all_resources_bound", NULL, SETS(dxil.all_resources_are_bound),
+     "Tell the driver that every resource is bound"},
+    {"validator-version", "<version>", set_validator_version, 0, "Write for this validator: 1.8 to 1.10"},
+    {"default-linkage", "<linkage>", set_linkage, 0,
+     "Whether a library exports unmarked functions: internal or external"},
+    {"exports", "<name;...>", add_exports, 0, "Export only these functions from a library"},
+    {"export-shaders-only", NULL, SETS(dxil.exports_only_shaders), "Export only entry points from a library"},
+    {"enable-payload-qualifiers", NULL, SETS(dxil.has_payload_qualifiers),
+     "Record payload qualifiers in shader model 6.6 (later ones always do)"},
+    {"disable-payload-qualifiers", NULL, SETS(dxil.ignores_payload_qualifiers), "Record no payload qualifiers"},
+    {"Gfa Gfp enable_unbounded_descriptor_tables enable-lifetime-markers disable-lifetime-markers "
+     "force-zero-store-lifetimes Zsb Zss",
+     NULL, NULL, 0, "Hints that change no output"},
+    {"Qembed_debug Qkeep_reflect_in_dxil Qpdb_in_private Qsource_in_debug_module", NULL, ask_for_debug_information, 0,
+     "Refused for DXIL, which has no debug information yet"},
+};
+
+const FlagGroup dxil_flags = {"DXIL (without effect on other targets)", dxil, COUNT_OF(dxil)};
+
+static void read_validator_version(Request *request) {
+    Options *options = &request->options;
+    const char *digits = after_prefix(request->validator_version, "1.");
+    uint32_t *minor = &options->dxil.validator_minor;
+    if (!digits || !read_decimal(&digits, minor) || *digits || *minor < OLDEST_VALIDATOR_MINOR ||
+        *minor > LATEST_VALIDATOR_MINOR)
+        report_error(request->context, NO_LOCATION, "'-validator-version %s' is not supported; 1.%d to 1.%d are",
+                     request->validator_version, OLDEST_VALIDATOR_MINOR, LATEST_VALIDATOR_MINOR);
+    else if (*minor < options->shader_model % 100)
+        report_error(request->context, NO_LOCATION, "validator 1.%u does not know shader model 6.%u", *minor,
+                     options->shader_model % 100);
+}
+
+void finish_dxil_options(Request *request) {
+    Context *context = request->context;
+    Options *options = &request->options;
+    if (options->target != TARGET_DXIL) {
+        if (options->dxil.compiles_root_signature)
+            report_error(context, NO_LOCATION, "profile '%s' is only for DXIL", request->profile);
+        options->dxil = (DxilOptions){0};
+        return;
+    }
+    if (request->validator_version)
+        read_validator_version(request);
+    if (request->dxil_debug_flag)
+        report_error(context, NO_LOCATION, "'%s' is not supported yet", request->dxil_debug_flag);
+    if (options->denormals && options->shader_model < SHADER_MODEL(6, 2))
+        report_error(context, NO_LOCATION, "'-denorm' needs shader model 6.2 or later");
+    if (options->dxil.compiles_root_signature && !options->dxil.root_signature_macro)
+        report_error(context, NO_LOCATION, "profile '%s' needs the name of a macro after -E", request->profile);
+    if (options->dxil.compiles_root_signature && request->reflection)
+        report_error(context, NO_LOCATION, "a root signature has no reflection");
+    if (options->is_library && options->dxil.root_signature_macro)
+        report_error(context, NO_LOCATION,
+                     "a library takes its root signatures from subobjects, not '-rootsig-define'");
+}
