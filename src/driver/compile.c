@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "pass/pipeline.h"
 #include "reflect/reflect.h"
+#include "target/dxil/dxil.h"
 #include "target/dxil/summary.h"
 #include "target/spirv/spirv.h"
 
@@ -20,7 +21,16 @@ static OutputList text_output(const Request *request, Text *text) {
     return single_output(request, REFRACT_OUTPUT_TEXT, text->bytes, text->length);
 }
 
+static OutputList emit_dxil(const Request *request, IrModule *module) {
+    Text container = {.arena = &request->context->arena};
+    if (!dxil_compile(module, &request->options, &container))
+        return (OutputList){0};
+    return single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length);
+}
+
 static OutputList emit(const Request *request, IrModule *module) {
+    if (request->options.target == TARGET_DXIL)
+        return emit_dxil(request, module);
     SpirvWords words = {0};
     if (!spirv_compile(module, &request->options, &words))
         return (OutputList){0};

@@ -180,9 +180,6 @@ static void check_combination(Request *request) {
         report_error(context, NO_LOCATION, "'-reflection-json' conflicts with '%s'", request->action_flag);
     if (request->reflection_path && request->output_path && strcmp(request->reflection_path, request->output_path) == 0)
         report_error(context, NO_LOCATION, "'%s' is named for both the code and the reflection", request->output_path);
-    if (request->action == ACTION_COMPILE && options->target == TARGET_DXIL && !context->error_count)
-        report_error(context, NO_LOCATION, "%s is not supported yet; pass '-spirv' to compile to SPIR-V",
-                     request->has_target ? "DXIL" : "DXIL, the default target for HLSL,");
 }
 
 bool request_read(Request *request, Files *files, StringList arguments, const char *input_path) {

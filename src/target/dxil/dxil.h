@@ -1,0 +1,12 @@
+/* The DXIL target. */
+#ifndef TARGET_DXIL_DXIL_H
+#define TARGET_DXIL_DXIL_H
+
+#include "ir/ir.h"
+#include "shader/options.h"
+
+/* Takes a module as a front end leaves it, runs every pass, and appends the signed container. Returns whether no error
+ * was reported. */
+bool dxil_compile(IrModule *module, const Options *options, Text *container);
+
+#endif

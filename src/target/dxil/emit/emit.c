@@ -1,0 +1,54 @@
+#include "target/dxil/emit/emit.h"
+
+#include "target/dxil/emit/emitter.h"
+
+static void start_module(DxEmitter *emitter) {
+    LlvmModule *llvm = &emitter->llvm;
+    *llvm = (LlvmModule){.arena = emitter->arena,
+                         .triple = "dxil-ms-dx",
+                         .data_layout =
+                             emitter->summary->options->has_16_bit_types
+                                 ? "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+                                 : "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
+                         .attachment_names = {[LLVM_PRECISE] = "dx.precise",
+                                              [LLVM_NON_UNIFORM] = "dx.nonuniform",
+                                              [LLVM_BRANCH_HINT] = "dx.controlflow.hints",
+                                              [LLVM_LOOP_HINT] = "llvm.loop"}};
+    for (ScalarKind scalar = 0; scalar < SCALAR_COUNT; scalar++) {
+        uint32_t bits = scalar == SCALAR_BOOL ? 1 : scalar_is_minimum_precision(scalar) ? 16 : scalar_bits(scalar);
+        emitter->scalar_types[scalar] =
+            llvm_type(llvm, scalar_is_float(scalar) ? LLVM_FLOAT : LLVM_INTEGER, bits, NULL);
+    }
+    emitter->nothing = llvm_type(llvm, LLVM_VOID, 0, NULL);
+    emitter->i1 = emitter->scalar_types[SCALAR_BOOL];
+    emitter->i8 = emitter->scalar_types[SCALAR_U8];
+    emitter->i32 = emitter->scalar_types[SCALAR_U32];
+    emitter->i64 = emitter->scalar_types[SCALAR_U64];
+    emitter->f32 = emitter->scalar_types[SCALAR_F32];
+    emitter->handle =
+        llvm_struct(llvm, "dx.types.Handle", LLVM_LIST(LlvmType, llvm_type(llvm, LLVM_POINTER, 0, emitter->i8)));
+}
+
+bool dxil_emit(DxilSummary *summary, Text *bitcode) {
+    IrModule *module = summary->module;
+    Arena *arena = module->arena;
+    DxEmitter emitter = {.summary = summary,
+                         .module = module,
+                         .context = module->context,
+                         .arena = arena,
+                         .model = summary->options->shader_model - SHADER_MODEL(6, 0),
+                         .is_library = summary->options->is_library,
+                         .layouts.module = module,
+                         .scalars = NEW_ARRAY(arena, LlvmValue **, module->value_count),
+                         .functions = NEW_ARRAY(arena, LlvmGlobal *, module->function_count)};
+    start_module(&emitter);
+    dx_emit_functions(&emitter);
+    if (module->context->error_count)
+        return false;
+    summary->shader_flags = dx_resource_flags(&emitter);
+    ARRAY_EACH (i, summary->functions)
+        summary->shader_flags |= summary->functions.items[i].shader_flags & ~(FLAG(DERIVATIVES) | FLAG(GROUP));
+    dx_emit_metadata(&emitter);
+    llvm_write(&emitter.llvm, bitcode);
+    return !module->context->error_count;
+}

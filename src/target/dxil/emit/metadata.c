@@ -1,0 +1,257 @@
+/* The summary as DXIL's named metadata. */
+#include "target/dxil/emit/emitter.h"
+
+typedef Array(LlvmNode *) Nodes;
+
+/* clang-format off */
+enum {
+    TAG_FLAGS, TAG_GEOMETRY, TAG_DOMAIN, TAG_HULL, TAG_GROUP_SIZE, TAG_PAYLOAD_SIZE = 6, TAG_ATTRIBUTE_SIZE, TAG_KIND,
+    TAG_MESH, TAG_AMPLIFICATION, TAG_WAVE_SIZE, TAG_WAVE_SIZES = 23
+};
+/* clang-format on */
+enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_ATOMIC64 = 3 };
+enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
+
+static LlvmNode *sized(DxEmitter *emitter, LlvmType *type, uint64_t bits) {
+    return llvm_constant_node(&emitter->llvm, llvm_number(&emitter->llvm, type, bits));
+}
+
+static LlvmNode *word(DxEmitter *emitter, uint32_t number) {
+    return sized(emitter, emitter->i32, number);
+}
+
+static void push(DxEmitter *emitter, Nodes *nodes, LlvmNode *node) {
+    ARRAY_PUSH(emitter->arena, *nodes, node);
+}
+
+static void push_words(DxEmitter *emitter, Nodes *nodes, const uint32_t *numbers, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        push(emitter, nodes, word(emitter, numbers[i]));
+}
+
+#define PUSH_WORDS(emitter, nodes, ...) \
+    push_words(emitter, nodes, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
+
+static void push_tagged(DxEmitter *emitter, Nodes *nodes, uint32_t tag, LlvmNode *node) {
+    PUSH_WORDS(emitter, nodes, tag);
+    push(emitter, nodes, node);
+}
+
+/* An empty list is left out. */
+static LlvmNode *list(DxEmitter *emitter, Nodes nodes) {
+    return nodes.count ? llvm_list_node(&emitter->llvm, nodes.items, nodes.count) : NULL;
+}
+
+static LlvmNode *words(DxEmitter *emitter, const uint32_t *numbers, uint32_t count) {
+    Nodes nodes = {0};
+    push_words(emitter, &nodes, numbers, count);
+    return list(emitter, nodes);
+}
+
+/* So is one of lists that are all left out. */
+static LlvmNode *list_unless_void(DxEmitter *emitter, LlvmNode *const *nodes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (nodes[i])
+            return llvm_list_node(&emitter->llvm, nodes, count);
+    return NULL;
+}
+
+static LlvmNode *resource_properties(DxEmitter *emitter, const DxilResource *resource, const IrType *type) {
+    Nodes nodes = {0};
+    if (type->resource.kind == RESOURCE_TEXTURE)
+        PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, dx_texel_component(type));
+    else if (type->resource.kind == RESOURCE_TEXTURE_BUFFER)
+        PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, DXIL_COMPONENT_U32);
+    else if (type->resource.kind == RESOURCE_ACCELERATION_STRUCTURE)
+        PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, DXIL_COMPONENT_I32);
+    else if (type->resource.kind == RESOURCE_STRUCTURED_BUFFER)
+        PUSH_WORDS(emitter, &nodes, TAG_STRIDE, dx_buffer_layout(emitter, type, NULL)->stride);
+    if (resource->has_64_bit_atomics)
+        PUSH_WORDS(emitter, &nodes, TAG_ATOMIC64, true);
+    return list(emitter, nodes);
+}
+
+static LlvmNode *resource_node(DxEmitter *emitter, const DxilResource *resource, LlvmNode *no_name) {
+    const IrGlobal *global = resource->global;
+    const IrType *type = ir_type_without_arrays(global->field.type);
+    Nodes nodes = {0};
+    push_tagged(emitter, &nodes, resource->id,
+                llvm_constant_node(&emitter->llvm, dx_resource_symbol(emitter, resource)));
+    push(emitter, &nodes, emitter->is_library ? llvm_string_node(&emitter->llvm, global->field.name->text) : no_name);
+    PUSH_WORDS(emitter, &nodes, resource->space, resource->first, resource->count);
+    if (resource->class == DXIL_SRV) {
+        PUSH_WORDS(emitter, &nodes, resource->kind, 0);
+    } else if (resource->class == DXIL_UAV) {
+        push_tagged(emitter, &nodes, resource->kind,
+                    sized(emitter, emitter->i1, !!(global->binding.flags & BINDING_COHERENT)));
+        push(emitter, &nodes, sized(emitter, emitter->i1, resource->has_counter));
+        push(emitter, &nodes, sized(emitter, emitter->i1, !!(type->resource.flags & RESOURCE_RASTERIZER_ORDERED)));
+    } else if (resource->class == DXIL_CBV) {
+        PUSH_WORDS(emitter, &nodes, dx_buffer_layout(emitter, type, global)->size);
+    } else {
+        PUSH_WORDS(emitter, &nodes, !!(type->resource.flags & RESOURCE_COMPARISON));
+    }
+    push(emitter, &nodes, resource_properties(emitter, resource, type));
+    return list(emitter, nodes);
+}
+
+static LlvmNode *resources_node(DxEmitter *emitter, LlvmNode *no_name) {
+    LlvmNode *classes[DXIL_CLASS_COUNT];
+    for (DxilResourceClass class = 0; class < DXIL_CLASS_COUNT; class ++) {
+        Nodes nodes = {0};
+        ARRAY_EACH (i, emitter->summary->resources[class])
+            push(emitter, &nodes, resource_node(emitter, emitter->summary->resources[class].items[i], no_name));
+        classes[class] = list(emitter, nodes);
+    }
+    return list_unless_void(emitter, classes, DXIL_CLASS_COUNT);
+}
+
+static LlvmNode *element_node(DxEmitter *emitter, const DxilElement *element) {
+    Nodes nodes = {0}, properties = {0};
+    push_tagged(emitter, &nodes, element->id, llvm_string_node(&emitter->llvm, element->name));
+    push(emitter, &nodes, sized(emitter, emitter->i8, element->component_type));
+    push(emitter, &nodes, sized(emitter, emitter->i8, element->semantic));
+    push(emitter, &nodes, words(emitter, element->semantic_indices, element->rows));
+    push(emitter, &nodes, sized(emitter, emitter->i8, element->interpolation));
+    push_tagged(emitter, &nodes, element->rows, sized(emitter, emitter->i8, element->columns));
+    push_tagged(emitter, &nodes, (uint32_t)element->start_row,
+                sized(emitter, emitter->i8, (uint8_t)element->start_column));
+    if (element->stream)
+        PUSH_WORDS(emitter, &properties, TAG_STREAM, element->stream);
+    if (element->indexed_columns)
+        PUSH_WORDS(emitter, &properties, TAG_INDEXED_COLUMNS, element->indexed_columns);
+    if (element->used_columns)
+        PUSH_WORDS(emitter, &properties, TAG_USED_COLUMNS, element->used_columns);
+    push(emitter, &nodes, list(emitter, properties));
+    return list(emitter, nodes);
+}
+
+static LlvmNode *signatures_node(DxEmitter *emitter, const DxilEntryPoint *entry_point) {
+    LlvmNode *signatures[DXIL_SIGNATURE_COUNT];
+    for (DxilSignatureKind kind = 0; kind < DXIL_SIGNATURE_COUNT; kind++) {
+        Nodes nodes = {0};
+        ARRAY_EACH (i, entry_point->signatures[kind])
+            push(emitter, &nodes, element_node(emitter, entry_point->signatures[kind].items[i]));
+        signatures[kind] = list(emitter, nodes);
+    }
+    return list_unless_void(emitter, signatures, DXIL_SIGNATURE_COUNT);
+}
+
+static LlvmNode *function_node(DxEmitter *emitter, const IrFunction *function) {
+    return llvm_constant_node(&emitter->llvm, emitter->functions[function->id]->value);
+}
+
+/* The IR numbers domains and partitionings as DXIL does. */
+static LlvmNode *stage_state(DxEmitter *emitter, const DxilEntryPoint *entry_point) {
+    const StageAttributes *attributes = &entry_point->source->attributes;
+    Stage stage = entry_point->source->stage;
+    Nodes nodes = {0};
+    if (stage == STAGE_COMPUTE)
+        return words(emitter, attributes->group_size, 3);
+    if (stage == STAGE_GEOMETRY) {
+        PUSH_WORDS(emitter, &nodes, dxil_input_primitive(attributes), attributes->output_vertices,
+                   dxil_stream_mask(entry_point), dxil_output_topology(stage, attributes),
+                   attributes->instances ? attributes->instances : 1);
+    } else if (stage == STAGE_DOMAIN) {
+        PUSH_WORDS(emitter, &nodes, attributes->domain, attributes->input_control_points);
+    } else if (stage == STAGE_HULL) {
+        double greatest = attributes->maximum_tessellation > 0 ? attributes->maximum_tessellation : 64;
+        push(emitter, &nodes, function_node(emitter, entry_point->source->patch_function));
+        PUSH_WORDS(emitter, &nodes, attributes->input_control_points, attributes->output_vertices, attributes->domain,
+                   attributes->partitioning, dxil_output_topology(stage, attributes));
+        push(emitter, &nodes, sized(emitter, emitter->f32, number_from_double(SCALAR_F32, greatest)));
+    } else {
+        push(emitter, &nodes, words(emitter, attributes->group_size, 3));
+        if (stage == STAGE_MESH)
+            PUSH_WORDS(emitter, &nodes, attributes->output_vertices, attributes->output_primitives,
+                       dxil_output_topology(stage, attributes));
+        PUSH_WORDS(emitter, &nodes, entry_point->payload_size);
+    }
+    return list(emitter, nodes);
+}
+
+static Nodes start_properties(DxEmitter *emitter, uint64_t flags) {
+    Nodes nodes = {0};
+    if (flags)
+        push_tagged(emitter, &nodes, TAG_FLAGS, sized(emitter, emitter->i64, flags));
+    return nodes;
+}
+
+static LlvmNode *entry_properties(DxEmitter *emitter, const DxilEntryPoint *entry_point) {
+    static const uint8_t state_tags[STAGE_COUNT] = {
+        [STAGE_GEOMETRY] = TAG_GEOMETRY,  [STAGE_HULL] = TAG_HULL, [STAGE_DOMAIN] = TAG_DOMAIN,
+        [STAGE_COMPUTE] = TAG_GROUP_SIZE, [STAGE_MESH] = TAG_MESH, [STAGE_AMPLIFICATION] = TAG_AMPLIFICATION};
+    const StageAttributes *attributes = &entry_point->source->attributes;
+    Stage stage = entry_point->source->stage;
+    uint64_t flags = attributes->flags & STAGE_EARLY_DEPTH_STENCIL ? FLAG(EARLY_DEPTH_STENCIL) : 0;
+    Nodes nodes = start_properties(emitter, emitter->is_library ? flags : flags | emitter->summary->shader_flags);
+    if (emitter->is_library)
+        PUSH_WORDS(emitter, &nodes, TAG_KIND, dxil_shader_kind(stage));
+    if (state_tags[stage])
+        push_tagged(emitter, &nodes, state_tags[stage], stage_state(emitter, entry_point));
+    if (stage == STAGE_COMPUTE && attributes->wave_size[0]) {
+        bool is_range = attributes->wave_size[1] > attributes->wave_size[0];
+        uint32_t sizes[] = {attributes->wave_size[0], is_range * attributes->wave_size[1],
+                            is_range * attributes->wave_size[2]};
+        push_tagged(emitter, &nodes, emitter->model >= 8 ? TAG_WAVE_SIZES : TAG_WAVE_SIZE,
+                    words(emitter, sizes, emitter->model >= 8 ? 3 : 1));
+    }
+    if (stage >= STAGE_ANY_HIT && stage <= STAGE_CALLABLE)
+        PUSH_WORDS(emitter, &nodes, TAG_PAYLOAD_SIZE, entry_point->payload_size);
+    if (stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT)
+        PUSH_WORDS(emitter, &nodes, TAG_ATTRIBUTE_SIZE, entry_point->attribute_size);
+    return list(emitter, nodes);
+}
+
+static LlvmNode *entry_node(DxEmitter *emitter, const DxilEntryPoint *entry_point, LlvmNode *resources) {
+    const IrFunction *function = entry_point->source->function;
+    Nodes nodes = {0};
+    push(emitter, &nodes, function_node(emitter, function));
+    push(emitter, &nodes, llvm_string_node(&emitter->llvm, emitter->functions[function->id]->name));
+    push(emitter, &nodes, signatures_node(emitter, entry_point));
+    push(emitter, &nodes, resources);
+    push(emitter, &nodes, entry_properties(emitter, entry_point));
+    return list(emitter, nodes);
+}
+
+static void name_node(DxEmitter *emitter, const char *name, LlvmNode *node) {
+    if (node)
+        llvm_name_nodes(&emitter->llvm, name, &node, 1);
+}
+
+static LlvmNode *dependencies_node(DxEmitter *emitter, DxilWords dependencies) {
+    LlvmValue **members = NEW_ARRAY(emitter->arena, LlvmValue *, dependencies.count);
+    bool says_anything = false;
+    ARRAY_EACH (i, dependencies) {
+        members[i] = dx_i32(emitter, dependencies.items[i]);
+        says_anything |= dependencies.items[i] != 0;
+    }
+    if (!says_anything)
+        return NULL;
+    LlvmType *type = llvm_type(&emitter->llvm, LLVM_ARRAY, dependencies.count, emitter->i32);
+    LlvmValue *array = llvm_constant(&emitter->llvm, LLVM_AGGREGATE, type, members, dependencies.count);
+    return llvm_list_node(&emitter->llvm, LLVM_LIST(LlvmNode, llvm_constant_node(&emitter->llvm, array)));
+}
+
+void dx_emit_metadata(DxEmitter *emitter) {
+    const DxilSummary *summary = emitter->summary;
+    LlvmModule *llvm = &emitter->llvm;
+    Nodes model = {0}, entries = {0};
+    name_node(emitter, "dx.version", words(emitter, (uint32_t[]){1, emitter->model}, 2));
+    name_node(emitter, "dx.valver", words(emitter, (uint32_t[]){1, dxil_validator_minor(summary->options)}, 2));
+    push(emitter, &model, llvm_string_node(llvm, emitter->is_library ? "lib" : stage_profile_prefix(emitter->stage)));
+    PUSH_WORDS(emitter, &model, 6, emitter->model);
+    name_node(emitter, "dx.shaderModel", list(emitter, model));
+    LlvmNode *no_name = llvm_string_node(llvm, ""), *resources = resources_node(emitter, no_name);
+    name_node(emitter, "dx.resources", resources);
+    if (emitter->is_library) {
+        LlvmNode *properties = list(emitter, start_properties(emitter, summary->shader_flags));
+        push(emitter, &entries, llvm_list_node(llvm, LLVM_LIST(LlvmNode, NULL, no_name, NULL, resources, properties)));
+    } else {
+        name_node(emitter, "dx.viewIdState", dependencies_node(emitter, summary->entry_points.items[0].dependencies));
+    }
+    ARRAY_EACH (i, summary->entry_points)
+        push(emitter, &entries,
+             entry_node(emitter, &summary->entry_points.items[i], emitter->is_library ? NULL : resources));
+    llvm_name_nodes(llvm, "dx.entryPoints", entries.items, entries.count);
+}

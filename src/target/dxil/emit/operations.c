@@ -1,0 +1,111 @@
+/* Declares and calls the dx.op functions. */
+#include "target/dxil/emit/emitter.h"
+
+typedef enum Behaviour {
+    PURE,
+    IN_QUAD, /* Declared as pure, but it depends on which lanes are active. */
+    FIXED,   /* Declared as reading, but what it reads never changes. */
+    READS,
+    WRITES,
+    WAITS,
+    ENDS
+} Behaviour;
+
+const DxOpInfo dx_op_info[DX_OP_COUNT] = {
+#define DX(identifier, number, name, behaviour, minor, types, flags) \
+    [DX_##identifier] = {number, behaviour, minor, name, types, flags},
+#include "target/dxil/emit/operations.def"
+#undef DX
+};
+
+enum { MOST_ARGUMENTS = 20 };
+
+static const char *overload_name(DxEmitter *emitter, const LlvmType *type) {
+    if (type->kind == LLVM_POINTER)
+        type = type->members[0];
+    return type->name ? type->name
+                      : format_string(emitter->arena, "%c%u", type->kind == LLVM_FLOAT ? 'f' : 'i', type->size);
+}
+
+static LlvmType *struct_of(DxEmitter *emitter, const char *name, const char *letters, LlvmType *overload) {
+    LlvmType *members[8];
+    uint32_t count = 0;
+    for (; letters[count]; count++)
+        members[count] = dx_type(emitter, letters[count], overload);
+    return llvm_struct(&emitter->llvm, name, members, count);
+}
+
+static LlvmType *row_type(DxEmitter *emitter, LlvmType *overload) {
+    const char *name = format_string(emitter->arena, "dx.types.CBufRet.%s%s", overload_name(emitter, overload),
+                                     overload->size == 16 ? ".8" : "");
+    return struct_of(emitter, name, overload->size == 16 ? "oooooooo" : overload->size == 32 ? "oooo" : "oo", overload);
+}
+
+LlvmType *dx_type(DxEmitter *emitter, char letter, LlvmType *overload) {
+    switch (letter) {
+    case 'b': return emitter->i1;
+    case 'c': return emitter->i8;
+    case 'i': return emitter->i32;
+    case 'f': return emitter->f32;
+    case 'h': return emitter->handle;
+    case 'o': return overload;
+    case 'A': return struct_of(emitter, "dx.types.ResourceProperties", "ii", NULL);
+    case 'B': return struct_of(emitter, "dx.types.ResBind", "iiic", NULL);
+    case 'C': return row_type(emitter, overload);
+    case 'D': return struct_of(emitter, "dx.types.Dimensions", "iiii", NULL);
+    case 'M': return struct_of(emitter, "dx.types.fouri32", "iiii", NULL);
+    case 'P': return struct_of(emitter, "dx.types.SamplePos", "ff", NULL);
+    case 'S': return struct_of(emitter, "dx.types.splitdouble", "ii", NULL);
+    case 'R':
+        return struct_of(emitter, format_string(emitter->arena, "dx.types.ResRet.%s", overload_name(emitter, overload)),
+                         "ooooi", overload);
+    default: return emitter->nothing;
+    }
+}
+
+/* Operations of one name and overload are one function. */
+static LlvmGlobal *declare(DxEmitter *emitter, const DxOpInfo *info, LlvmType *overload) {
+    static const LlvmEffects effects[] = {
+        [PURE] = LLVM_PURE,     [IN_QUAD] = LLVM_PURE,         [FIXED] = LLVM_READS,       [READS] = LLVM_READS,
+        [WRITES] = LLVM_WRITES, [WAITS] = LLVM_NOT_DUPLICATED, [ENDS] = LLVM_NEVER_RETURNS};
+    bool is_overloaded = strpbrk(info->types, "oRC") != NULL;
+    const Name *name = name_from(&emitter->context->names,
+                                 format_string(emitter->arena, "dx.op.%s%s%s", info->name, is_overloaded ? "." : "",
+                                               is_overloaded ? overload_name(emitter, overload) : ""));
+    LlvmGlobal *function = map_get(&emitter->declarations, (uintptr_t)name);
+    if (function)
+        return function;
+    LlvmType *types[2 + MOST_ARGUMENTS] = {dx_type(emitter, info->types[0], overload), emitter->i32};
+    uint32_t count = 2;
+    for (const char *letter = info->types + 1; *letter; letter++)
+        types[count++] = dx_type(emitter, *letter, overload);
+    function = llvm_global(&emitter->llvm, name->text, llvm_signature(&emitter->llvm, types, count), 0);
+    function->effects = effects[info->behaviour];
+    map_put(emitter->arena, &emitter->declarations, (uintptr_t)name, function);
+    return function;
+}
+
+LlvmValue *dx_call(DxEmitter *emitter, DxOp op, LlvmType *overload, LlvmValue *const *arguments, uint32_t count) {
+    const DxOpInfo *info = &dx_op_info[op];
+    uint64_t key = (uint64_t)(uintptr_t)overload * DX_OP_COUNT + op;
+    LlvmGlobal *function = map_get(&emitter->operations, key);
+    if (!function) {
+        function = declare(emitter, info, overload);
+        map_put(emitter->arena, &emitter->operations, key, function);
+    }
+    const LlvmType *signature = llvm_pointee(function->value);
+    LlvmValue *operands[2 + MOST_ARGUMENTS] = {function->value, dx_i32(emitter, info->number)};
+    for (uint32_t i = 0; 2 + i < signature->member_count; i++)
+        operands[2 + i] = i < count && arguments[i]
+                              ? arguments[i]
+                              : llvm_constant(&emitter->llvm, LLVM_UNDEFINED, signature->members[2 + i], NULL, 0);
+    LlvmValue *call = (info->behaviour == PURE || info->behaviour == FIXED ? llvm_share : llvm_append)(
+        &emitter->code, LLVM_CALL, op, signature->members[0], operands, signature->member_count);
+    call->bits |= info->flags;
+    if (!call->is_fast && call->type->kind == LLVM_FLOAT) {
+        call->attachment = LLVM_PRECISE;
+        call->node =
+            llvm_list_node(&emitter->llvm, LLVM_LIST(LlvmNode, llvm_constant_node(&emitter->llvm, dx_i32(emitter, 1))));
+    }
+    return call;
+}

@@ -1,0 +1,100 @@
+#include "target/dxil/llvm/bitstream.h"
+
+enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
+enum { OUTERMOST_ID_WIDTH = 2, ID_WIDTH = 3, NUMBER_WIDTH = 6 };
+
+static void put_word(uint8_t *bytes, uint32_t word) {
+    for (uint32_t i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
+void bitstream_write(Bitstream *stream, uint32_t bits, uint32_t width) {
+    stream->pending |= (uint64_t)bits << stream->pending_count;
+    stream->pending_count += width;
+    if (stream->pending_count < 32)
+        return;
+    ARRAY_RESERVE(stream->arena, stream->bytes, (size_t)stream->bytes.count + 4);
+    put_word(stream->bytes.items + stream->bytes.count, (uint32_t)stream->pending);
+    stream->bytes.count += 4;
+    stream->pending >>= 32;
+    stream->pending_count -= 32;
+}
+
+/* In chunks whose top bit says that another follows. */
+static void write_variable(Bitstream *stream, uint64_t number, uint32_t width) {
+    uint32_t more = 1u << (width - 1);
+    for (; number >= more; number >>= width - 1)
+        bitstream_write(stream, ((uint32_t)number & (more - 1)) | more, width);
+    bitstream_write(stream, (uint32_t)number, width);
+}
+
+static void write_id(Bitstream *stream, uint32_t id) {
+    bitstream_write(stream, id, stream->depth ? ID_WIDTH : OUTERMOST_ID_WIDTH);
+}
+
+static void align(Bitstream *stream) {
+    bitstream_write(stream, 0, -stream->pending_count % 32);
+}
+
+static void define_abbreviation(Bitstream *stream, const BitAbbreviation *abbreviation) {
+    write_id(stream, DEFINE_ABBREVIATION);
+    write_variable(stream, abbreviation->count, 5);
+    for (uint32_t i = 0; i < abbreviation->count; i++) {
+        uint32_t encoding = abbreviation->fields[i].encoding;
+        bitstream_write(stream, encoding == BITS_LITERAL, 1);
+        if (encoding != BITS_LITERAL)
+            bitstream_write(stream, encoding, 3);
+        if (encoding != BITS_ARRAY)
+            write_variable(stream, abbreviation->fields[i].value, encoding == BITS_LITERAL ? 8 : 5);
+    }
+}
+
+void bitstream_enter(Bitstream *stream, uint32_t block, const BitAbbreviation *abbreviations, uint32_t count) {
+    write_id(stream, ENTER_BLOCK);
+    write_variable(stream, block, 8);
+    write_variable(stream, ID_WIDTH, 4);
+    align(stream);
+    bitstream_write(stream, 0, 32); /* The length, once it is known. */
+    stream->depth++;
+    stream->blocks[stream->depth].start = stream->bytes.count;
+    stream->blocks[stream->depth].abbreviations = abbreviations;
+    for (uint32_t i = 0; i < count; i++)
+        define_abbreviation(stream, &abbreviations[i]);
+}
+
+void bitstream_leave(Bitstream *stream) {
+    write_id(stream, END_BLOCK);
+    align(stream);
+    uint32_t start = stream->blocks[stream->depth--].start;
+    put_word(stream->bytes.items + start - 4, (stream->bytes.count - start) / 4);
+}
+
+void bitstream_record(Bitstream *stream, uint32_t code) {
+    write_id(stream, PLAIN_RECORD);
+    write_variable(stream, code, NUMBER_WIDTH);
+    write_variable(stream, stream->record.count, NUMBER_WIDTH);
+    ARRAY_EACH (i, stream->record)
+        write_variable(stream, stream->record.items[i], NUMBER_WIDTH);
+    stream->record.count = 0;
+}
+
+static void write_field(Bitstream *stream, const BitAbbreviation *form, uint32_t field, uint64_t number) {
+    if (form->fields[field].encoding == BITS_FIXED)
+        bitstream_write(stream, (uint32_t)number, form->fields[field].value);
+    else if (form->fields[field].encoding == BITS_VARIABLE)
+        write_variable(stream, number, form->fields[field].value);
+}
+
+void bitstream_short_record(Bitstream *stream, uint32_t code, uint32_t abbreviation) {
+    const BitAbbreviation *form = &stream->blocks[stream->depth].abbreviations[abbreviation];
+    write_id(stream, FIRST_ABBREVIATION + abbreviation);
+    write_field(stream, form, 0, code);
+    uint32_t field = 1, written = 0;
+    for (; field < form->count && form->fields[field].encoding != BITS_ARRAY; field++)
+        write_field(stream, form, field, stream->record.items[written++]);
+    if (field < form->count)
+        write_variable(stream, stream->record.count - written, NUMBER_WIDTH);
+    while (written < stream->record.count)
+        write_field(stream, form, field + 1, stream->record.items[written++]);
+    stream->record.count = 0;
+}
