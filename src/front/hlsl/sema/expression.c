@@ -54,7 +54,7 @@ Expression *implicit_this(Checker *checker, const Symbol *member, Location locat
 static Expression *refer_to_variable(Checker *checker, Symbol *variable, Location location) {
     if (is_known_constant(variable) && variable->initializer->kind == EXPRESSION_LITERAL)
         return new_literal(checker, variable->type, variable->initializer->number, location);
-    bool is_local = variable->storage <= STORAGE_PARAMETER;
+    bool is_local = variable->owner->kind == SCOPE_FUNCTION;
     if (is_local && variable->owner->symbol != checker->at.function)
         return FAIL(checker, location, "'%s' belongs to an enclosing function", variable->name->text);
     if (variable->type->kind == TYPE_AUTO ||

@@ -122,7 +122,7 @@ static uint32_t receivers_of(const Type *object) {
     IrResource resource = object->object->resource;
     bool is_writable = resource.flags & RESOURCE_WRITABLE;
     if (type_is_texture(object))
-        return texture_receivers(resource);
+        return texture_receivers(resource) & ~(scalar_bits(component_scalar(object->element->component)) == 64 ? COMPARED : 0u);
     if (type_is_resource(object, RESOURCE_BYTE_BUFFER))
         return MEASURED | BYTES | (is_writable ? WRITABLE_BYTES : 0);
     if (type_is_resource(object, RESOURCE_STRUCTURED_BUFFER))
