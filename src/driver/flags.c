@@ -140,6 +140,7 @@ static const Flag language[] = {
     {"enable-16bit-types", NULL, SETS(has_16_bit_types), "Make half and the min16 types 16 bits wide"},
     {"Zpr matrix-layout-row-major", NULL, set_row_major, true, "Store matrices by rows"},
     {"Zpc matrix-layout-column-major", NULL, set_row_major, false, "Store matrices by columns (the default)"},
+    {"Gec", NULL, SETS(takes_direct3d_9), "Take Direct3D 9's semantics and writable uniforms, in HLSL 2016"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
     {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
     {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
@@ -176,7 +177,7 @@ static void refuse(Request *request, const FlagUse *use) {
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Gec Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zi Zs all-warnings ast-dump-implicit dumpbin "
+    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zi Zs all-warnings ast-dump-implicit dumpbin "
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},

@@ -170,6 +170,8 @@ static void check_combination(Request *request) {
     if (options->language == LANGUAGE_HLSL && options->has_16_bit_types &&
         (options->shader_model < SHADER_MODEL(6, 2) || options->hlsl_version < HLSL_2018))
         report_error(context, NO_LOCATION, "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later");
+    if (options->takes_direct3d_9 && options->hlsl_version != HLSL_2016)
+        report_error(context, NO_LOCATION, "'-Gec' needs HLSL 2016");
     if (request->preprocessed_path && request->action != ACTION_PREPROCESS)
         report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
     if (request->header_path && request->action != ACTION_COMPILE)
@@ -184,11 +186,12 @@ static void check_combination(Request *request) {
 
 bool request_read(Request *request, Files *files, StringList arguments, const char *input_path) {
     Context *context = files->context;
-    *request = (Request){
-        .context = context, .input_path = input_path, .options = {.hlsl_version = HLSL_2021, .optimization_level = 3}};
+    *request = (Request){.context = context, .input_path = input_path, .options = {.optimization_level = 3}};
     read_arguments(request, files, expand_response_files(files, arguments));
     if (context->error_count)
         return false;
+    if (!request->options.hlsl_version)
+        request->options.hlsl_version = request->options.takes_direct3d_9 ? HLSL_2016 : HLSL_2021;
     if (request->action >= ACTION_HELP) {
         request->output_path = NULL;
         return true;

@@ -210,6 +210,8 @@ typedef enum IrBindingFlag {
     BINDING_TASK_PAYLOAD = 1 << 7,   /* A target's buffer for what a mesh shader is dispatched with. */
     BINDING_IN_BLOCK = 1 << 8,       /* Declared inside the cbuffer or tbuffer that comes before it. */
     BINDING_IN_STRUCT = 1 << 9,      /* A member of a uniform struct. */
+    BINDING_SNORM = 1 << 10,         /* This and the next say how its texels are stored. */
+    BINDING_UNORM = 1 << 11,
     BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 

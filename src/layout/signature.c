@@ -106,6 +106,7 @@ typedef struct Flattener {
     Signature signature;
     SignatureElement common; /* What all elements of the current global have. */
     bool is_second_view;     /* The global belongs to a patch function, and may repeat the hull shader's. */
+    bool has_old_semantics;
     Map by_semantic;
 } Flattener;
 
@@ -131,6 +132,23 @@ static Semantic read_semantic(Arena *arena, Name *written) {
     const char *digits = written->text + length;
     read_decimal(&digits, &semantic.next_index);
     return semantic;
+}
+
+static Name *modern_semantic(const Flattener *flattener, Name *written) {
+    static const struct {
+        SignaturePoint point;
+        const char *old, *modern;
+    } renamed[] = {{POINT_VERTEX_OUT, "POSITION", "SV_Position"},
+                   {POINT_PIXEL_IN, "VPOS", "SV_Position"},
+                   {POINT_PIXEL_OUT, "COLOR", "SV_Target"},
+                   {POINT_PIXEL_OUT, "DEPTH", "SV_Depth"}};
+    Context *context = flattener->module->context;
+    for (size_t i = 0; flattener->has_old_semantics && i < COUNT_OF(renamed); i++) {
+        const char *index = after_prefix_ignoring_case(written->text, renamed[i].old);
+        if (renamed[i].point == flattener->common.point && index && !index[strspn(index, "0123456789")])
+            return name_from(&context->names, format_string(&context->scratch, "%s%s", renamed[i].modern, index));
+    }
+    return written;
 }
 
 static void resolve_system_value(Flattener *flattener, SignatureElement *element, SystemValue named) {
@@ -204,7 +222,7 @@ static void flatten(Flattener *flattener, const IrField *field, const IrType *ty
         varying.interpolation = interpolation;
     Semantic own;
     if (!semantic && varying.semantic) {
-        own = read_semantic(&flattener->module->context->scratch, varying.semantic);
+        own = read_semantic(&flattener->module->context->scratch, modern_semantic(flattener, varying.semantic));
         semantic = &own;
     }
     if (type->kind == IR_TYPE_STRUCT) {
@@ -241,7 +259,9 @@ static void flatten_global(Flattener *flattener, const IrEntryPoint *entry_point
 
 Signature flatten_signature(IrModule *module, const IrEntryPoint *entry_point) {
     ArenaMark mark = arena_mark(&module->context->scratch);
-    Flattener flattener = {.module = module, .stage = entry_point->stage};
+    Flattener flattener = {.module = module,
+                           .stage = entry_point->stage,
+                           .has_old_semantics = entry_point->attributes.flags & STAGE_DIRECT3D_9_SEMANTICS};
     size_t most = 0; /* Elements point to each other, so they must not move. */
     ARRAY_EACH (i, entry_point->stage_globals)
         most += signature_element_count(entry_point->stage_globals.items[i]->field.type);

@@ -118,6 +118,7 @@ typedef struct Options {
     bool has_16_bit_types;
     bool is_row_major_by_default;
     bool is_ieee_strict;
+    bool takes_direct3d_9; /* Its semantics, and assignments to uniforms. */
     bool packs_signatures;
     Denormals denormals; /* Of 32-bit floats. */
     uint32_t optimization_level;

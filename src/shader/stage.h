@@ -70,7 +70,7 @@ typedef enum Partitioning {
 typedef enum StageFlag {
     STAGE_EARLY_DEPTH_STENCIL = 1 << 0,
     STAGE_WAVES_INCLUDE_HELPER_LANES = 1 << 1,
-    /* The rest come from the vk:: attributes of the same names. */
+    /* The next nine come from the vk:: attributes of the same names. */
     STAGE_POST_DEPTH_COVERAGE = 1 << 2,
     STAGE_EARLY_AND_LATE_TESTS = 1 << 3,
     STAGE_DEPTH_UNCHANGED = 1 << 4,
@@ -79,7 +79,8 @@ typedef enum StageFlag {
     STAGE_STENCIL_LESS_EQUAL_FRONT = 1 << 7,
     STAGE_STENCIL_UNCHANGED_BACK = 1 << 8,
     STAGE_STENCIL_GREATER_EQUAL_BACK = 1 << 9,
-    STAGE_STENCIL_LESS_EQUAL_BACK = 1 << 10
+    STAGE_STENCIL_LESS_EQUAL_BACK = 1 << 10,
+    STAGE_DIRECT3D_9_SEMANTICS = 1 << 11
 } StageFlag;
 
 /* What does not apply to a stage is zero. */

@@ -7,6 +7,7 @@ typedef struct Wrapper {
     const SymbolList *uniforms;
     bool is_patch_function;
     uint32_t stream_count;
+    IrValue *position; /* For clip planes. */
 } Wrapper;
 
 static IrRole input_role(const Wrapper *wrapper, const Symbol *parameter) {
@@ -79,6 +80,48 @@ static void initialize_globals(Lowering *lowering, const SymbolList *globals) {
     }
 }
 
+/* The part of an output that is its SV_Position, or NULL. */
+static IrValue *find_position(IrBuilder *builder, const IrField *field, IrValue *value) {
+    const char *rest = field->varying && field->varying->semantic
+                           ? after_prefix_ignoring_case(field->varying->semantic->text, "SV_Position")
+                           : NULL;
+    if (rest && value->type->kind == IR_TYPE_VECTOR && value->type->count == 4)
+        return ir_convert(builder, value, SCALAR_F32);
+    IrValue *position = NULL;
+    for (uint32_t i = 0; value->type->kind == IR_TYPE_STRUCT && i < value->type->count && !position; i++)
+        position = find_position(builder, &value->type->fields[i], ir_extract(builder, value, i));
+    return position;
+}
+
+static void store_output(Wrapper *wrapper, const Symbol *function, IrValue *output, IrValue *value) {
+    IrBuilder *builder = &wrapper->lowering->builder;
+    ir_store(builder, output, value);
+    if (function->function->clip_planes.count && !wrapper->position)
+        wrapper->position = find_position(builder, &output->global->field, value);
+}
+
+/* Each gives one more output: the position's distance from it. */
+static void lower_clip_planes(Wrapper *wrapper, const Symbol *function) {
+    Lowering *lowering = wrapper->lowering;
+    IrModule *module = lowering->module;
+    ARRAY_EACH (i, function->function->clip_planes) {
+        const Expression *plane = function->function->clip_planes.items[i];
+        if (!wrapper->position) {
+            report_error(lowering->context, plane->location, "clip planes need a float4 output with SV_Position");
+            return;
+        }
+        IrVarying varying = ir_unstated_varying();
+        varying.semantic = name_from(&lowering->context->names, format_string(module->arena, "SV_ClipDistance%u", i));
+        IrField field = ir_field(varying.semantic, ir_type_scalar(module, SCALAR_F32), plane->location);
+        field.varying = arena_copy(module->arena, &varying, sizeof varying);
+        IrGlobal *output = ir_global_create(module, field, SPACE_STAGE);
+        output->role = ROLE_OUTPUT;
+        ARRAY_PUSH(module->arena, wrapper->entry->stage_globals, output);
+        ir_store(&lowering->builder, output->pointer,
+                 IR_BUILD(&lowering->builder, IR_DOT, field.type, 0, wrapper->position, lower_value(lowering, plane)));
+    }
+}
+
 static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     Lowering *lowering = wrapper->lowering;
     IrBuilder *builder = &lowering->builder;
@@ -96,9 +139,11 @@ static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     IrValue *result = ir_call(builder, lowering->symbols[symbol->id].function, arguments);
     ARRAY_EACH (i, *parameters)
         if (outputs[i])
-            ir_store(builder, outputs[i], ir_load(builder, arguments[i]));
+            store_output(wrapper, symbol, outputs[i], ir_load(builder, arguments[i]));
     if (symbol->type->kind != TYPE_VOID)
-        ir_store(builder, add_stage_global(wrapper, symbol, output_role(wrapper, symbol)), result);
+        store_output(wrapper, symbol, add_stage_global(wrapper, symbol, output_role(wrapper, symbol)), result);
+    if (wrapper->entry->stage == STAGE_VERTEX)
+        lower_clip_planes(wrapper, symbol);
     ir_terminate(builder, IR_RETURN, NULL, NULL, 0);
     return function;
 }

@@ -1,5 +1,6 @@
 /* What lives outside functions: resources, uniform buffers, shared memory and statics. */
 #include "front/hlsl/lower/intrinsic.h"
+#include "layout/descriptors.h"
 
 static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, IrBinding *binding) {
     int32_t first = (int32_t)attribute->numbers[0];
@@ -26,6 +27,8 @@ static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, 
 static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *binding) {
     if (symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)))
         binding->flags |= BINDING_COHERENT;
+    if (symbol->modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM)))
+        binding->flags |= symbol->modifiers & MODIFIER(SNORM) ? BINDING_SNORM : BINDING_UNORM;
     LIST_EACH (const Attribute, attribute, lowering->options->target == TARGET_SPIRV ? symbol->attributes : NULL)
         read_vulkan_binding(lowering, attribute, binding);
 }
@@ -114,6 +117,7 @@ typedef struct Scattering {
     Lowering *lowering;
     Location location;
     IrBinding binding;
+    Annotations next; /* Direct3D numbers each class of register on its own. */
 } Scattering;
 
 static IrValue *scatter_resource(Scattering *scattering, const Type *type, const char *name, const Symbol *field) {
@@ -121,6 +125,14 @@ static IrValue *scatter_resource(Scattering *scattering, const Type *type, const
     IrBinding binding = scattering->binding;
     binding.flags |= BINDING_IN_STRUCT;
     add_binding(lowering, field, &binding);
+    if (lowering->options->target != TARGET_SPIRV && type_is_object(type_without_arrays(type), BUILTIN_RESOURCE)) {
+        char class = register_class_of(lower_type(lowering, type));
+        int32_t *next = &scattering->next.class_indices[strcspn(REGISTER_CLASSES, (char[]){class, 0})];
+        binding.register_class = *next == IR_UNSTATED ? 0 : class;
+        binding.register_index = *next;
+        if (*next != IR_UNSTATED)
+            *next = (int32_t)((uint32_t)*next + type->leaf_count);
+    }
     if (scattering->binding.register_index != IR_UNSTATED)
         scattering->binding.register_index += (int32_t)type->leaf_count;
     if (scattering->binding.vulkan_binding != IR_UNSTATED)
@@ -167,11 +179,12 @@ static void lower_uniform(Lowering *lowering, const Symbol *variable) {
     } else if (type->holds_object && type->kind == TYPE_ARRAY && !type->count) {
         report_error(lowering->context, variable->location, "an array of structs that hold resources needs a size");
         private_pointer(lowering, variable, SPACE_PRIVATE);
-    } else if (type->holds_object) {
+    } else if (type->holds_object || (variable->is_assigned && lowering->options->takes_direct3d_9)) {
         IrRegion region = {0};
         lowering->builder.region = &region;
         lowering->builder.location = variable->location;
-        Scattering scattering = {lowering, variable->location, binding_of(lowering, variable)};
+        Scattering scattering = {lowering, variable->location, binding_of(lowering, variable),
+                                 *variable->declaration->annotations};
         IrValue *value =
             gather_uniform(&scattering, type, variable->buffer ? uniform_pointer(lowering, variable) : NULL,
                            variable->name->text, variable);

@@ -84,6 +84,7 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
     case BUILTIN_STREAM: return element;
     case BUILTIN_INPUT_PATCH:
     case BUILTIN_OUTPUT_PATCH: return ir_type_array(lowering->module, element, type->count);
+    case BUILTIN_HEAP_ITEM: return ir_type_scalar(lowering->module, SCALAR_U32); /* Its index. */
     case BUILTIN_RAY_QUERY: return ir_type_ray_query(lowering->module);
     default: return void_type(lowering);
     }

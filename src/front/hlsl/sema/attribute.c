@@ -120,8 +120,10 @@ static void report_unknown(Checker *checker, const Syntax *syntax) {
 const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
                                   const Attribute *earlier) {
     LIST_EACH (const Syntax, syntax, first) {
-        Attribute attribute = {
-            .next = earlier, .kind = attribute_named(syntax->name->text), .location = syntax->location};
+        Attribute attribute = {.next = earlier,
+                               .kind = attribute_named(syntax->name->text),
+                               .location = syntax->location,
+                               .arguments = syntax->arguments};
         if (attribute.kind == ATTRIBUTE_COUNT) {
             report_unknown(checker, syntax);
             continue;

@@ -123,6 +123,8 @@ static void read_attributes(const Chooser *chooser) {
         else if (attribute->kind == ATTRIBUTE_MAXIMUM_TESSELLATION && stage == STAGE_HULL)
             attributes->maximum_tessellation = attribute->real;
     }
+    if (chooser->options->takes_direct3d_9)
+        attributes->flags |= STAGE_DIRECT3D_9_SEMANTICS;
     if (stage_has_thread_groups(stage))
         read_group_size(chooser, attributes);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)

@@ -66,7 +66,10 @@ static Expression *refer_to_variable(Checker *checker, Symbol *variable, Locatio
         note_use(checker, variable);
     Expression *expression = new_expression(checker, EXPRESSION_VARIABLE, variable->type, location, 0);
     expression->symbol = variable;
-    expression->is_writable = variable->storage <= STORAGE_GROUP_SHARED && !(variable->modifiers & MODIFIER(CONST));
+    bool is_copied =
+        variable->storage == STORAGE_UNIFORM && checker->options->takes_direct3d_9 && !variable->type->holds_object;
+    expression->is_writable =
+        (variable->storage <= STORAGE_GROUP_SHARED || is_copied) && !(variable->modifiers & MODIFIER(CONST));
     return expression;
 }
 

@@ -229,6 +229,21 @@ void check_function(Checker *checker, const Declaration *declaration) {
         check_body(checker, function);
 }
 
+/* Only Direct3D has them. They can name globals, but not the parameters. */
+static void check_clip_planes(Checker *checker, Symbol *function) {
+    enum { MOST_PLANES = 6 };
+    const Attribute *attribute = find_attribute(function->attributes, ATTRIBUTE_CLIP_PLANES);
+    if (!attribute || checker->options->target != TARGET_DXIL)
+        return;
+    LIST_EACH (const Syntax, argument, attribute->arguments) {
+        Expression *plane =
+            convert(checker, check_expression(checker, argument), type_vector(checker->types, COMPONENT_FLOAT, 4));
+        ARRAY_PUSH(checker->arena, function->function->clip_planes, plane);
+    }
+    if (function->function->clip_planes.count > MOST_PLANES)
+        report_error(checker->context, attribute->location, "there can be at most %d clip planes", MOST_PLANES);
+}
+
 void check_body(Checker *checker, Symbol *function) {
     if (!function->declaration->is_definition)
         find_outside_definition(checker, function);
@@ -240,6 +255,7 @@ void check_body(Checker *checker, Symbol *function) {
                                 .function = function,
                                 .user = function,
                                 .template_depth = function->function->depth};
+    check_clip_planes(checker, function);
     uint32_t error_count = checker->context->error_count;
     enter_block(checker);
     if (function->type->kind != TYPE_VOID)

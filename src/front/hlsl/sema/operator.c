@@ -219,7 +219,7 @@ Expression *check_conditional(Checker *checker, const Syntax *syntax) {
     if (is_lazy && condition->type->leaf_count > 1)
         return FAIL(checker, syntax->location, "'?:' takes a scalar condition; for vectors and matrices, use select()");
     const Type *type = choice_type(checker, condition->type, then->type, otherwise->type);
-    if (!type || type_is_object(type, BUILTIN_HEAP_ITEM) || type_is_object(type, BUILTIN_RAY_QUERY))
+    if (!type || type_is_object(type, BUILTIN_RAY_QUERY))
         return FAIL(checker, syntax->location, "'?:' cannot choose between '%s' and '%s'", name_of(checker, then->type),
                     name_of(checker, otherwise->type));
     const Type *shape = condition->type->leaf_count > 1 ? type : type_scalar(checker->types, COMPONENT_BOOL);

@@ -26,6 +26,7 @@ typedef struct Attribute {
     uint32_t numbers[3];
     float real;
     Name *text;
+    const Syntax *arguments;
 } Attribute;
 
 const char *attribute_name(AttributeKind kind);
@@ -63,6 +64,7 @@ typedef struct Function {
     SymbolList parameters;
     const Type *receiver; /* The type of `this`, or NULL. */
     Statement *body;
+    Array(Expression *) clip_planes;
     Scope *context;           /* Where its declaration looks names up. */
     const Instance *instance; /* If it is a function template's. */
     uint32_t depth;           /* How many instances it took to need this one. */

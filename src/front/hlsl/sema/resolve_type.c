@@ -77,11 +77,19 @@ static QualifiedType resolve_modified(Checker *checker, const Syntax *syntax) {
     return result;
 }
 
+/* Whether texels are normalized makes no new type, so it goes with the modifiers of what is declared. */
+static QualifiedType resolve_builtin_template(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
+    QualifiedType result = unqualified(instantiate_builtin(checker, builtin, name));
+    if (type_is_texture(result.type) && name->arguments)
+        result.modifiers |= resolve_type(checker, name->arguments).modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM));
+    return result;
+}
+
 QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name) {
     if (symbol->hidden_type)
         symbol = symbol->hidden_type;
     if (symbol->kind == SYMBOL_BUILTIN_TEMPLATE)
-        return unqualified(instantiate_builtin(checker, symbol->builtin, name));
+        return resolve_builtin_template(checker, symbol->builtin, name);
     if (symbol->kind == SYMBOL_TYPE_TEMPLATE)
         return instantiate_type(checker, symbol, name);
     if (symbol->kind != SYMBOL_TYPE)

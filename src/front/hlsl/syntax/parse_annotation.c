@@ -78,6 +78,9 @@ static void parse_register(Parser *parser, Annotations *annotations) {
         annotations->register_index != stated.register_index && !has_profile && !annotations->register_has_profile)
         report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
     stated.register_has_profile = has_profile;
+    for (size_t i = 0; i < COUNT_OF(stated.class_indices); i++)
+        if (stated.register_class == REGISTER_CLASSES[i])
+            stated.class_indices[i] = stated.register_index;
     if (applies && (has_profile || !annotations->register_has_profile))
         *annotations = stated;
 }
@@ -103,8 +106,10 @@ static void warn_of_effect(Parser *parser, const char *what) {
 }
 
 void parse_annotations(Parser *parser, Declaration *declaration) {
-    static const Annotations none = {
-        .register_index = IR_UNSTATED, .register_space = IR_UNSTATED, .packed_offset = IR_UNSTATED};
+    static const Annotations none = {.register_index = IR_UNSTATED,
+                                     .register_space = IR_UNSTATED,
+                                     .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
+                                     .packed_offset = IR_UNSTATED};
     Annotations annotations = none;
     declaration->annotations = &none;
     if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)

@@ -106,13 +106,16 @@ typedef enum DeclarationKind {
 #undef X
 } DeclarationKind;
 
+#define REGISTER_CLASSES "btus"
+
 /* What follows a colon in a declaration. Numbers that are left out are IR_UNSTATED. */
 typedef struct Annotations {
     Name *semantic;
     char register_class;
     bool register_has_profile; /* It then goes before one that has none. */
     int32_t register_index, register_space;
-    int32_t packed_offset; /* In bytes. */
+    int32_t class_indices[4]; /* Of the b, t, u and s registers: a struct of resources may state one of each. */
+    int32_t packed_offset;    /* In bytes. */
     Location register_location;
 } Annotations;
 
