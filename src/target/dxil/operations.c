@@ -8,10 +8,14 @@
 
 enum { NATIVES = NATIVE_DOT | NATIVE_MULTIPLY_ADD | NATIVE_SATURATE | NATIVE_INVERSE_SQRT };
 
-static bool lacks_doubles(IrOp op) {
-    return (op >= IR_FLOOR && op <= IR_TANH && op != IR_SATURATE) || op == IR_REMAINDER || op == IR_IS_NAN ||
-           op == IR_IS_INFINITE || (op >= IR_LENGTH && op <= IR_REFRACT) || op == IR_DERIVATIVE_X ||
-           op == IR_DERIVATIVE_Y;
+/* HLSL defines none of these on doubles, and DXIL classifies halves only from shader model 6.9. */
+static bool needs_single_precision(const IrValue *instruction) {
+    IrOp op = instruction->op;
+    if (op == IR_IS_NAN || op == IR_IS_INFINITE)
+        return instruction->operands[0]->type->scalar != SCALAR_F32;
+    return instruction->type->scalar == SCALAR_F64 &&
+           ((op >= IR_FLOOR && op <= IR_TANH && op != IR_SATURATE) || (op >= IR_LENGTH && op <= IR_REFRACT) ||
+            op == IR_REMAINDER || op == IR_DERIVATIVE_X || op == IR_DERIVATIVE_Y);
 }
 
 static IrValue *expand(IrBuilder *builder, IrValue *instruction, uint32_t shader_model) {
@@ -40,7 +44,6 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction, uint32_t shader
     }
 }
 
-/* HLSL defines these operations only up to single precision. */
 static IrValue *in_single_precision(IrBuilder *builder, const IrValue *instruction, uint32_t shader_model) {
     const IrType *type = instruction->type;
     IrValue *operands[3];
@@ -59,7 +62,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     const Options *options = rewriter->state;
     if (ir_interpolates(instruction))
         return sink_interpolation(&rewriter->builder, instruction);
-    if (lacks_doubles(instruction->op) && instruction->operands[0]->type->scalar == SCALAR_F64)
+    if (needs_single_precision(instruction))
         return in_single_precision(&rewriter->builder, instruction, options->shader_model);
     return expand(&rewriter->builder, instruction, options->shader_model);
 }

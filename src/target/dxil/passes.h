@@ -6,4 +6,7 @@
 
 extern const Pass dxil_expand_operations;
 
+/* Returns whether it marked any, so that the shared passes must run again. */
+bool dxil_mark_offset_loops(IrModule *module, const Options *options);
+
 #endif

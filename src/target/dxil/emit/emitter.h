@@ -174,7 +174,7 @@ static inline ScalarKind dx_stored_kind(ScalarKind scalar) {
 /* A variable is an array for each bank, unless others see it whole: then it has its declared shape. */
 void dx_keep_shape(DxEmitter *emitter, const IrValue *root, LlvmValue *pointer);
 void dx_declare_shaped(DxEmitter *emitter, const IrValue *root);
-LlvmType *dx_shaped_type(DxEmitter *emitter, const IrType *type, MatrixOrder order);
+LlvmType *dx_shaped_type(DxEmitter *emitter, const IrType *type);
 LlvmValue *dx_shaped_pointer(DxEmitter *emitter, const IrValue *pointer, LlvmValue *root);
 /* The pointer to a part of a variable that keeps its shape, or NULL for any other. */
 LlvmValue *dx_whole_pointer(DxEmitter *emitter, IrValue *pointer);

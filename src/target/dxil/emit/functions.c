@@ -8,7 +8,7 @@ static LlvmType *passed_type(DxEmitter *emitter, const IrType *type) {
     if (type->kind == IR_TYPE_SCALAR)
         return emitter->scalar_types[type->scalar];
     const IrType *pointee = type->kind == IR_TYPE_POINTER ? type->element : type;
-    return llvm_type(&emitter->llvm, LLVM_POINTER, 0, dx_shaped_type(emitter, pointee, ORDER_NONE));
+    return llvm_type(&emitter->llvm, LLVM_POINTER, 0, dx_shaped_type(emitter, pointee));
 }
 
 static bool gives_by_address(const IrFunction *function) {
@@ -66,8 +66,7 @@ LlvmValue **dx_emit_call(DxEmitter *emitter, IrValue *instruction) {
     LlvmValues operands = {0};
     ARRAY_PUSH(emitter->arena, operands, emitter->functions[callee->id]->value);
     if (gives_by_address(callee))
-        ARRAY_PUSH(emitter->arena, operands,
-                   llvm_allocate(&emitter->code, dx_shaped_type(emitter, callee->result, ORDER_NONE)));
+        ARRAY_PUSH(emitter->arena, operands, llvm_allocate(&emitter->code, dx_shaped_type(emitter, callee->result)));
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         IrValue *argument = instruction->operands[i];
         LlvmValue *passed = argument->type->kind == IR_TYPE_POINTER ? dx_whole_pointer(emitter, argument)

@@ -162,6 +162,9 @@ LlvmValue **dx_emit_handle(DxEmitter *emitter, IrValue *instruction) {
     LlvmValue *handle =
         (instruction->op == IR_HEAP_HANDLE ? handle_from_heap : handle_from_global)(emitter, instruction);
     handle = annotate(emitter, handle, instruction, false);
+    /* The summary has promised that this function uses the resource, even if only for a scalar that turns out unused.
+     */
+    handle->is_live |= emitter->is_library;
     emitter->code.is_in_prologue = false;
     return dx_single(emitter, handle);
 }

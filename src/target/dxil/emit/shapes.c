@@ -10,6 +10,8 @@ typedef struct Path {
     LlvmValue *row; /* Of a column-major matrix. It is the last index, so it waits for the column. */
 } Path;
 
+static LlvmType *shaped_type(DxEmitter *emitter, const IrType *type, MatrixOrder order);
+
 static const char *unique_name(DxEmitter *emitter, const IrType *type) {
     const char *name = format_string(emitter->arena, "struct.%s", type->name ? type->name->text : "anon");
     if (map_get(&emitter->struct_names, (uintptr_t)type->name))
@@ -24,27 +26,40 @@ static LlvmType *shaped_struct(DxEmitter *emitter, const IrType *type) {
         return shaped;
     LlvmType **members = NEW_ARRAY(emitter->arena, LlvmType *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        members[i] = dx_shaped_type(emitter, type->fields[i].type, type->fields[i].order);
+        members[i] = shaped_type(emitter, type->fields[i].type, type->fields[i].order);
     shaped = llvm_struct(&emitter->llvm, unique_name(emitter, type), members, type->count);
     map_put(emitter->arena, &emitter->shaped_types, type->id, shaped);
     return shaped;
 }
 
-LlvmType *dx_shaped_type(DxEmitter *emitter, const IrType *type, MatrixOrder order) {
+static LlvmType *shaped_type(DxEmitter *emitter, const IrType *type, MatrixOrder order) {
     LlvmModule *llvm = &emitter->llvm;
     if (type->kind == IR_TYPE_STRUCT)
         return shaped_struct(emitter, type);
     if (type->kind == IR_TYPE_MATRIX && order == ORDER_COLUMN_MAJOR) {
         LlvmType *column =
-            llvm_type(llvm, LLVM_ARRAY, type->count, dx_shaped_type(emitter, type->element->element, order));
+            llvm_type(llvm, LLVM_ARRAY, type->count, shaped_type(emitter, type->element->element, order));
         return llvm_type(llvm, LLVM_ARRAY, type->element->count, column);
     }
     if (ir_type_is_composite(type))
-        return llvm_type(llvm, LLVM_ARRAY, type->count, dx_shaped_type(emitter, type->element, order));
+        return llvm_type(llvm, LLVM_ARRAY, type->count, shaped_type(emitter, type->element, order));
     if (type->kind != IR_TYPE_SCALAR)
         report_fatal(emitter->context, emitter->code.location,
                      "a resource or a ray query cannot be passed to another shader or library");
     return type->scalar == SCALAR_BOOL ? emitter->i32 : emitter->scalar_types[type->scalar];
+}
+
+/* Arrays of arrays are allowed only in a struct. */
+static bool is_wrapped(const IrType *type) {
+    return type->kind == IR_TYPE_MATRIX || (type->kind == IR_TYPE_ARRAY && ir_type_is_composite(type->element) &&
+                                            type->element->kind != IR_TYPE_STRUCT);
+}
+
+LlvmType *dx_shaped_type(DxEmitter *emitter, const IrType *type) {
+    LlvmType *shaped = shaped_type(emitter, type, ORDER_NONE);
+    return is_wrapped(type)
+               ? llvm_struct(&emitter->llvm, format_string(emitter->arena, "array.%u", type->id), &shaped, 1)
+               : shaped;
 }
 
 static void push_index(DxEmitter *emitter, Path *path, LlvmValue *index) {
@@ -71,6 +86,8 @@ static Path start_path(DxEmitter *emitter, LlvmValue *root, const IrType *type) 
     Path path = {.operands = NEW(emitter->arena, LlvmValues), .type = type};
     push_index(emitter, &path, root);
     push_index(emitter, &path, dx_i32(emitter, 0));
+    if (is_wrapped(type))
+        push_index(emitter, &path, dx_i32(emitter, 0));
     return path;
 }
 
@@ -92,6 +109,8 @@ static void transfer_path(DxEmitter *emitter, DxTransfer *transfer, Path path) {
 }
 
 LlvmValue *dx_shaped_pointer(DxEmitter *emitter, const IrValue *pointer, LlvmValue *root) {
+    if (pointer->op != IR_ACCESS)
+        return root;
     Path path = follow(emitter, pointer, root);
     return llvm_element_pointer(&emitter->code, path.operands->items, path.count);
 }
@@ -111,7 +130,7 @@ void dx_store_shaped(DxEmitter *emitter, LlvmValue *pointer, const IrType *type,
 }
 
 LlvmValue *dx_spill(DxEmitter *emitter, const IrType *type, LlvmValue **scalars) {
-    LlvmValue *pointer = llvm_allocate(&emitter->code, dx_shaped_type(emitter, type, ORDER_NONE));
+    LlvmValue *pointer = llvm_allocate(&emitter->code, dx_shaped_type(emitter, type));
     dx_store_shaped(emitter, pointer, type, scalars);
     return pointer;
 }

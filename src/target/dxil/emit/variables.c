@@ -73,7 +73,7 @@ void dx_declare_shaped(DxEmitter *emitter, const IrValue *root) {
     const IrType *type = root->type->element;
     Storage *storage = storage_of(emitter, root);
     if (!storage->shaped)
-        storage->shaped = declare(emitter, root, dx_shaped_type(emitter, type, ORDER_NONE),
+        storage->shaped = declare(emitter, root, dx_shaped_type(emitter, type),
                                   layout_of(&emitter->layouts, type, ORDER_ROW_MAJOR, RULE_C)->size);
 }
 

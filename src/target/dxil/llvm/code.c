@@ -31,6 +31,12 @@ static void mark_live(Arena *arena, LlvmValues *pending, LlvmValue *root) {
     }
 }
 
+static void mark_needed(Arena *arena, LlvmValues *pending, const LlvmValues *instructions) {
+    ARRAY_EACH (i, *instructions)
+        if (instructions->items[i]->is_live || has_effect(instructions->items[i]))
+            mark_live(arena, pending, instructions->items[i]);
+}
+
 static void append_live(LlvmValues *kept, const LlvmValues *instructions) {
     ARRAY_EACH (i, *instructions)
         if (instructions->items[i]->is_live)
@@ -41,9 +47,8 @@ void llvm_finish_function(LlvmBuilder *builder) {
     Arena *arena = builder->module->arena;
     LlvmGlobal *function = builder->function;
     LlvmValues pending = {0}, kept = {0};
-    ARRAY_EACH (i, function->body)
-        if (has_effect(function->body.items[i]))
-            mark_live(arena, &pending, function->body.items[i]);
+    mark_needed(arena, &pending, &function->prologue);
+    mark_needed(arena, &pending, &function->body);
     ARRAY_RESERVE(arena, kept, (size_t)function->prologue.count + function->body.count);
     append_live(&kept, &function->prologue);
     append_live(&kept, &function->body);

@@ -41,7 +41,7 @@ typedef struct LlvmBuilder {
 /* Gives the function its arguments, and starts its first block. */
 void llvm_start_function(LlvmBuilder *builder, LlvmModule *module, LlvmGlobal *function);
 
-/* Removes what no effect depends on, and leaves all the rest in the body. */
+/* Removes what no effect depends on, nor anything marked live, and leaves all the rest in the body. */
 void llvm_finish_function(LlvmBuilder *builder);
 
 /* What is built in a scope is shared only until it is closed, so it must dominate all that is built until then.
