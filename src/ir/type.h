@@ -157,6 +157,13 @@ static inline const IrType *ir_type_without_arrays(const IrType *type) {
     return type;
 }
 
+/* Direct3D's: 'b', 't', 'u' or 's'. */
+static inline char resource_register_class(IrResource resource) {
+    if (resource.kind == RESOURCE_SAMPLER || resource.kind == RESOURCE_CONSTANT_BUFFER)
+        return resource.kind == RESOURCE_SAMPLER ? 's' : 'b';
+    return resource.flags & RESOURCE_WRITABLE ? 'u' : 't';
+}
+
 /* How many numbers locate a texel in one layer: 3 for a cube's direction. */
 static inline uint32_t texture_dimensions(TextureShape shape) {
     return shape == SHAPE_3D || shape == SHAPE_CUBE ? 3 : shape == SHAPE_2D || shape == SHAPE_SUBPASS ? 2 : 1;

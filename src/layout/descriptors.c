@@ -19,12 +19,7 @@ bool is_block(const IrGlobal *global) {
 }
 
 char register_class_of(const IrType *type) {
-    IrResource resource = ir_type_without_arrays(type)->resource;
-    if (resource.kind == RESOURCE_SAMPLER)
-        return 's';
-    if (resource.kind == RESOURCE_CONSTANT_BUFFER)
-        return 'b';
-    return resource.flags & RESOURCE_WRITABLE ? 'u' : 't';
+    return resource_register_class(ir_type_without_arrays(type)->resource);
 }
 
 static uint32_t *taken(const Assigner *assigner, uint32_t set, uint32_t binding) {

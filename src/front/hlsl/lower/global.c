@@ -124,6 +124,11 @@ static IrValue *scatter_resource(Scattering *scattering, const Type *type, const
     Lowering *lowering = scattering->lowering;
     IrBinding binding = scattering->binding;
     binding.flags |= BINDING_IN_STRUCT;
+    if (scattering->counts_by_class) {
+        binding.register_class = 0;
+        binding.register_index = IR_UNSTATED;
+        take_registers(&scattering->registers, type, &binding);
+    }
     add_binding(lowering, field, &binding);
     if (lowering->options->target != TARGET_SPIRV && type_is_object(type_without_arrays(type), BUILTIN_RESOURCE)) {
         char class = register_class_of(lower_type(lowering, type));
@@ -174,8 +179,11 @@ static IrValue *gather_uniform(Scattering *scattering, const Type *type, IrValue
 static void lower_uniform(Lowering *lowering, const Symbol *variable) {
     const Type *type = variable->type;
     if (type_without_arrays(type)->kind == TYPE_OBJECT) {
-        lowering->symbols[variable->id].value = new_resource(lowering, variable->name, lower_type(lowering, type),
-                                                             variable->location, binding_of(lowering, variable));
+        IrBinding binding = binding_of(lowering, variable);
+        Annotations registers = *variable->declaration->annotations;
+        take_registers(&registers, type, &binding);
+        lowering->symbols[variable->id].value =
+            new_resource(lowering, variable->name, lower_type(lowering, type), variable->location, binding);
     } else if (type->holds_object && type->kind == TYPE_ARRAY && !type->count) {
         report_error(lowering->context, variable->location, "an array of structs that hold resources needs a size");
         private_pointer(lowering, variable, SPACE_PRIVATE);

@@ -73,7 +73,8 @@ static bool check_arguments(Checker *checker, Attribute *attribute, const Syntax
 
 static bool check_stage(Checker *checker, const Attribute *attribute, const Attribute *others) {
     if (strcmp(attribute->text->text, "node") == 0) {
-        report_error(checker->context, attribute->location, "work graphs are not supported");
+        if (!checker->options->entry)
+            report_error(checker->context, attribute->location, "work graphs are not supported");
         return false;
     }
     if (stage_named(attribute->text->text) == STAGE_NONE) {

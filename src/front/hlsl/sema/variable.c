@@ -47,22 +47,11 @@ static const char *placement_fault(Checker *checker, const Symbol *variable) {
     return checker->push_constant_count++ ? "there can be only one push constant" : NULL;
 }
 
-static char register_class_of(const Type *type) {
-    if (!type_is_object(type, BUILTIN_RESOURCE))
-        return 0;
-    IrResource resource = type->object->resource;
-    if (resource.kind == RESOURCE_SAMPLER)
-        return 's';
-    if (resource.kind == RESOURCE_CONSTANT_BUFFER)
-        return 'b';
-    return resource.flags & RESOURCE_WRITABLE ? 'u' : 't';
-}
-
 static void check_register(Checker *checker, const Declaration *declaration, char wanted) {
     char stated = declaration->annotations->register_class;
     /* Vulkan has one kind of binding, and DXC lets some mismatches through for it. */
     bool is_tolerated = checker->options->target == TARGET_SPIRV && stated && strchr("btusc", stated);
-    if (stated && wanted && stated != wanted && !is_tolerated)
+    if (stated && stated_register(declaration->annotations, wanted) == IR_UNSTATED && !is_tolerated)
         report_error(checker->context, declaration->annotations->register_location, "'%s' needs a '%c' register",
                      declaration->name->text, wanted);
 }
@@ -84,7 +73,8 @@ static Symbol *loose_uniforms(Checker *checker, Location location) {
 
 static void place_uniform(Checker *checker, Symbol *variable) {
     const Type *element = type_without_arrays(variable->type);
-    check_register(checker, variable->declaration, register_class_of(element));
+    if (type_is_object(element, BUILTIN_RESOURCE))
+        check_register(checker, variable->declaration, resource_register_class(element->object->resource));
     if (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE)
         report_error(checker->context, variable->location, "'%s' cannot be bound from outside the shader",
                      name_of(checker, element));

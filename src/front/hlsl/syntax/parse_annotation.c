@@ -50,11 +50,28 @@ static void parse_register_offset(Parser *parser, Annotations *annotations) {
     expect(parser, TOKEN_RIGHT_BRACKET);
 }
 
+static void merge_register(Parser *parser, Annotations *annotations, Annotations stated) {
+    size_t class = register_class_index(stated.register_class);
+    int32_t *index = class < COUNT_OF(stated.class_registers) ? &annotations->class_registers[class] : NULL;
+    if (index && *index != IR_UNSTATED && *index != stated.register_index && !stated.register_has_profile)
+        report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
+    if (index)
+        *index = stated.register_index;
+    annotations->register_space = stated.register_space;
+    annotations->register_has_profile = stated.register_has_profile;
+    if (!annotations->register_class || annotations->register_class == stated.register_class) {
+        annotations->register_class = stated.register_class;
+        annotations->register_index = stated.register_index;
+        annotations->register_location = stated.register_location;
+    }
+}
+
 /* `register(profile, t3[1], space2)`, where any part may be left out. One for another stage's profile is passed over.
  */
 static void parse_register(Parser *parser, Annotations *annotations) {
     Annotations stated = *annotations;
-    bool applies = true, has_profile = false;
+    bool applies = true;
+    stated.register_has_profile = false;
     stated.register_location = advance(parser)->location;
     expect(parser, TOKEN_LEFT_PARENTHESIS);
     do {
@@ -67,22 +84,15 @@ static void parse_register(Parser *parser, Annotations *annotations) {
             if (accept(parser, TOKEN_LEFT_BRACKET))
                 parse_register_offset(parser, &stated);
         } else if (*word && word[1] == 's' && parser->kind == TOKEN_COMMA) {
-            has_profile = true;
+            stated.register_has_profile = true;
             applies = *word == *stage_profile_prefix(parser->options->stage);
         } else {
             fail_at(parser, location, "expected a register such as 't0', or a space such as 'space1'");
         }
     } while (accept(parser, TOKEN_COMMA));
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
-    if (applies && annotations->register_class == stated.register_class &&
-        annotations->register_index != stated.register_index && !has_profile && !annotations->register_has_profile)
-        report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
-    stated.register_has_profile = has_profile;
-    for (size_t i = 0; i < COUNT_OF(stated.class_indices); i++)
-        if (stated.register_class == REGISTER_CLASSES[i])
-            stated.class_indices[i] = stated.register_index;
-    if (applies && (has_profile || !annotations->register_has_profile))
-        *annotations = stated;
+    if (applies && (stated.register_has_profile || !annotations->register_has_profile))
+        merge_register(parser, annotations, stated);
 }
 
 static void parse_packoffset(Parser *parser, Annotations *annotations) {
@@ -109,6 +119,7 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     static const Annotations none = {.register_index = IR_UNSTATED,
                                      .register_space = IR_UNSTATED,
                                      .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
+                                     .class_registers = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
                                      .packed_offset = IR_UNSTATED};
     Annotations annotations = none;
     declaration->annotations = &none;
@@ -138,15 +149,27 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     declaration->annotations = arena_copy(&parser->context->arena, &annotations, sizeof annotations);
 }
 
-bool skip_technique(Parser *parser) {
-    const char *rest =
-        parser->kind == TOKEN_IDENTIFIER ? after_prefix_ignoring_case(parser->token->name->text, "technique") : NULL;
-    if (!rest || (*rest && strcmp(rest, "10") != 0 && strcmp(rest, "11") != 0) || role_of(parser->token->name))
+bool skip_effect_object(Parser *parser) {
+    static const char *const techniques[] = {"technique", "technique10", "technique11"};
+    static const char *const types[] = {"BlendState",       "DepthStencilState", "RasterizerState", "RenderTargetView",
+                                        "DepthStencilView", "VertexShader",      "PixelShader",     "GeometryShader",
+                                        "HullShader",       "DomainShader",      "ComputeShader"};
+    if (parser->kind != TOKEN_IDENTIFIER || role_of(parser->token->name) ||
+        (peek(parser) != TOKEN_IDENTIFIER && peek(parser) != TOKEN_LEFT_BRACE) || current_keyword(parser))
         return false;
-    warn_of_effect(parser, "technique");
-    while (parser->kind != TOKEN_LEFT_BRACE && parser->kind != TOKEN_END)
+    bool is_technique = false, is_object = false;
+    for (size_t i = 0; i < COUNT_OF(techniques); i++)
+        is_technique |= equal_ignoring_case(parser->token->name->text, techniques[i]);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        is_object |= strcmp(parser->token->name->text, types[i]) == 0;
+    if (!is_technique && !is_object)
+        return false;
+    warn_of_effect(parser, is_technique ? "technique" : "object");
+    while (parser->kind != TOKEN_LEFT_BRACE && parser->kind != TOKEN_END &&
+           (is_technique || parser->kind != TOKEN_SEMICOLON))
         advance(parser);
-    skip_brackets(parser);
+    if (parser->kind != TOKEN_SEMICOLON)
+        skip_brackets(parser);
     return true;
 }
 

@@ -320,7 +320,7 @@ Declaration *parse_declarations(Parser *parser, TokenKind end) {
         const Token *start = parser->token;
         bool was_whole = !parser->has_ever_failed;
         DeclarationList added = {0};
-        if (!accept(parser, TOKEN_SEMICOLON) && !skip_technique(parser))
+        if (!accept(parser, TOKEN_SEMICOLON) && !skip_effect_object(parser))
             parse_declaration(parser, parse_attributes(parser), &added);
         bool has_failed = recover(parser, start);
         /* The first statements of a function make sense without the rest. */

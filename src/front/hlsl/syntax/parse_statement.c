@@ -11,7 +11,7 @@ static Syntax *new_block(Parser *parser, Location location, Syntax *first) {
 
 static Syntax *parse_simple_statement(Parser *parser, Syntax *attributes) {
     Location location = parser->token->location;
-    if (accept(parser, TOKEN_SEMICOLON))
+    if (accept(parser, TOKEN_SEMICOLON) || skip_effect_object(parser))
         return new_block(parser, location, NULL);
     if (starts_declaration(parser)) {
         DeclarationList list = {0};

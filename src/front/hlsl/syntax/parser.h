@@ -128,7 +128,7 @@ Syntax *parse_string(Parser *parser);
 Syntax *parse_attributes(Parser *parser);
 void parse_annotations(Parser *parser, Declaration *declaration);
 /* Skips what only the effects framework read. Returns whether there was any. */
-bool skip_technique(Parser *parser);
+bool skip_effect_object(Parser *parser);
 bool skip_effect_state(Parser *parser);
 
 /* parse_statement.c */
