@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "pass/pipeline.h"
 #include "reflect/reflect.h"
+#include "target/cuda/cuda.h"
 #include "target/dxil/dxil.h"
 #include "target/dxil/summary.h"
 #include "target/spirv/spirv.h"
@@ -28,7 +29,15 @@ static OutputList emit_dxil(const Request *request, IrModule *module) {
     return single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length);
 }
 
+static OutputList emit_text(const Request *request, IrModule *module,
+                            bool (*print)(IrModule *, const Options *, Text *)) {
+    Text text = {.arena = &request->context->arena};
+    return print(module, &request->options, &text) ? text_output(request, &text) : (OutputList){0};
+}
+
 static OutputList emit(const Request *request, IrModule *module) {
+    if (request->options.target == TARGET_CUDA || request->options.target == TARGET_PTX)
+        return emit_text(request, module, cuda_compile);
     if (request->options.target == TARGET_DXIL)
         return emit_dxil(request, module);
     SpirvWords words = {0};

@@ -24,13 +24,9 @@ static void set_target(Request *request, const FlagUse *use) {
 }
 
 static void set_named_target(Request *request, const FlagUse *use) {
-    const char *name = use->values[0];
-    if (strcmp(name, "spirv") == 0)
-        choose_target(request, TARGET_SPIRV);
-    else if (strcmp(name, "dxil") == 0)
-        choose_target(request, TARGET_DXIL);
-    else
-        report_error(request->context, NO_LOCATION, "target '%s' is not supported yet; '-target spirv' is", name);
+    static const FlagChoice targets[] = {
+        {"spirv", TARGET_SPIRV}, {"dxil", TARGET_DXIL}, {"cuda", TARGET_CUDA}, {"ptx", TARGET_PTX}, {0}};
+    choose_target(request, flag_choice(request, use, targets));
 }
 
 static void set_profile(Request *request, const FlagUse *use) {
@@ -94,7 +90,7 @@ static const Flag general[] = {
     {"E* entry", "<name>", set_entry, 0, "The entry point"},
     {"stage", "<stage>", set_stage, 0, "The entry point's stage, as in [shader(\"...\")]"},
     {"spirv", NULL, set_target, TARGET_SPIRV, "Compile to SPIR-V"},
-    {"target", "<target>", set_named_target, 0, "The target: spirv"},
+    {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, cuda or ptx"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
     {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
     {"Fh*", "<file>", set_header, 0, "Write the code to this file as a C array"},
@@ -189,7 +185,7 @@ static const Flag unsupported[] = {
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
      "restrictive-capability-check skip-spirv-validation zero-initialize",
      NULL, refuse, 0, NULL},
-    {"U* capability depfile fp-mode lang line-directive-mode module-name source-embed-style specialize "
+    {"U* capability depfile fp-mode lang module-name source-embed-style specialize "
      "std warnings-as-errors warnings-disable",
      "<value>", refuse, 0, NULL},
 };

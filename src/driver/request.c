@@ -1,8 +1,8 @@
 /* Matches arguments against the tables of flags. */
 #include "driver/flag.h"
 
-static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,
-                                          &vulkan_flags,  &dxil_flags,     &unsupported_flags};
+static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,    &vulkan_flags,
+                                          &dxil_flags,    &cuda_flags,     &unsupported_flags};
 
 void flag_set_option(Request *request, const FlagUse *use) {
     *(bool *)((char *)&request->options + use->datum) = true;

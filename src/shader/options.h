@@ -98,6 +98,12 @@ typedef struct DxilOptions {
     bool has_payload_qualifiers, ignores_payload_qualifiers;
 } DxilOptions;
 
+/* For PTX. Each is NULL or 0 unless it is stated. */
+typedef struct CudaOptions {
+    const char *nvrtc_path, *optix_folder;
+    uint32_t architecture;
+} CudaOptions;
+
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
 
 typedef struct Options {
@@ -127,6 +133,7 @@ typedef struct Options {
     uint32_t default_space; /* Of resources that state none. */
     bool has_default_space;
     VulkanOptions vulkan;
+    CudaOptions cuda;
     DxilOptions dxil;
 } Options;
 

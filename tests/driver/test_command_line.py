@@ -66,7 +66,7 @@ class Flags(ShaderTest):
             "-Zi": "'-Zi' is not supported yet",
             "-Fh out.h": "'-Fh' is not supported yet",
             "-module-name lights": "'-module-name' is not supported yet",
-            "-target metal": "target 'metal' is not supported yet",
+            "-target metal": "invalid value 'metal' for '-target'",
             "-HV 2019": "invalid value '2019' for '-HV'; expected 2016, 2017, 2018, 2021 or 202x",
             "-T ms_6_0": "invalid profile 'ms_6_0'",
             "-T cs_6": "invalid profile 'cs_6'",

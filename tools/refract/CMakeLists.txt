@@ -1,4 +1,4 @@
-add_executable(refract main.c output.c)
+add_executable(refract main.c output.c twin.c)
 target_link_libraries(refract PRIVATE refract_library)
 
 # Loading shared libraries takes longer than compiling a small shader.
@@ -9,6 +9,12 @@ if(REFRACT_STATIC AND NOT REFRACT_SANITIZE)
   set(CMAKE_REQUIRED_LIBRARIES m)
   check_c_source_compiles("int main(void) { return 0; }" REFRACT_CAN_LINK_STATICALLY)
   if(REFRACT_CAN_LINK_STATICALLY)
-    target_link_options(refract PRIVATE -static)
+    target_link_options(refract PRIVATE -static -Wl,--wrap=dlopen)
+    # Only a dynamically linked program can load NVRTC: see twin.h.
+    get_target_property(refract_sources refract SOURCES)
+    add_executable(refract-dynamic ${refract_sources})
+    target_link_libraries(refract-dynamic PRIVATE refract_library)
+    target_compile_definitions(refract PRIVATE REFRACT_TWIN="refract-dynamic")
+    add_dependencies(refract refract-dynamic)
   endif()
 endif()

@@ -3,6 +3,7 @@
 
 #include "output.h"
 #include "refract.h"
+#include "twin.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -40,6 +41,7 @@ static bool deliver(const RefractOutput *output) {
 }
 
 int main(int count, char **arguments) {
+    hand_over_if_needed(arguments);
     tune_allocator();
     RefractJob *job = refract_job_create();
     if (!job) {

@@ -84,10 +84,15 @@ static Restriction restriction_of(const IrValue *instruction) {
 typedef struct Checker {
     Context *context;
     Stage stage;
+    uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
 
 static void check(void *state, IrValue *instruction) {
     const Checker *checker = state;
+    if (instruction->op == IR_CALL && !(checker->checked_stages[instruction->callee->id] & STAGE_BIT(checker->stage))) {
+        checker->checked_stages[instruction->callee->id] |= STAGE_BIT(checker->stage);
+        ir_walk(&instruction->callee->body, check, state);
+    }
     Restriction restriction = restriction_of(instruction);
     if (restriction.stages && !(restriction.stages & STAGE_BIT(checker->stage)))
         report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,
@@ -96,9 +101,10 @@ static void check(void *state, IrValue *instruction) {
 
 static void run(IrModule *module, const Options *options) {
     (void)options;
+    uint32_t *checked_stages = NEW_ARRAY(&module->context->scratch, uint32_t, module->function_count);
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        Checker checker = {module->context, entry_point->stage};
+        Checker checker = {module->context, entry_point->stage, checked_stages};
         ir_walk(&entry_point->function->body, check, &checker);
         if (entry_point->patch_function)
             ir_walk(&entry_point->patch_function->body, check, &checker);

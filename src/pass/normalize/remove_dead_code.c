@@ -13,6 +13,8 @@ static bool has_effect(const IrValue *instruction) {
                is_pointer_from_handle(ir_pointer_root(instruction->operands[0]));
     if (instruction->op == IR_LOAD || instruction->op == IR_TEXTURE_LOAD)
         return load_may_be_coherent(instruction);
+    if (instruction->op == IR_CALL && instruction->callee->is_native)
+        return instruction->callee->native_traits & IR_TRAIT_WRITES;
     return ir_has_trait(instruction, IR_TRAIT_WRITES) || instruction->op == IR_RETURN;
 }
 

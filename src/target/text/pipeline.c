@@ -1,20 +1,54 @@
 #include "target/text/pipeline.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/memory.h"
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
 
 typedef struct Chooser {
     Inlining inlining;
-    bool *needs_entry_point; /* By function id. */
+    bool *needs_entry_point;  /* By function id. */
+    bool *is_entry_parameter; /* By global id. */
     const IrFunction *function;
 } Chooser;
 
 static void find_need(void *state, IrValue *instruction) {
     Chooser *chooser = state;
-    chooser->needs_entry_point[chooser->function->id] |= instruction->op == IR_CALL
-                                                             ? chooser->needs_entry_point[instruction->callee->id]
-                                                             : chooser->inlining.needs_entry_point(instruction);
+    bool *needs = &chooser->needs_entry_point[chooser->function->id];
+    if (instruction->op == IR_CALL)
+        *needs |= chooser->needs_entry_point[instruction->callee->id];
+    else if (chooser->inlining.needs_entry_point)
+        *needs |= chooser->inlining.needs_entry_point(instruction);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        *needs |= instruction->operands[i]->op == IR_GLOBAL &&
+                  chooser->is_entry_parameter[instruction->operands[i]->global->id];
+}
+
+static bool *find_entry_parameters(IrModule *module, Inlining inlining) {
+    bool *is_entry_parameter = NEW_ARRAY(&module->context->scratch, bool, module->global_count);
+    ARRAY_EACH (i, module->entry_points) {
+        IrParameterList parameters = module->entry_points.items[i]->parameters;
+        ARRAY_EACH (j, parameters)
+            is_entry_parameter[parameters.items[j].global->id] = inlining.joins_entry_points;
+    }
+    return is_entry_parameter;
+}
+
+static void choose_buffer_users(IrModule *module, const CallGraph *graph, bool *is_chosen) {
+    bool *gets_buffer = NEW_ARRAY(&module->context->scratch, bool, module->function_count);
+    for (uint32_t i = graph->order.count; i--;) {
+        uint32_t caller = graph->order.items[i]->id;
+        is_chosen[caller] |= gets_buffer[caller];
+        ARRAY_EACH (j, graph->nodes[caller].calls) {
+            const IrValue *call = graph->nodes[caller].calls.items[j];
+            for (uint32_t k = 0; k < call->operand_count; k++) {
+                const IrValue *root = ir_pointer_root(call->operands[k]);
+                gets_buffer[call->callee->id] |=
+                    is_pointer_from_handle(root) ||
+                    (gets_buffer[caller] && root->op == IR_PARAMETER && root->type->kind == IR_TYPE_POINTER);
+            }
+        }
+    }
 }
 
 static void choose_wrapped_function(const CallGraph *graph, const IrFunction *wrapper, bool *is_chosen) {
@@ -30,11 +64,11 @@ static const bool *choose_functions(IrModule *module, Inlining inlining) {
     Arena *scratch = &module->context->scratch;
     CallGraph graph = find_call_graph(module);
     bool *is_chosen = NEW_ARRAY(scratch, bool, module->function_count);
-    Chooser chooser = {inlining, NEW_ARRAY(scratch, bool, module->function_count), NULL};
+    Chooser chooser = {inlining, NEW_ARRAY(scratch, bool, module->function_count),
+                       find_entry_parameters(module, inlining), NULL};
     ARRAY_EACH (i, graph.order) {
         const IrFunction *function = chooser.function = graph.order.items[i];
-        if (inlining.needs_entry_point)
-            ir_walk(&function->body, find_need, &chooser);
+        ir_walk(&function->body, find_need, &chooser);
         is_chosen[function->id] =
             chooser.needs_entry_point[function->id] || (inlining.lacks_signature && inlining.lacks_signature(function));
     }
@@ -42,6 +76,8 @@ static const bool *choose_functions(IrModule *module, Inlining inlining) {
         choose_wrapped_function(&graph, module->entry_points.items[i]->function, is_chosen);
         choose_wrapped_function(&graph, module->entry_points.items[i]->patch_function, is_chosen);
     }
+    if (inlining.lacks_buffer_pointers)
+        choose_buffer_users(module, &graph, is_chosen);
     return is_chosen;
 }
 

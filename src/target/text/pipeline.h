@@ -6,7 +6,8 @@
 #include "shader/options.h"
 
 typedef struct Inlining {
-    bool joins_entry_points; /* The user's function goes into the one that the front end put around it. */
+    bool joins_entry_points;    /* Their functions take in the user's own, and any other that uses their parameters. */
+    bool lacks_buffer_pointers; /* A function is inlined if it may be given a pointer into a buffer. */
     /* Or NULL. A function that holds such an instruction is inlined, and so are those that call it. */
     bool (*needs_entry_point)(const IrValue *instruction);
     /* Or NULL. Whether the target cannot say the function's parameters or result. */

@@ -35,7 +35,6 @@ void printer_reserve_words(Printer *printer);
 
 /* Names the value until printer_release_names is given a count of `locals` from before. */
 const char *printer_name_local(Printer *printer, const IrValue *value);
-const char *printer_local_name(Printer *printer, const char *wanted);
 void printer_release_names(Printer *printer, uint32_t count);
 
 /* The value's own expression, even if it has a name. */

@@ -2,6 +2,15 @@
 #include "pass/legalize/legalize.h"
 #include "target/text/plan.h"
 
+/* An entry point's uniform parameter is read from a buffer's member of the same name, and needs no copy. */
+static bool has_name_already(const IrValue *value, const Name *name) {
+    const IrValue *pointer = value->op == IR_LOAD ? value->operands[0] : value;
+    if (value->op != IR_LOAD || pointer->op != IR_ACCESS || pointer->operands[0]->op != IR_BUFFER_POINTER)
+        return false;
+    const IrType *contents = pointer->operands[0]->type->element;
+    return contents->kind == IR_TYPE_STRUCT && contents->fields[pointer->operands[1]->number].name == name;
+}
+
 void printer_start(Printer *printer, const Dialect *dialect, void *state, IrModule *module, const Options *options) {
     Arena *arena = module->arena;
     ARRAY_EACH (i, module->functions)
@@ -19,8 +28,10 @@ void printer_start(Printer *printer, const Dialect *dialect, void *state, IrModu
                          .global_names = NEW_ARRAY(arena, const char *, module->global_count)};
     printer_reserve_words(printer);
     ARRAY_EACH (i, module->named_values) {
-        ValuePlan *plan = plan_of(printer, ir_resolve(module->named_values.items[i].value));
-        plan->wanted = plan->wanted ? plan->wanted : module->named_values.items[i].name;
+        IrValue *value = ir_resolve(module->named_values.items[i].value);
+        const Name *name = module->named_values.items[i].name;
+        if (!plan_of(printer, value)->wanted && !has_name_already(value, name))
+            plan_of(printer, value)->wanted = name;
     }
 }
 

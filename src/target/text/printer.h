@@ -107,6 +107,7 @@ void printer_line(Printer *printer, Location location, const char *format, ...) 
 
 /* Names. Each is the user's own, unless that is reserved, taken or no identifier. */
 const char *printer_unique_name(Printer *printer, const char *wanted); /* A new one at global scope. */
+const char *printer_local_name(Printer *printer, const char *wanted);  /* Or in the current scope. */
 const char *printer_function_name(Printer *printer, const IrFunction *function);
 const char *printer_global_name(Printer *printer, const IrGlobal *global);
 const char *printer_field_name(Printer *printer, const IrType *structure, uint32_t index);

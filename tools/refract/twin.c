@@ -1,0 +1,47 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "twin.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef REFRACT_TWIN
+
+static char **program_arguments;
+
+static _Noreturn void hand_over(void) {
+    char path[PATH_MAX + sizeof REFRACT_TWIN] = {0};
+    char *slash = readlink("/proc/self/exe", path, PATH_MAX - 1) > 0 ? strrchr(path, '/') : NULL;
+    memcpy(slash ? slash + 1 : path, REFRACT_TWIN, sizeof REFRACT_TWIN);
+    execvp(path, program_arguments);
+    (void)fprintf(stderr, "refract: error: '-target ptx' needs the program '%s', which is built beside refract: %s\n",
+                  path, strerror(errno));
+    exit(EXIT_FAILURE);
+}
+
+/* The linker sends the library's dlopen here. That catches a target which is named in a response file. */
+void *__wrap_dlopen(const char *path, int flags);  /* NOLINT */
+void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
+    (void)path, (void)flags;
+    hand_over();
+}
+
+void hand_over_if_needed(char **arguments) {
+    program_arguments = arguments;
+    for (char **argument = arguments; argument[0] && argument[1]; argument++)
+        if (strcmp(argument[1], "-target=ptx") == 0 ||
+            (strcmp(argument[1], "ptx") == 0 && strstr(argument[0], "-target")))
+            hand_over();
+}
+
+#else
+
+void hand_over_if_needed(char **arguments) {
+    (void)arguments;
+}
+
+#endif
