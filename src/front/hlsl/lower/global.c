@@ -1,6 +1,5 @@
 /* What lives outside functions: resources, uniform buffers, shared memory and statics. */
 #include "front/hlsl/lower/intrinsic.h"
-#include "layout/descriptors.h"
 
 static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, IrBinding *binding) {
     int32_t first = (int32_t)attribute->numbers[0];
@@ -117,8 +116,28 @@ typedef struct Scattering {
     Lowering *lowering;
     Location location;
     IrBinding binding;
-    Annotations next; /* Direct3D numbers each class of register on its own. */
+    Annotations registers; /* The next of each class. */
+    bool counts_by_class;
 } Scattering;
+
+static bool holds_buffer(const Type *type) {
+    type = type_without_arrays(type);
+    for (uint32_t i = 0; type->holds_object && i < type->fields.count; i++)
+        if (holds_buffer(type->fields.items[i]->type))
+            return true;
+    return type->kind == TYPE_OBJECT && type->object->resource.kind >= RESOURCE_CONSTANT_BUFFER;
+}
+
+/* Takes the next registers of the resource's own class, if the declaration states that class. */
+static void take_registers(Annotations *registers, const Type *type, IrBinding *binding) {
+    char class = resource_register_class(type_without_arrays(type)->object->resource);
+    int32_t *next = &registers->class_indices[register_class_index(class)];
+    if (*next == IR_UNSTATED)
+        return;
+    binding->register_class = class;
+    binding->register_index = *next;
+    *next = type->leaf_count > (uint32_t)(INT32_MAX - *next) ? INT32_MAX : *next + (int32_t)type->leaf_count;
+}
 
 static IrValue *scatter_resource(Scattering *scattering, const Type *type, const char *name, const Symbol *field) {
     Lowering *lowering = scattering->lowering;
@@ -130,14 +149,6 @@ static IrValue *scatter_resource(Scattering *scattering, const Type *type, const
         take_registers(&scattering->registers, type, &binding);
     }
     add_binding(lowering, field, &binding);
-    if (lowering->options->target != TARGET_SPIRV && type_is_object(type_without_arrays(type), BUILTIN_RESOURCE)) {
-        char class = register_class_of(lower_type(lowering, type));
-        int32_t *next = &scattering->next.class_indices[strcspn(REGISTER_CLASSES, (char[]){class, 0})];
-        binding.register_class = *next == IR_UNSTATED ? 0 : class;
-        binding.register_index = *next;
-        if (*next != IR_UNSTATED)
-            *next = (int32_t)((uint32_t)*next + type->leaf_count);
-    }
     if (scattering->binding.register_index != IR_UNSTATED)
         scattering->binding.register_index += (int32_t)type->leaf_count;
     if (scattering->binding.vulkan_binding != IR_UNSTATED)
@@ -191,8 +202,10 @@ static void lower_uniform(Lowering *lowering, const Symbol *variable) {
         IrRegion region = {0};
         lowering->builder.region = &region;
         lowering->builder.location = variable->location;
+        /* For Vulkan, DXC counts on from the first register whatever the class, in the structs that it can compile. */
+        bool counts_by_class = lowering->options->target != TARGET_SPIRV || holds_buffer(type);
         Scattering scattering = {lowering, variable->location, binding_of(lowering, variable),
-                                 *variable->declaration->annotations};
+                                 *variable->declaration->annotations, counts_by_class};
         IrValue *value =
             gather_uniform(&scattering, type, variable->buffer ? uniform_pointer(lowering, variable) : NULL,
                            variable->name->text, variable);

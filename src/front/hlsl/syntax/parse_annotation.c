@@ -52,7 +52,7 @@ static void parse_register_offset(Parser *parser, Annotations *annotations) {
 
 static void merge_register(Parser *parser, Annotations *annotations, Annotations stated) {
     size_t class = register_class_index(stated.register_class);
-    int32_t *index = class < COUNT_OF(stated.class_registers) ? &annotations->class_registers[class] : NULL;
+    int32_t *index = class < COUNT_OF(stated.class_indices) ? &annotations->class_indices[class] : NULL;
     if (index && *index != IR_UNSTATED && *index != stated.register_index && !stated.register_has_profile)
         report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
     if (index)
@@ -119,7 +119,7 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     static const Annotations none = {.register_index = IR_UNSTATED,
                                      .register_space = IR_UNSTATED,
                                      .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
-                                     .class_registers = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
+                                     .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
                                      .packed_offset = IR_UNSTATED};
     Annotations annotations = none;
     declaration->annotations = &none;

@@ -108,18 +108,14 @@ typedef enum DeclarationKind {
 
 #define REGISTER_CLASSES "btus"
 
-#define REGISTER_CLASSES "btus"
-
 /* What follows a colon in a declaration. Numbers that are left out are IR_UNSTATED. */
 typedef struct Annotations {
     Name *semantic;
     char register_class;
     bool register_has_profile; /* It then goes before one that has none. */
     int32_t register_index, register_space;
-    int32_t class_registers[sizeof REGISTER_CLASSES -
-                            1]; /* A struct of resources may state one of each. The first is above. */
-    int32_t class_indices[4];   /* Of the b, t, u and s registers: a struct of resources may state one of each. */
-    int32_t packed_offset;      /* In bytes. */
+    int32_t class_indices[4]; /* Of the b, t, u and s registers: a struct of resources may state one of each. */
+    int32_t packed_offset;    /* In bytes. */
     Location register_location;
 } Annotations;
 
@@ -128,7 +124,7 @@ static inline size_t register_class_index(char class) {
 }
 
 static inline int32_t stated_register(const Annotations *annotations, char class) {
-    return annotations->class_registers[register_class_index(class)];
+    return annotations->class_indices[register_class_index(class)];
 }
 
 struct Declaration {
