@@ -119,7 +119,6 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     static const Annotations none = {.register_index = IR_UNSTATED,
                                      .register_space = IR_UNSTATED,
                                      .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
-                                     .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
                                      .packed_offset = IR_UNSTATED};
     Annotations annotations = none;
     declaration->annotations = &none;
