@@ -13,9 +13,11 @@ const char *const ir_role_words[] = {"input",        "output",      "vertex_inpu
                                      "mesh_payload", "ray_payload", "callable_data", "hit_attributes",  NULL};
 const char *const ir_flag_words[] = {"precise",   "non_uniform", "sparse",      "unroll",
                                      "keep_loop", "flatten",     "keep_branch", NULL};
-const char *const ir_resource_words[] = {"texture",         "sampled_texture",        "sampler",
-                                         "constant_buffer", "texture_buffer",         "structured_buffer",
-                                         "byte_buffer",     "acceleration_structure", NULL};
+const char *const ir_resource_words[] = {"texture",          "sampled_texture",
+                                         "sampler",          "constant_buffer",
+                                         "texture_buffer",   "structured_buffer",
+                                         "byte_buffer",      "acceleration_structure",
+                                         "feedback_texture", NULL};
 const char *const ir_shape_words[] = {"1d", "2d", "3d", "cube", "buffer", "subpass", NULL};
 const char *const ir_matrix_use_words[] = {"subgroup_left", "subgroup_right", "subgroup_result", NULL};
 const char *const ir_order_words[] = {"no_order", "row_major", "column_major", NULL};

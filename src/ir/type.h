@@ -65,7 +65,8 @@ typedef enum ResourceKind {
     RESOURCE_TEXTURE_BUFFER,    /* HLSL's tbuffer. The element is a struct. */
     RESOURCE_STRUCTURED_BUFFER, /* It holds a run-time array of the element. */
     RESOURCE_BYTE_BUFFER,
-    RESOURCE_ACCELERATION_STRUCTURE
+    RESOURCE_ACCELERATION_STRUCTURE,
+    RESOURCE_FEEDBACK_TEXTURE /* Only in DXIL. It has no element. */
 } ResourceKind;
 
 typedef enum TextureShape { SHAPE_1D, SHAPE_2D, SHAPE_3D, SHAPE_CUBE, SHAPE_BUFFER, SHAPE_SUBPASS } TextureShape;
@@ -80,7 +81,8 @@ typedef enum ResourceFlag {
     RESOURCE_CONSUME = 1 << 6,
     RESOURCE_SNORM = 1 << 7,
     RESOURCE_UNORM = 1 << 8,
-    RESOURCE_HALF_TEXELS = 1 << 9 /* Declared with `half`, where that is a 32-bit float. */
+    RESOURCE_HALF_TEXELS = 1 << 9, /* Declared with `half`, where that is a 32-bit float. */
+    RESOURCE_REGIONS = 1 << 10     /* The feedback is of the regions used, not of the least level. */
 } ResourceFlag;
 
 typedef struct IrResource {

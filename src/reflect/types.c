@@ -110,6 +110,7 @@ static void describe_handle(Reflector *reflector, const IrGlobal *global, const 
     case RESOURCE_SAMPLER: result->kind = REFRACT_TYPE_SAMPLER; break;
     case RESOURCE_BYTE_BUFFER: result->name = "byteAddressBuffer"; break;
     case RESOURCE_ACCELERATION_STRUCTURE: result->name = "accelerationStructure"; break;
+    case RESOURCE_FEEDBACK_TEXTURE: result->name = "feedbackTexture"; break;
     case RESOURCE_CONSTANT_BUFFER:
     case RESOURCE_TEXTURE_BUFFER:
         result->kind =

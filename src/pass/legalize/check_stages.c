@@ -26,6 +26,8 @@ static const Restriction by_operation[IR_OP_COUNT] = {
     [IR_INTERPOLATE_AT_SAMPLE] = {IN(PIXEL), "evaluating an attribute"},
     [IR_INTERPOLATE_AT_OFFSET] = {IN(PIXEL), "evaluating an attribute"},
     [IR_INPUT_AT_VERTEX] = {IN(PIXEL), "reading an attribute at a vertex"},
+    [IR_TARGET_SAMPLE_COUNT] = {IN(PIXEL), "the render target"},
+    [IR_TARGET_SAMPLE_POSITION] = {IN(PIXEL), "the render target"},
     [IR_SET_MESH_COUNTS] = {IN(MESH), "setting the mesh output counts"},
     [IR_DISPATCH_MESH] = {IN(AMPLIFICATION), "dispatching a mesh"},
     [IR_TRACE_RAY] = {TRACERS, "tracing a ray"},
@@ -62,6 +64,9 @@ static Restriction restriction_of(const IrValue *instruction) {
     case IR_SYSTEM_VALUE: return by_system_value[instruction->immediate];
     case IR_SAMPLE:
         return (Restriction){ir_takes_derivatives(instruction) ? QUADS : 0, "sampling without a level or gradients"};
+    case IR_WRITE_FEEDBACK:
+        return (Restriction){ir_takes_derivatives(instruction) ? IN(PIXEL) : 0,
+                             "feedback without a level or gradients"};
     case IR_BARRIER:
         return (Restriction){instruction->immediate & (BARRIER_WAIT | BARRIER_GROUP_MEMORY) ? GROUPS | IN(HULL) : 0,
                              "a group barrier"};

@@ -37,6 +37,7 @@ DxilResourceKind dxil_resource_kind(const IrType *type) {
     case RESOURCE_STRUCTURED_BUFFER: return DXIL_KIND_STRUCTURED_BUFFER;
     case RESOURCE_BYTE_BUFFER: return DXIL_KIND_RAW_BUFFER;
     case RESOURCE_ACCELERATION_STRUCTURE: return DXIL_KIND_ACCELERATION_STRUCTURE;
+    case RESOURCE_FEEDBACK_TEXTURE: return DXIL_KIND_FEEDBACK_TEXTURE_2D + !!(resource.flags & RESOURCE_ARRAYED);
     default: return texture_kind(resource);
     }
 }

@@ -45,6 +45,13 @@ IntrinsicLowering lower_texture, lower_top_level, lower_level_of_detail, lower_e
 IrValue *buffer_pointer(Lowering *lowering, IrValue *buffer);
 IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, IrValue *level_or_sample);
 
+/* intrinsic_direct3d.c */
+IntrinsicLowering lower_direct3d, lower_float_comparison, lower_raw_gather, lower_feedback;
+/* Reports an error for any other target. */
+bool require_direct3d(Lowering *lowering, const char *subject);
+/* Also sets the call's second argument, if it has one. */
+IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer);
+
 /* intrinsic_stage.c */
 IntrinsicLowering lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
     lower_report_registers, lower_multi_prefix_count, lower_wave_match;

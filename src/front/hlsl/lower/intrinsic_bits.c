@@ -7,14 +7,13 @@ static const IrType *words(const IntrinsicCall *call, uint32_t count) {
 
 IrValue *lower_split_double(IntrinsicCall *call) {
     IrBuilder *builder = call->builder;
-    IrValue *halves[2][4];
-    for (uint32_t i = 0; i < ir_type_width(call->operands[0]->type); i++) {
-        IrValue *pair = ir_bitcast(builder, ir_extract(builder, call->operands[0], i), words(call, 2));
-        for (uint32_t half = 0; half < 2; half++)
-            halves[half][i] = ir_extract(builder, pair, half);
+    for (uint32_t half = 0; half < 2; half++) {
+        for (uint32_t i = 0; i < ir_type_width(call->operands[0]->type); i++) {
+            IrValue *pair = ir_bitcast(builder, ir_extract(builder, call->operands[0], i), words(call, 2));
+            push_value(call->lowering, ir_extract(builder, pair, half));
+        }
+        call->operands[1 + half] = pop_composite(call->lowering, call->operands[1 + half]->type);
     }
-    for (uint32_t half = 0; half < 2; half++)
-        call->operands[1 + half] = ir_construct(builder, call->operands[1 + half]->type, halves[half]);
     return NULL;
 }
 

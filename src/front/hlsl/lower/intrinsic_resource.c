@@ -128,7 +128,7 @@ static IrValue *element_pointer(const IntrinsicCall *call, IrValue *index) {
 }
 
 IrValue *lower_element_load(IntrinsicCall *call) {
-    return ir_load(call->builder, element_pointer(call, call->operands[1]));
+    return load_with_status(call, element_pointer(call, call->operands[1]));
 }
 
 /* The immediate says whether it counts up. Either way the result is the index of the element in question. */
@@ -158,7 +158,7 @@ static IrValue *byte_pointer(const IntrinsicCall *call, const Type *declared, co
 }
 
 IrValue *lower_byte_load(IntrinsicCall *call) {
-    return ir_load(call->builder, byte_pointer(call, call->expression->type, call->type));
+    return load_with_status(call, byte_pointer(call, call->expression->type, call->type));
 }
 
 IrValue *lower_byte_store(IntrinsicCall *call) {

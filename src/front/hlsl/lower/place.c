@@ -196,7 +196,7 @@ void store_place(Lowering *lowering, const Place *place, IrValue *value) {
     /* Other threads may be writing the other components of what is not this invocation's own. */
     bool may_rewrite_whole = place->kind == PLACE_TEXEL || place->leaf_count == type->count ||
                              ir_pointer_root(place->base)->op == IR_VARIABLE;
-    if (place->leaf_count && (type->kind != IR_TYPE_VECTOR || !may_rewrite_whole)) {
+    if (place->leaf_count && (type->kind != IR_TYPE_VECTOR || type->count > 4 || !may_rewrite_whole)) {
         for (uint32_t i = 0; i < place->leaf_count; i++)
             ir_store(builder, leaf_pointer(lowering, place->base, ir_constant_u32(lowering->module, place->leaves[i])),
                      ir_extract(builder, value, i));
@@ -211,10 +211,11 @@ void store_place(Lowering *lowering, const Place *place, IrValue *value) {
         value = insert_bits(lowering, load_whole(lowering, place), place->bit_field, value);
     if (place->kind == PLACE_MEMORY)
         ir_store(builder, place->base, value);
-    else if (place->base->type->resource.flags & RESOURCE_MULTISAMPLED)
-        report_error(lowering->context, builder->location, "writing to a multisampled texture is not supported");
-    else
+    else if (!(place->base->type->resource.flags & RESOURCE_MULTISAMPLED))
         IR_BUILD(builder, IR_TEXTURE_STORE, void_type(lowering), 0, place->base, place->coordinate, value);
+    else if (require_direct3d(lowering, "writing to a multisampled texture"))
+        IR_BUILD(builder, IR_SAMPLE_STORE, void_type(lowering), 0, place->base, place->coordinate, value,
+                 place->level_or_sample);
 }
 
 IrValue *place_pointer(Lowering *lowering, const Place *place) {

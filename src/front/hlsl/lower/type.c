@@ -80,6 +80,8 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
             resource.order = (uint8_t)stored_order(type->element, type->order);
         if (type_is_texture(type) && type->element->component == COMPONENT_HALF)
             resource.flags |= RESOURCE_HALF_TEXELS;
+        if (resource.kind == RESOURCE_FEEDBACK_TEXTURE && type->count)
+            resource.flags |= RESOURCE_REGIONS;
         return ir_type_resource(lowering->module, resource, element);
     case BUILTIN_STREAM: return element;
     case BUILTIN_INPUT_PATCH:

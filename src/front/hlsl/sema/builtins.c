@@ -18,6 +18,7 @@ static const struct {
     {"STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 0x1},
     {"STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 0x2},
     {"STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 0x4},
+    {"SAMPLER_FEEDBACK_MIN_MIP", 0}, {"SAMPLER_FEEDBACK_MIP_REGION_USED", 1},
     {"HIT_KIND_NONE", 0}, {"HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE}, {"HIT_KIND_TRIANGLE_BACK_FACE", 0xFF},
     {"COMMITTED_NOTHING", 0}, {"COMMITTED_TRIANGLE_HIT", 1}, {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
     {"CANDIDATE_NON_OPAQUE_TRIANGLE", 0}, {"CANDIDATE_PROCEDURAL_PRIMITIVE", 1},
@@ -177,8 +178,11 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
         return FAIL(checker, name->location, "a %s holds scalars, not '%s'", name->name->text,
                     name_of(checker, element))
             ->type;
-    if (arguments.numbers[0] < 1 || arguments.numbers[0] > 4 || arguments.numbers[1] < 1 || arguments.numbers[1] > 4)
-        return FAIL(checker, name->location, "a %s's size must be from 1 to 4", name->name->text)->type;
+    bool may_be_long =
+        !is_matrix && checker->options->target == TARGET_DXIL && checker->options->shader_model >= SHADER_MODEL(6, 9);
+    int most = may_be_long ? LIMIT_VECTOR_LENGTH : 4;
+    if (arguments.numbers[0] < 1 || arguments.numbers[0] > most || arguments.numbers[1] < 1 || arguments.numbers[1] > 4)
+        return FAIL(checker, name->location, "a %s's size must be from 1 to %d", name->name->text, most)->type;
     return is_matrix ? type_matrix(checker->types, element->component, (uint32_t)arguments.numbers[0],
                                    (uint32_t)arguments.numbers[1])
                      : type_vector(checker->types, element->component, (uint32_t)arguments.numbers[0]);
@@ -188,7 +192,9 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
 static const char *element_fault(const BuiltinType *builtin, const Type *element) {
     ResourceKind kind = builtin->kind == BUILTIN_RESOURCE ? builtin->resource.kind : RESOURCE_STRUCTURED_BUFFER;
     if (kind == RESOURCE_TEXTURE || kind == RESOURCE_SAMPLED_TEXTURE)
-        return type_is_arithmetic(element) && element->kind != TYPE_MATRIX ? NULL : "a scalar or a vector";
+        return type_is_arithmetic(element) && element->kind != TYPE_MATRIX && element->columns <= 4
+                   ? NULL
+                   : "a scalar or a vector";
     if ((kind == RESOURCE_CONSTANT_BUFFER || kind == RESOURCE_TEXTURE_BUFFER) && element->kind != TYPE_STRUCT)
         return "a struct";
     return element->holds_object || element->kind == TYPE_STRING ? "data without resources" : NULL;
@@ -226,7 +232,22 @@ static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *bu
     return type_object(checker->types, builtin, NULL, (uint32_t)arguments.numbers[0], ORDER_NONE);
 }
 
+static const Type *instantiate_feedback(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
+    BuiltinArguments arguments = {0};
+    if (!read_arguments(checker, name, false, 1, &arguments))
+        return error_type(checker);
+    if (!arguments.number_count || (uint64_t)arguments.numbers[0] > 1)
+        return FAIL(checker, name->location, "'%s' needs SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
+                    builtin->name)
+            ->type;
+    if (checker->options->target != TARGET_DXIL)
+        return FAIL(checker, name->location, "'%s' is supported only for DXIL", builtin->name)->type;
+    return type_object(checker->types, builtin, NULL, (uint32_t)arguments.numbers[0], ORDER_NONE);
+}
+
 const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
+    if (builtin->resource.kind == RESOURCE_FEEDBACK_TEXTURE)
+        return instantiate_feedback(checker, builtin, name);
     if (builtin->kind == BUILTIN_VECTOR || builtin->kind == BUILTIN_MATRIX)
         return instantiate_numeric(checker, builtin->kind == BUILTIN_MATRIX, name);
     return (builtin->kind == BUILTIN_RAY_QUERY ? instantiate_ray_query : instantiate_object)(checker, builtin, name);

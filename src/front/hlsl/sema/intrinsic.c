@@ -39,7 +39,8 @@ typedef enum Receiver {
     BYTES = 1 << 11,
     WRITABLE_BYTES = 1 << 12,
     STREAM = 1 << 13,
-    QUERY = 1 << 14
+    QUERY = 1 << 14,
+    FEEDBACK = 1 << 15
 } Receiver;
 
 static const char *const named_types[] = {"SamplerState", "SamplerComparisonState", "RaytracingAccelerationStructure",
@@ -75,7 +76,7 @@ enum {
     LEVEL = FLOAT | SLOT(LEVEL), BIAS = FLOAT | SLOT(BIAS), COMPARE = FLOAT | SLOT(COMPARE),
     DDX = FIXED(FLOAT, PATTERN_PLANE) | SLOT(GRADIENT_X), DDY = FIXED(FLOAT, PATTERN_PLANE) | SLOT(GRADIENT_Y),
     OFFSET = FIXED(INT, PATTERN_PLANE) | SLOT(OFFSET), CLAMP = FLOAT | SLOT(LEAST_LEVEL), SAMPLE = INT | SLOT(SAMPLE),
-    STATUS = OUT | UINT
+    SAMPLED = ANYTHING | SLOT(HANDLE), STATUS = OUT | UINT
 };
 /* clang-format on */
 
@@ -122,7 +123,10 @@ static uint32_t receivers_of(const Type *object) {
     IrResource resource = object->object->resource;
     bool is_writable = resource.flags & RESOURCE_WRITABLE;
     if (type_is_texture(object))
-        return texture_receivers(resource) & ~(scalar_bits(component_scalar(object->element->component)) == 64 ? COMPARED : 0u);
+        return texture_receivers(resource) &
+               ~(scalar_bits(component_scalar(object->element->component)) == 64 ? COMPARED : 0u);
+    if (type_is_resource(object, RESOURCE_FEEDBACK_TEXTURE))
+        return FEEDBACK;
     if (type_is_resource(object, RESOURCE_BYTE_BUFFER))
         return MEASURED | BYTES | (is_writable ? WRITABLE_BYTES : 0);
     if (type_is_resource(object, RESOURCE_STRUCTURED_BUFFER))
@@ -210,8 +214,7 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
                : scalar_bits(scalar) == 16        ? natural
                                                   : COMPONENT_COUNT;
     case TARGET:
-        return component_info[natural].rank >= 32 &&
-                       (scalar_is_integer(scalar) || (row->op == IR_ATOMIC && row->immediate == COMBINE_EXCHANGE))
+        return component_info[natural].rank >= 32 && (scalar_is_integer(scalar) || row->immediate == COMBINE_EXCHANGE)
                    ? natural
                    : COMPONENT_COUNT;
     case PRODUCT:
@@ -264,7 +267,9 @@ static const Type *shaped_type(const Matching *matching, PatternShape shape, Com
     switch (shape) {
     case PATTERN_SAME: return type_with_component(types, matching->shape, component);
     case PATTERN_VECTOR:
-        return matching->shape->leaf_count > 4 ? NULL : type_of_length(types, component, matching->shape->leaf_count);
+        return matching->shape->kind == TYPE_MATRIX && matching->shape->leaf_count > 4
+                   ? NULL
+                   : type_of_length(types, component, matching->shape->leaf_count);
     case PATTERN_3X4: return type_matrix(types, component, 3, 4);
     case PATTERN_4X3: return type_matrix(types, component, 4, 3);
     case PATTERN_PLANE: return type_of_length(types, component, texture_dimensions(texture.shape));

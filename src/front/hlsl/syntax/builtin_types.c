@@ -75,6 +75,8 @@ static const BuiltinType builtin_types[] = {
     RESOURCE("SampledTextureCUBEArray", true, SAMPLED_TEXTURE, CUBE, ARRAY),
     RESOURCE("SubpassInput", true, TEXTURE, SUBPASS, 0),
     RESOURCE("SubpassInputMS", true, TEXTURE, SUBPASS, MULTISAMPLED),
+    RESOURCE("FeedbackTexture2D", true, FEEDBACK_TEXTURE, 2D, RW),
+    RESOURCE("FeedbackTexture2DArray", true, FEEDBACK_TEXTURE, 2D, RW | ARRAY),
     RESOURCE("SamplerState", false, SAMPLER, 1D, 0),
     RESOURCE("sampler", false, SAMPLER, 1D, 0),
     RESOURCE("SamplerComparisonState", false, SAMPLER, 1D, RESOURCE_COMPARISON),

@@ -13,6 +13,7 @@ typedef struct Place {
     /* Within a row, each candidate for a run-time index must be read. */
     LlvmValue *choice;
     uint32_t choice_count, choice_stride;
+    LlvmValue **status; /* Where that of all the loads is gathered, or NULL. */
 } Place;
 
 static bool is_read_by_rows(const Place *place) {
@@ -106,6 +107,10 @@ static void transfer_run(DxEmitter *emitter, const Place *place, LlvmType *type,
     LlvmValue *call = dx_call(emitter, op, type, arguments, COUNT_OF(arguments));
     for (uint32_t i = 0; i < count && !stores; i++)
         values[i] = llvm_extract(&emitter->code, call, i);
+    if (place->status) {
+        LlvmValue *status = dx_status_of(emitter, call);
+        *place->status = *place->status ? llvm_binary(&emitter->code, LLVM_AND, *place->status, status) : status;
+    }
 }
 
 /* Before shader model 6.3 a buffer holds no 64-bit scalars, only their halves. */
@@ -152,6 +157,14 @@ static void transfer_raw(DxEmitter *emitter, Place place, DxTransfer *transfer) 
         for (uint32_t i = 0; i < type->count; i++)
             transfer_raw(emitter, member_of(place, i), transfer);
     }
+}
+
+LlvmValue **dx_emit_residency(DxEmitter *emitter, IrValue *instruction) {
+    LlvmValue *status = NULL;
+    Place place = locate(emitter, instruction->operands[0]);
+    place.status = &status;
+    transfer_raw(emitter, place, &(DxTransfer){dx_new_scalars(emitter, place.layout->type), false});
+    return dx_single(emitter, status ? status : dx_i32(emitter, true));
 }
 
 LlvmValue **dx_resource_atomic(DxEmitter *emitter, IrValue *instruction, const IrValue *handle,

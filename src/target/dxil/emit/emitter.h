@@ -35,7 +35,8 @@ typedef enum DxFlag {
     DX_FLAG_NATIVE_16_BITS,
     DX_FLAG_SHADING_RATE,
     DX_FLAG_RAY_TRACING_1_1,
-    DX_FLAG_TYPED_ATOMIC64 = 27,
+    DX_FLAG_FEEDBACK,
+    DX_FLAG_TYPED_ATOMIC64,
     DX_FLAG_SHARED_ATOMIC64,
     DX_FLAG_MESH_DERIVATIVES,
     DX_FLAG_RESOURCE_HEAP,
@@ -104,7 +105,7 @@ typedef LlvmValue **DxEmit(DxEmitter *emitter, IrValue *instruction);
 DxEmit dx_emit_composite, dx_emit_each, dx_emit_bitcast, dx_emit_dot, dx_emit_wave;
 DxEmit dx_emit_variable, dx_access_variable, dx_access_buffer, dx_access_texel, dx_access_stage;
 DxEmit dx_emit_handle, dx_emit_counter, dx_emit_size, dx_emit_sample, dx_emit_gather, dx_emit_level;
-DxEmit dx_emit_texture_load, dx_emit_texture_store, dx_emit_sample_position;
+DxEmit dx_emit_texture_load, dx_emit_texture_store, dx_emit_sample_position, dx_emit_feedback, dx_emit_residency;
 DxEmit dx_emit_barrier, dx_emit_discard, dx_emit_interpolation, dx_emit_stream, dx_emit_system_value, dx_emit_direct;
 DxEmit dx_emit_call;
 
@@ -201,6 +202,9 @@ DxilComponentType dx_texel_component(const IrType *handle);
 LlvmValue *dx_resource_symbol(DxEmitter *emitter, const DxilResource *resource);
 LlvmValue **dx_resource_atomic(DxEmitter *emitter, IrValue *instruction, const IrValue *handle,
                                LlvmValue *const coordinates[3]);
+
+/* Of the call that loaded something: 1 if that was resident. */
+LlvmValue *dx_status_of(DxEmitter *emitter, LlvmValue *call);
 
 /* In 32-bit words, where its scalars have 64 bits. */
 static inline uint32_t dx_texel_width(const IrType *handle) {

@@ -75,6 +75,8 @@ void dx_describe_function(DxEmitter *emitter, const LlvmGlobal *function, DxilFu
             ARRAY_PUSH(emitter->arena, description->operations, dx_op_info[instruction->code].number);
         is_called[instruction->code] = true;
     }
+    if (dxil_validator_minor(emitter->summary->options) < 9)
+        flags &= ~FLAG(FEEDBACK);
     description->shader_flags =
         description->entry_point ? flags_of_entry_point(description->entry_point, flags) : flags;
 }

@@ -37,7 +37,12 @@ static const char *decorated_name(DxEmitter *emitter, const IrFunction *function
     ARRAY_EACH (i, function->body.parameters)
         spell_type(&text, function->body.parameters.items[i]->type);
     text_append_character(&text, 'Z');
-    return text_string(&text);
+    /* Functions of different namespaces may still agree, and a patch function is copied for each hull shader. */
+    const Name *name = name_from(&emitter->context->names, text_string(&text));
+    if (map_get(&emitter->declarations, (uintptr_t)name))
+        return format_string(emitter->arena, "%s%u", name->text, function->id);
+    map_put(emitter->arena, &emitter->declarations, (uintptr_t)name, emitter);
+    return name->text;
 }
 
 static LlvmGlobal *declare(DxEmitter *emitter, const IrFunction *function, const char *name,

@@ -73,6 +73,8 @@ static LlvmValue *annotation(DxEmitter *emitter, const IrValue *handle, bool has
     basics |= flags & RESOURCE_COMPARISON || has_counter ? COMPARES_OR_COUNTS : 0;
     if (type->resource.kind == RESOURCE_TEXTURE) {
         details = dx_texel_component(type) | dx_texel_width(type) << 8;
+    } else if (type->resource.kind == RESOURCE_FEEDBACK_TEXTURE) {
+        details = !!(flags & RESOURCE_REGIONS);
     } else if (type->resource.kind == RESOURCE_STRUCTURED_BUFFER) {
         details = dx_buffer_layout(emitter, type, global)->stride;
     } else if (type->resource.kind == RESOURCE_CONSTANT_BUFFER || type->resource.kind == RESOURCE_TEXTURE_BUFFER) {

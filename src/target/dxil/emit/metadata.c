@@ -9,7 +9,7 @@ enum {
     TAG_MESH, TAG_AMPLIFICATION, TAG_WAVE_SIZE, TAG_WAVE_SIZES = 23
 };
 /* clang-format on */
-enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_ATOMIC64 = 3 };
+enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_FEEDBACK, TAG_ATOMIC64 };
 enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
 
 static LlvmNode *sized(DxEmitter *emitter, LlvmType *type, uint64_t bits) {
@@ -66,6 +66,8 @@ static LlvmNode *resource_properties(DxEmitter *emitter, const DxilResource *res
         PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, DXIL_COMPONENT_I32);
     else if (type->resource.kind == RESOURCE_STRUCTURED_BUFFER)
         PUSH_WORDS(emitter, &nodes, TAG_STRIDE, dx_buffer_layout(emitter, type, NULL)->stride);
+    else if (type->resource.kind == RESOURCE_FEEDBACK_TEXTURE)
+        PUSH_WORDS(emitter, &nodes, TAG_FEEDBACK, !!(type->resource.flags & RESOURCE_REGIONS));
     if (resource->has_64_bit_atomics)
         PUSH_WORDS(emitter, &nodes, TAG_ATOMIC64, true);
     return list(emitter, nodes);

@@ -82,19 +82,22 @@ static LlvmValue *component_of(DxEmitter *emitter, LlvmValue *call, ScalarKind s
 }
 
 /* The validator lets a status be tested and nothing else, so the shader's own is the test's result. */
-static LlvmValue *status_of(DxEmitter *emitter, LlvmValue *call) {
+LlvmValue *dx_status_of(DxEmitter *emitter, LlvmValue *call) {
     LlvmValue *is_resident = DX_CALL(emitter, DX_IS_RESIDENT, emitter->i32, llvm_extract(&emitter->code, call, 4));
     return dx_convert(emitter, is_resident, SCALAR_BOOL, SCALAR_U32);
 }
 
 static LlvmValue **read_texel(DxEmitter *emitter, const IrValue *instruction, DxOp op, const Arguments *arguments) {
     const IrType *texel = texel_type(instruction);
-    LlvmValue *call = call_with(emitter, op, texel->scalar, arguments);
+    bool is_raw = op == DX_GATHER_RAW;
+    LlvmValue *call =
+        is_raw ? dx_call(emitter, op, emitter->scalar_types[texel->scalar], arguments->items, arguments->count)
+               : call_with(emitter, op, texel->scalar, arguments);
     LlvmValue **results = dx_new_scalars(emitter, instruction->type);
     for (uint32_t i = 0; i < ir_type_width(texel); i++)
-        results[i] = component_of(emitter, call, texel->scalar, i);
+        results[i] = is_raw ? llvm_extract(&emitter->code, call, i) : component_of(emitter, call, texel->scalar, i);
     if (instruction->flags & IR_FLAG_SPARSE)
-        results[ir_type_width(texel)] = status_of(emitter, call);
+        results[ir_type_width(texel)] = dx_status_of(emitter, call);
     return results;
 }
 
@@ -121,6 +124,34 @@ static LlvmValue *clamped_bias(DxEmitter *emitter, LlvmValue *bias) {
     return llvm_number(&emitter->llvm, emitter->f32, number_from_double(SCALAR_F32, amount < 0 ? -16 : 15.99));
 }
 
+static void push_level_choice(DxEmitter *emitter, Arguments *arguments, IrValue *const *operands) {
+    push_stated(emitter, arguments, operands[TEXTURE_LEVEL], 1);
+    if (!ir_is_absent(operands[TEXTURE_BIAS]))
+        push(arguments, clamped_bias(emitter, dx_scalar(emitter, operands[TEXTURE_BIAS])));
+    push_stated(emitter, arguments, operands[TEXTURE_GRADIENT_X], 3);
+    push_stated(emitter, arguments, operands[TEXTURE_GRADIENT_Y], 3);
+    if (!ir_is_absent(operands[TEXTURE_LEAST_LEVEL]) && !is_zero(operands[TEXTURE_LEAST_LEVEL])) {
+        push_stated(emitter, arguments, operands[TEXTURE_LEAST_LEVEL], 1);
+        arguments->flags |= FLAG(TILED_RESOURCES);
+    }
+}
+
+LlvmValue **dx_emit_feedback(DxEmitter *emitter, IrValue *instruction) {
+    static const uint8_t counterparts[DX_OP_COUNT] = {[DX_SAMPLE] = DX_FEEDBACK,
+                                                      [DX_SAMPLE_BIAS] = DX_FEEDBACK_BIAS,
+                                                      [DX_SAMPLE_LEVEL] = DX_FEEDBACK_LEVEL,
+                                                      [DX_SAMPLE_GRADIENT] = DX_FEEDBACK_GRADIENT};
+    IrValue *const *operands = instruction->operands;
+    Arguments arguments = {{dx_scalar(emitter, operands[TEXTURE_OPERAND_COUNT]),
+                            dx_scalar(emitter, operands[TEXTURE_HANDLE]),
+                            dx_scalar(emitter, operands[TEXTURE_SAMPLER])},
+                           .count = 3};
+    push_padded(emitter, &arguments, operands[TEXTURE_COORDINATE], SCALAR_F32, 4);
+    push_level_choice(emitter, &arguments, operands);
+    dx_call(emitter, counterparts[sampling_operation(operands)], NULL, arguments.items, arguments.count);
+    return NULL;
+}
+
 LlvmValue **dx_emit_sample(DxEmitter *emitter, IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
     if (!scalar_is_float(texel_type(instruction)->scalar) && emitter->model < 7)
@@ -128,15 +159,7 @@ LlvmValue **dx_emit_sample(DxEmitter *emitter, IrValue *instruction) {
     Arguments arguments = start_sampling(emitter, operands, 4);
     push_immediate_offsets(emitter, &arguments, instruction);
     push_stated(emitter, &arguments, operands[TEXTURE_COMPARE], 1);
-    push_stated(emitter, &arguments, operands[TEXTURE_LEVEL], 1);
-    if (!ir_is_absent(operands[TEXTURE_BIAS]))
-        push(&arguments, clamped_bias(emitter, dx_scalar(emitter, operands[TEXTURE_BIAS])));
-    push_stated(emitter, &arguments, operands[TEXTURE_GRADIENT_X], 3);
-    push_stated(emitter, &arguments, operands[TEXTURE_GRADIENT_Y], 3);
-    if (!ir_is_absent(operands[TEXTURE_LEAST_LEVEL]) && !is_zero(operands[TEXTURE_LEAST_LEVEL])) {
-        push_stated(emitter, &arguments, operands[TEXTURE_LEAST_LEVEL], 1);
-        arguments.flags |= FLAG(TILED_RESOURCES);
-    }
+    push_level_choice(emitter, &arguments, operands);
     return read_texel(emitter, instruction, sampling_operation(operands), &arguments);
 }
 
@@ -146,8 +169,10 @@ static LlvmValue **gather_at(DxEmitter *emitter, const IrValue *instruction, Llv
     push_offsets(emitter, &arguments, operands[TEXTURE_HANDLE], offsets, 2);
     push(&arguments, dx_i32(emitter, (uint32_t)instruction->immediate));
     push_stated(emitter, &arguments, operands[TEXTURE_COMPARE], 1);
-    return read_texel(emitter, instruction, ir_is_absent(operands[TEXTURE_COMPARE]) ? DX_GATHER : DX_GATHER_COMPARE,
-                      &arguments);
+    DxOp op = ir_is_absent(operands[TEXTURE_COMPARE]) ? DX_GATHER : DX_GATHER_COMPARE;
+    if (instruction->op == IR_GATHER_RAW && operands[TEXTURE_HANDLE]->type->resource.shape == SHAPE_CUBE)
+        report_error(emitter->context, instruction->location, "a cube's raw texels cannot be gathered");
+    return read_texel(emitter, instruction, instruction->op == IR_GATHER_RAW ? DX_GATHER_RAW : op, &arguments);
 }
 
 LlvmValue **dx_emit_gather(DxEmitter *emitter, IrValue *instruction) {
@@ -182,7 +207,10 @@ LlvmValue **dx_emit_texture_load(DxEmitter *emitter, IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
     const IrValue *handle = operands[TEXTURE_HANDLE];
     Arguments arguments = {{dx_scalar(emitter, handle)}, .count = 1};
-    if (dxil_resource_class(handle->type) == DXIL_UAV && dx_texel_width(handle->type) > 1)
+    /* Without annotations, the validator does not see through a library's array of resources. */
+    bool is_hidden =
+        emitter->is_library && emitter->model < 6 && handle->op == IR_LOAD && handle->operands[0]->op == IR_ACCESS;
+    if (dxil_resource_class(handle->type) == DXIL_UAV && dx_texel_width(handle->type) > 1 && !is_hidden)
         arguments.flags = FLAG(TYPED_UAV_LOADS);
     if (!is_buffer(handle)) {
         bool has_samples = handle->type->resource.flags & RESOURCE_MULTISAMPLED;
@@ -210,8 +238,9 @@ LlvmValue **dx_emit_texture_store(DxEmitter *emitter, IrValue *instruction) {
         }
     }
     push(&arguments, dx_i8(emitter, 15));
-    push(&arguments, dx_i32(emitter, 0));
-    bool has_samples = handle->type->resource.flags & RESOURCE_MULTISAMPLED;
+    bool has_samples = instruction->op == IR_SAMPLE_STORE;
+    if (has_samples)
+        push(&arguments, dx_index(emitter, instruction->operands[3]));
     call_with(emitter,
               is_buffer(handle) ? DX_BUFFER_STORE
               : has_samples     ? DX_SAMPLE_STORE
@@ -244,8 +273,10 @@ LlvmValue **dx_emit_size(DxEmitter *emitter, IrValue *instruction) {
 }
 
 LlvmValue **dx_emit_sample_position(DxEmitter *emitter, IrValue *instruction) {
-    LlvmValue *position = DX_CALL(emitter, DX_SAMPLE_POSITION, NULL, dx_scalar(emitter, instruction->operands[0]),
-                                  dx_index(emitter, instruction->operands[1]));
+    LlvmValues arguments = {0};
+    dx_append_scalars(emitter, &arguments, instruction->operands, instruction->operand_count);
+    DxOp op = instruction->op == IR_SAMPLE_POSITION ? DX_SAMPLE_POSITION : DX_TARGET_SAMPLE_POSITION;
+    LlvmValue *position = dx_call(emitter, op, NULL, arguments.items, arguments.count);
     LlvmValue **results = dx_new_scalars(emitter, instruction->type);
     for (uint32_t i = 0; i < 2; i++)
         results[i] = llvm_extract(&emitter->code, position, i);

@@ -1,0 +1,55 @@
+/* Intrinsics that only Direct3D has. */
+#include "front/hlsl/lower/intrinsic.h"
+
+bool require_direct3d(Lowering *lowering, const char *subject) {
+    if (lowering->options->target != TARGET_DXIL)
+        report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL", subject);
+    return lowering->options->target == TARGET_DXIL;
+}
+
+static void require_for_call(const IntrinsicCall *call) {
+    require_direct3d(call->lowering,
+                     format_string(call->builder->module->arena, "'%s'", call->expression->intrinsic->name));
+}
+
+IrValue *lower_direct3d(IntrinsicCall *call) {
+    require_for_call(call);
+    return lower_direct(call);
+}
+
+IrValue *lower_float_comparison(IntrinsicCall *call) {
+    require_for_call(call);
+    call->immediate = 0;
+    return lower_atomic(call);
+}
+
+IrValue *lower_raw_gather(IntrinsicCall *call) {
+    require_for_call(call);
+    const IrType *texel = call->operands[0]->type->element;
+    if (texel->kind != IR_TYPE_SCALAR || scalar_info[texel->scalar].class != CLASS_UNSIGNED)
+        report_error(call->lowering->context, call->builder->location,
+                     "'GatherRaw' needs a texture of unsigned scalars");
+    return lower_texture(call);
+}
+
+IrValue *lower_feedback(IntrinsicCall *call) {
+    IrValue *operands[TEXTURE_OPERAND_COUNT + 1];
+    for (size_t slot = 0; slot < TEXTURE_OPERAND_COUNT; slot++)
+        operands[slot] = call->builder->module->absent;
+    for (uint32_t i = 1; i < call->count; i++)
+        operands[pattern_slot(call->expression->intrinsic->patterns[i])] = call->operands[i];
+    operands[TEXTURE_OPERAND_COUNT] = call->operands[0];
+    IrResource sampled = operands[TEXTURE_HANDLE]->type->resource;
+    uint32_t arrayed = call->operands[0]->type->resource.flags & RESOURCE_ARRAYED;
+    if (sampled.kind != RESOURCE_TEXTURE || sampled.shape != SHAPE_2D ||
+        (sampled.flags & ~RESOURCE_HALF_TEXELS) != arrayed)
+        report_error(call->lowering->context, call->builder->location, "this feedback must be about a Texture2D%s",
+                     arrayed ? "Array" : "");
+    return ir_build(call->builder, IR_WRITE_FEEDBACK, call->type, 0, operands, COUNT_OF(operands));
+}
+
+IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer) {
+    if (call->count > 2 && require_direct3d(call->lowering, "the status of a load from this buffer"))
+        call->operands[2] = IR_BUILD(call->builder, IR_RESIDENCY, call->operands[2]->type, 0, pointer);
+    return ir_load(call->builder, pointer);
+}
