@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "pass/pipeline.h"
 #include "reflect/reflect.h"
+#include "target/c/c.h"
 #include "target/cuda/cuda.h"
 #include "target/dxil/dxil.h"
 #include "target/dxil/summary.h"
@@ -38,6 +39,8 @@ static OutputList emit_text(const Request *request, IrModule *module,
 static OutputList emit(const Request *request, IrModule *module) {
     if (request->options.target == TARGET_CUDA || request->options.target == TARGET_PTX)
         return emit_text(request, module, cuda_compile);
+    if (request->options.target == TARGET_C)
+        return emit_text(request, module, c_compile);
     if (request->options.target == TARGET_DXIL)
         return emit_dxil(request, module);
     SpirvWords words = {0};

@@ -55,6 +55,11 @@ const Layout *host_buffer_layout(HostAbi *abi, const IrType *handle);
 /* The name of an entry point's function in the code: `main_0`, `blur`, `__closesthit__shade`. */
 const char *host_symbol(Arena *arena, const IrEntryPoint *entry_point);
 
+/* The same in C, where a prefix keeps it apart from the C library's. */
+static inline const char *host_dispatch_symbol(Arena *arena, const IrEntryPoint *entry_point) {
+    return format_string(arena, "dispatch_%s", entry_point->name->text);
+}
+
 static inline MemberLayout host_member(const HostPlace *place) {
     return place->block->layout->members[place->index];
 }

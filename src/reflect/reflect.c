@@ -208,7 +208,8 @@ static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_
     const Options *options = reflector->options;
     result->name = result->symbol = entry_point->name->text;
     if (reflector->host)
-        result->symbol = host_symbol(reflector->arena, entry_point);
+        result->symbol =
+            (options->target == TARGET_C ? host_dispatch_symbol : host_symbol)(reflector->arena, entry_point);
     else if (options->target == TARGET_SPIRV && options->vulkan.entry_name)
         result->symbol = options->vulkan.entry_name;
     result->stage = entry_point->stage == STAGE_PIXEL ? "fragment" : stage_name(entry_point->stage);

@@ -86,6 +86,10 @@ const char *printer_name_local(Printer *printer, const IrValue *value) {
     return plan->name = printer_local_name(printer, wanted ? wanted->text : NULL);
 }
 
+const char *printer_set_place(Printer *printer, const IrValue *value, const char *place) {
+    return plan_of(printer, value)->name = place;
+}
+
 void printer_release_names(Printer *printer, uint32_t count) {
     while (printer->locals.count > count) {
         NameUse *use = ARRAY_POP(printer->locals);

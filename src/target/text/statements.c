@@ -21,12 +21,20 @@ static const char *initialization(Printer *printer, const IrValue *value, const 
     return format_string(printer->arena, "%s = %s", declaration(printer, value), initializer);
 }
 
+static void declare(Printer *printer, const IrValue *value) {
+    const char *text = declaration(printer, value);
+    if (text != plan_of(printer, value)->name)
+        printer_line(printer, printer->location, "%s;", text);
+}
+
 static void declare_all(Printer *printer, IrValueList values, IrValue *const *initial) {
-    ARRAY_EACH (i, values)
-        printer_line(printer, printer->location, "%s;",
-                     initial && initial[i]->op != IR_UNDEFINED
-                         ? initialization(printer, values.items[i], expression(printer, initial[i]))
-                         : declaration(printer, values.items[i]));
+    ARRAY_EACH (i, values) {
+        if (initial && initial[i]->op != IR_UNDEFINED)
+            printer_line(printer, printer->location, "%s;",
+                         initialization(printer, values.items[i], expression(printer, initial[i])));
+        else
+            declare(printer, values.items[i]);
+    }
 }
 
 static bool initializes_variable(const Printer *printer, const IrValue *instruction) {
@@ -42,8 +50,6 @@ static const IrValue *next_statement(const Printer *printer, const IrValue *inst
 
 /* A statement that is an expression, or that declares one variable. */
 static const char *simple_statement(Printer *printer, const IrValue *instruction) {
-    if (instruction->op == IR_VARIABLE)
-        return declaration(printer, instruction);
     if (initializes_variable(printer, instruction))
         return initialization(printer, instruction->operands[0], expression(printer, instruction->operands[1]));
     const char *text = printer_definition(printer, instruction);
@@ -328,6 +334,8 @@ static const IrValue *print_statement(Printer *printer, const IrValue *instructi
         print_control(printer, instruction);
     else if (instruction->op == IR_INSERT || instruction->op == IR_INSERT_DYNAMIC)
         print_insert(printer, instruction);
+    else if (instruction->op == IR_VARIABLE)
+        declare(printer, instruction);
     else
         printer_line(printer, instruction->location, "%s;", simple_statement(printer, instruction));
     return instruction;
