@@ -1,4 +1,6 @@
-/* The helpers that are fixed text. One is printed when a type, a form or another helper first names it. */
+/* The helpers that are fixed text. One is printed when a type, a form or another helper first names it.
+ * Inline PTX does what CUDA C++ has no function for, or only with a header. Away from a GPU, refract-run's emulation
+ * stands in for it. */
 #include "target/cuda/target.h"
 
 typedef struct Snippet {
@@ -16,7 +18,6 @@ typedef struct Snippet {
 
 /* clang-format off */
 
-/* CUDA C++ has no function for the next two. Away from a GPU, the emulation in refract-run answers. */
 #define FETCH(geometry, in_ptx, coordinates, kind, vector, constraint)                                              \
     {"fetch" geometry "_" kind,                                                                                     \
      FUNCTION vector " fetch" geometry "_" kind "(Handle texture, int x, int y, int z, int level) {\n"              \
@@ -109,10 +110,7 @@ static const Snippet snippets[] = {
      "    asm(\"cvt.f32.f16 %0, %1;\" : \"=f\"(result) : \"h\"(a.bits));\n"
      "    return result;\n"
      "#else\n"
-     "    unsigned bits = (a.bits & 0x7fffu) << 13;\n"
-     "    float size = bits >= 0x0f800000u ? __uint_as_float(bits | 0x7f800000u)\n"
-     "                                     : __uint_as_float(bits) * __uint_as_float(0x77800000u);\n"
-     "    return a.bits >> 15 ? -size : size;\n"
+     "    return emulated_unpack_half(a.bits);\n"
      "#endif\n"
      "}"},
     {"double_to_half",
@@ -121,10 +119,7 @@ static const Snippet snippets[] = {
      "#ifdef __CUDA_ARCH__\n"
      "    asm(\"cvt.rn.f16.f64 %0, %1;\" : \"=h\"(result.bits) : \"d\"(a));\n"
      "#else\n"
-     "    int exponent = fabs(a) < 1.0 / 16384 ? -14 : ilogb(a);\n"
-     "    unsigned bits = a != a ? 0x7e00u : exponent > 15 ? 0x7c00u\n"
-     "                  : (unsigned)rint(ldexp(fabs(a), 10 - exponent)) + (unsigned)(exponent + 14) * 1024u;\n"
-     "    result.bits = (unsigned short)(bits | (copysign(1.0, a) < 0 ? 0x8000u : 0u));\n"
+     "    result.bits = emulated_pack_half(a);\n"
      "#endif\n"
      "    return result;\n"
      "}"},
@@ -135,7 +130,7 @@ static const Snippet snippets[] = {
      "    asm(\"cvt.rn.f16.f32 %0, %1;\" : \"=h\"(result.bits) : \"f\"(a));\n"
      "    return result;\n"
      "#else\n"
-     "    return double_to_half(a);\n"
+     "    return half{emulated_pack_half(a)};\n"
      "#endif\n"
      "}"},
 

@@ -11,8 +11,8 @@ static const char reserved_words[] =
     "requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw "
     "true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq "
     /* What the output calls. */
-    "acos acosf asin asinf atan atan2 atan2f atanf ceil ceilf clock64 copysign cos cosf cosh coshf exp exp2 exp2f expf "
-    "fabs fabsf floor floorf fma fmaf fmax fmaxf fmin fminf fmod fmodf ilogb isinf isnan ldexp log log2 log2f logf max "
+    "acos acosf asin asinf atan atan2 atan2f atanf ceil ceilf clock64 cos cosf cosh coshf exp exp2 exp2f expf "
+    "fabs fabsf floor floorf fma fmaf fmax fmaxf fmin fminf fmod fmodf isinf isnan log log2 log2f logf max "
     "memcpy min pow powf printf rint rintf rsqrt rsqrtf sin sinf sinh sinhf sqrt sqrtf tan tanf tanh tanhf trunc truncf "
     "atomicAdd atomicAnd atomicCAS atomicExch atomicMax atomicMin atomicOr atomicXor blockDim blockIdx threadIdx "
     "SLANG_globalParams callable_data main "
@@ -33,9 +33,9 @@ static bool is_numeric_name(const char *word) {
 }
 
 static bool is_reserved(const char *word) {
-    static const char *const prefixes[] = {"optix", "OPTIX_", "cuda",  "CUDA",       "M_",     "FLT_",   "DBL_",
-                                           "INT_",  "UINT_",  "FP_",   "LONG_",      "SHRT_",  "USHRT_", "CHAR_",
-                                           "tex1D", "tex2D",  "tex3D", "texCubemap", "surf1D", "surf2D", "surf3D"};
+    static const char *const prefixes[] = {
+        "optix", "emulated_", "OPTIX_", "cuda",  "CUDA",  "M_",    "FLT_",  "DBL_",       "INT_",   "UINT_",  "FP_",
+        "LONG_", "SHRT_",     "USHRT_", "CHAR_", "tex1D", "tex2D", "tex3D", "texCubemap", "surf1D", "surf2D", "surf3D"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (*word == *prefixes[i] && after_prefix(word, prefixes[i]))
             return true;
@@ -64,11 +64,11 @@ static const char *define_block(Printer *printer, const HostBlock *block, const 
     Text members = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++) {
         const Layout *member = block->layout->members[i].layout;
+        const char *field = printer_field_name(printer, type, i);
         if (member->size)
-            text_format(&members, "    %s %s;\n", cuda_stored_type(printer, member),
-                        printer_field_name(printer, type, i));
+            text_format(&members, "    %s %s;\n", cuda_stored_type(printer, member), field);
     }
-    const char *name = printer_unique_name(printer, wanted);
+    const char *name = printer_type_name(printer, wanted);
     printer_define(printer, "struct %s {\n%s};", name, text_string(&members));
     return name;
 }
@@ -146,7 +146,9 @@ Text cuda_print(Cuda *cuda) {
     ARRAY_EACH (i, module->functions)
         if (!facts_of(cuda, module->functions.items[i])->entry_point)
             printer_function_name(&printer, module->functions.items[i]);
-    printer_define(&printer, "%snamespace refract_shader {", cuda->uses_optix ? "#include <optix_device.h>\n\n" : "");
+    if (cuda->uses_optix) /* Cooperative vectors would need the CUDA toolkit's headers as well. */
+        printer_define(&printer, "#define OPTIX_INCLUDE_COOPERATIVE_VECTOR 0\n#include <optix_device.h>");
+    printer_define(&printer, "namespace refract_shader {");
     if (cuda->abi->globals.parameters.count)
         printer_define(&printer, "extern \"C\" __constant__ %s SLANG_globalParams;",
                        define_block(&printer, &cuda->abi->globals, "GlobalParams"));

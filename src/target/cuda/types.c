@@ -124,7 +124,7 @@ static const char *struct_type(Printer *printer, const IrType *type) {
         const char *member = printer_type(printer, type->fields[i].type);
         text_format(&members, "    %s %s;\n", member, printer_field_name(printer, type, i));
     }
-    const char *name = printer_unique_name(printer, type->name ? type->name->text : "Anonymous");
+    const char *name = printer_type_name(printer, type->name ? type->name->text : "Anonymous");
     printer_define(printer, "struct %s {\n%s};", name, text_string(&members));
     return name;
 }

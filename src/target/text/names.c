@@ -71,6 +71,14 @@ const char *printer_unique_name(Printer *printer, const char *wanted) {
     return claim(printer, wanted, NAME_GLOBAL)->text;
 }
 
+const char *printer_type_name(Printer *printer, const char *wanted) {
+    NameUse *base = as_identifier(printer, wanted), *use = base;
+    while (use->state != NAME_UNUSED || use->structure)
+        use = next_variant(printer, base);
+    use->state = NAME_RESERVED;
+    return use->text;
+}
+
 const char *printer_local_name(Printer *printer, const char *wanted) {
     if (!wanted)
         wanted = format_string(printer->arena, "t%u", ++printer->temporary_count);

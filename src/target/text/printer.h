@@ -107,6 +107,7 @@ void printer_line(Printer *printer, Location location, const char *format, ...) 
 
 /* Names. Each is the user's own, unless that is reserved, taken or no identifier. */
 const char *printer_unique_name(Printer *printer, const char *wanted); /* A new one at global scope. */
+const char *printer_type_name(Printer *printer, const char *wanted);   /* Likewise, and no field will have it. */
 const char *printer_local_name(Printer *printer, const char *wanted);  /* Or in the current scope. */
 /* For Dialect.declaration: the local is written as `place` from now on. A declaration that is just that is left out. */
 const char *printer_set_place(Printer *printer, const IrValue *value, const char *place);
