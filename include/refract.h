@@ -61,7 +61,8 @@ typedef enum RefractOutputKind {
     REFRACT_OUTPUT_BINARY,     /* Compiled code that is not text, such as SPIR-V. */
     REFRACT_OUTPUT_TEXT,       /* Preprocessed source, a dump, or the answer to --help or --version. */
     REFRACT_OUTPUT_REFLECTION, /* The JSON that -reflection-json asks for. */
-    REFRACT_OUTPUT_HEADER      /* The C array that -Fh asks for. */
+    REFRACT_OUTPUT_HEADER,     /* The C array that -Fh asks for. */
+    REFRACT_OUTPUT_LISTING     /* The readable DXIL that -Fc asks for. */
 } RefractOutputKind;
 
 typedef struct RefractOutput {

@@ -24,10 +24,15 @@ static OutputList text_output(const Request *request, Text *text) {
 }
 
 static OutputList emit_dxil(const Request *request, IrModule *module) {
-    Text container = {.arena = &request->context->arena};
-    if (!dxil_compile(module, &request->options, &container))
+    Arena *arena = &request->context->arena;
+    Text container = {.arena = arena}, listing = container;
+    if (!dxil_compile(module, &request->options, &container, request->listing_path ? &listing : NULL))
         return (OutputList){0};
-    return single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length);
+    OutputList outputs = single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length);
+    if (request->listing_path)
+        ARRAY_PUSH(arena, outputs,
+                   (RefractOutput){REFRACT_OUTPUT_LISTING, request->listing_path, listing.bytes, listing.length});
+    return outputs;
 }
 
 static OutputList emit_text(const Request *request, IrModule *module,

@@ -5,6 +5,10 @@ static void set_validator_version(Request *request, const FlagUse *use) {
     request->validator_version = use->values[0];
 }
 
+static void set_listing(Request *request, const FlagUse *use) {
+    request->listing_path = use->values[0];
+}
+
 static void set_root_signature_macro(Request *request, const FlagUse *use) {
     request->options.dxil.root_signature_macro = use->values[0];
 }
@@ -32,6 +36,7 @@ static void ask_for_debug_information(Request *request, const FlagUse *use) {
 }
 
 static const Flag dxil[] = {
+    {"Fc*", "<file>", set_listing, 0, "Write a readable listing to this file (refused for other targets)"},
     {"rootsig-define", "<macro>", set_root_signature_macro, 0, "Take the root signature from this macro"},
     {"force-rootsig-ver", "<profile>", set_root_signature_version, 0, "rootsig_1_0, or rootsig_1_1 (the default)"},
     {"Qstrip_rootsignature", NULL, SETS(dxil.strips_root_signature), "Check the root signature, but leave it out"},
@@ -76,6 +81,9 @@ static void read_validator_version(Request *request) {
 void finish_dxil_options(Request *request) {
     Context *context = request->context;
     Options *options = &request->options;
+    if (request->listing_path &&
+        (options->target != TARGET_DXIL || options->dxil.compiles_root_signature || request->action != ACTION_COMPILE))
+        report_error(context, NO_LOCATION, "'-Fc' is supported only where a shader is compiled to DXIL");
     if (options->target != TARGET_DXIL) {
         if (options->dxil.compiles_root_signature)
             report_error(context, NO_LOCATION, "profile '%s' is only for DXIL", request->profile);

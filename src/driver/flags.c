@@ -177,7 +177,7 @@ static const Flag unsupported[] = {
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},
-    {"Fc* Fd* Fe* Fre* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
+    {"Fd* Fe* Fre* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
      "encoding fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},

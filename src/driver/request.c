@@ -164,6 +164,20 @@ static void apply_slang_defaults(Request *request) {
         report_error(request->context, NO_LOCATION, "Slang has no default target; choose one with '-target'");
 }
 
+static void check_output_paths(const Request *request) {
+    const struct {
+        const char *path, *content;
+    } outputs[] = {{request->output_path, "code"},
+                   {request->reflection_path, "reflection"},
+                   {request->header_path, "header"},
+                   {request->listing_path, "listing"}};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        for (size_t j = 0; outputs[i].path && j < i; j++)
+            if (outputs[j].path && strcmp(outputs[i].path, outputs[j].path) == 0)
+                report_error(request->context, NO_LOCATION, "'%s' is named for both the %s and the %s", outputs[i].path,
+                             outputs[j].content, outputs[i].content);
+}
+
 static void check_combination(Request *request) {
     Context *context = request->context;
     const Options *options = &request->options;
@@ -176,12 +190,9 @@ static void check_combination(Request *request) {
         report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
     if (request->header_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-Fh' conflicts with '%s'", request->action_flag);
-    if (request->header_path && request->output_path && strcmp(request->header_path, request->output_path) == 0)
-        report_error(context, NO_LOCATION, "'%s' is named for both the code and the header", request->output_path);
     if (request->reflection_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-reflection-json' conflicts with '%s'", request->action_flag);
-    if (request->reflection_path && request->output_path && strcmp(request->reflection_path, request->output_path) == 0)
-        report_error(context, NO_LOCATION, "'%s' is named for both the code and the reflection", request->output_path);
+    check_output_paths(request);
 }
 
 bool request_read(Request *request, Files *files, StringList arguments, const char *input_path) {

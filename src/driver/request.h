@@ -25,6 +25,7 @@ typedef struct Request {
     const char *output_path;                   /* Or NULL. */
     const char *reflection_path;               /* Or NULL. */
     const char *header_path, *header_variable; /* Or NULL. */
+    const char *listing_path;                  /* Or NULL. */
     const RefractReflection **reflection;      /* Where to leave it, or NULL if it is not wanted. */
 
     /* What the arguments say, where its meaning depends on other arguments. */

@@ -45,6 +45,7 @@ typedef struct IrVarying {
     int32_t component; /* The first that it takes, where it shares a location. */
     uint8_t interpolation;
     bool is_precise;
+    uint16_t payload_access; /* Four bits each for the caller, closest hit, miss and any hit: 1 to read, 2 to write. */
 } IrVarying;
 
 /* A named place: a struct's member, or a global. */

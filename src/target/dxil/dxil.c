@@ -8,13 +8,13 @@
 static const Pass *const checking[] = {&check_stages};
 static const Pass *const lowering[] = {&dxil_expand_operations};
 
-bool dxil_compile(IrModule *module, const Options *options, Text *container) {
+bool dxil_compile(IrModule *module, const Options *options, Text *container, Text *listing) {
     DxilSummary summary = {.module = module, .options = options};
     Text bitcode = {.arena = module->arena};
     return run_shared_passes(module, options) &&
            (!dxil_mark_offset_loops(module, options) || run_shared_passes(module, options)) &&
            run_passes(module, options, checking, COUNT_OF(checking)) && dxil_lower_interfaces(&summary) &&
            run_passes(module, options, lowering, COUNT_OF(lowering)) && run_cleanup_passes(module, options) &&
-           dxil_summarize(&summary) && dxil_emit(&summary, &bitcode) &&
+           dxil_summarize(&summary) && dxil_emit(&summary, &bitcode, listing) &&
            dxil_write_container(&summary, bitcode.bytes, bitcode.length, container);
 }

@@ -5,8 +5,8 @@
 #include "ir/ir.h"
 #include "shader/options.h"
 
-/* Takes a module as a front end leaves it, runs every pass, and appends the signed container. Returns whether no error
- * was reported. */
-bool dxil_compile(IrModule *module, const Options *options, Text *container);
+/* Takes a module as a front end leaves it, runs every pass, and appends the signed container, and a readable listing
+ * unless that is NULL. Returns whether no error was reported. */
+bool dxil_compile(IrModule *module, const Options *options, Text *container, Text *listing);
 
 #endif

@@ -198,6 +198,9 @@ bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_
 /* The same for a container that holds a root signature and nothing else. */
 bool dxil_compile_root_signature(Context *context, const Options *options, IrString source, Text *out);
 
+/* The signatures and the resources, as comments for a listing. */
+void dxil_print_summary(const DxilSummary *summary, Text *text);
+
 DxilStagePlace dxil_stage_place(const DxilSummary *summary, IrValue *pointer);
 
 /* NULL for a global that is not a used resource. */

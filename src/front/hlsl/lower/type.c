@@ -36,12 +36,14 @@ static void read_varying_attributes(Lowering *lowering, const Symbol *symbol, Ir
 static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) {
     IrVarying varying = ir_unstated_varying();
     varying.semantic = symbol->declaration ? symbol->declaration->annotations->semantic : NULL;
+    varying.payload_access = symbol->declaration ? symbol->declaration->annotations->payload_access : 0;
     varying.is_precise = symbol->modifiers & MODIFIER(PRECISE);
     for (size_t i = 0; i < COUNT_OF(interpolations); i++)
         varying.interpolation |= symbol->modifiers & interpolations[i].modifier ? interpolations[i].interpolation : 0;
     if (lowering->options->target == TARGET_SPIRV)
         read_varying_attributes(lowering, symbol, &varying);
-    bool says_anything = varying.semantic || varying.is_precise || varying.interpolation || symbol->attributes;
+    bool says_anything =
+        varying.semantic || varying.is_precise || varying.payload_access || varying.interpolation || symbol->attributes;
     return says_anything ? arena_copy(lowering->module->arena, &varying, sizeof varying) : NULL;
 }
 

@@ -111,6 +111,28 @@ static void parse_packoffset(Parser *parser, Annotations *annotations) {
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
 }
 
+/* `read(caller, miss)` or `write(...)`: the stages that use a payload's field. */
+static void parse_payload_qualifier(Parser *parser, Annotations *annotations) {
+    static const char *const stages[] = {"caller", "closesthit", "miss", "anyhit"};
+    const char *word = advance(parser)->name->text;
+    unsigned access = strcmp(word, "read") == 0 ? 1 : strcmp(word, "write") == 0 ? 2 : 0;
+    if (!access)
+        fail_expecting(parser, "';'");
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    while (parser->kind == TOKEN_IDENTIFIER) {
+        size_t stage = 0;
+        while (stage < COUNT_OF(stages) && strcmp(stages[stage], parser->token->name->text) != 0)
+            stage++;
+        if (stage == COUNT_OF(stages))
+            fail_expecting(parser, "caller, closesthit, miss or anyhit");
+        else
+            annotations->payload_access |= (uint16_t)(access << 4 * stage);
+        advance(parser);
+        accept(parser, TOKEN_COMMA);
+    }
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+}
+
 static void warn_of_effect(Parser *parser, const char *what) {
     report_warning(parser->context, WARNING_EFFECTS_SYNTAX, parser->token->location, "effect %s is ignored", what);
 }
@@ -132,11 +154,7 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
         } else if (parser->kind != TOKEN_IDENTIFIER) {
             declaration->bit_width = parse_conditional(parser);
         } else if (peek(parser) == TOKEN_LEFT_PARENTHESIS) {
-            /* read(...) and write(...) only promise which stages use a payload's field. */
-            const char *word = advance(parser)->name->text;
-            if (strcmp(word, "read") != 0 && strcmp(word, "write") != 0)
-                fail_expecting(parser, "';'");
-            skip_brackets(parser);
+            parse_payload_qualifier(parser, &annotations);
         } else {
             annotations.semantic = advance(parser)->name;
         }

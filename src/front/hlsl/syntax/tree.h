@@ -116,6 +116,7 @@ typedef struct Annotations {
     int32_t register_index, register_space;
     int32_t class_indices[4]; /* Of the b, t, u and s registers: a struct of resources may state one of each. */
     int32_t packed_offset;    /* In bytes. */
+    uint16_t payload_access;  /* As in IrVarying. */
     Location register_location;
 } Annotations;
 

@@ -1,8 +1,6 @@
 /* A signature part: a record for each row of each element, in the order of their registers, and then the names. */
 #include "target/dxil/container/parts.h"
 
-#include <stdlib.h>
-
 enum { HEADER_SIZE = 8, RECORD_SIZE = 32 };
 
 typedef struct Record {
@@ -54,15 +52,49 @@ static uint32_t minimum_precision_of(DxilComponentType type) {
     return type == DXIL_COMPONENT_F16 ? 1 : type == DXIL_COMPONENT_I16 ? 4 : type == DXIL_COMPONENT_U16 ? 5 : 0;
 }
 
-static int compare_records(const void *left_item, const void *right_item) {
-    const Record *left = left_item, *right = right_item;
+static bool comes_before(const Record *left, const Record *right) {
     if (left->element->stream != right->element->stream)
-        return left->element->stream < right->element->stream ? -1 : 1;
-    if (left->place != right->place)
-        return left->place < right->place ? -1 : 1;
-    if (left->name_offset != right->name_offset)
-        return left->name_offset < right->name_offset ? -1 : 1;
-    return left->element->id < right->element->id ? -1 : 1;
+        return left->element->stream < right->element->stream;
+    return left->place != right->place ? left->place < right->place : left->name_offset < right->name_offset;
+}
+
+static void swap(Record *left, Record *right) {
+    Record held = *left;
+    *left = *right;
+    *right = held;
+}
+
+static Record *median_of(Record *first, Record *second, Record *third) {
+    if (comes_before(first, second))
+        return comes_before(second, third) ? second : comes_before(first, third) ? third : first;
+    return comes_before(first, third) ? first : comes_before(second, third) ? third : second;
+}
+
+/* Records of one name and register tie, and the validator wants them as its own unstable sort leaves them. That is a
+ * quicksort down to short runs, and then one insertion sort. */
+static void partition(Record *start, Record *end) {
+    enum { SHORT_RUN = 16 };
+    while (end - start > SHORT_RUN) {
+        swap(start, median_of(start + 1, start + (end - start) / 2, end - 1));
+        Record *low = start + 1, *high = end;
+        for (;; swap(low++, high)) {
+            while (comes_before(low, start))
+                low++;
+            while (comes_before(start, --high))
+                continue;
+            if (low >= high)
+                break;
+        }
+        partition(low, end);
+        end = low;
+    }
+}
+
+static void sort_records(Record *records, uint32_t count) {
+    partition(records, records + count);
+    for (uint32_t i = 1; i < count; i++)
+        for (Record *record = records + i; record > records && comes_before(record, record - 1); record--)
+            swap(record, record - 1);
 }
 
 static void write_record(const DxilSummary *summary, const Record *record, uint32_t names_start, Text *out) {
@@ -96,7 +128,7 @@ void dxil_write_signature(const DxilSummary *summary, DxilSignatureKind kind, Te
         }
     }
     if (records.count)
-        qsort(records.items, records.count, sizeof(Record), compare_records);
+        sort_records(records.items, records.count);
     PUT_WORDS(out, records.count, HEADER_SIZE);
     ARRAY_EACH (i, records)
         write_record(summary, &records.items[i], HEADER_SIZE + records.count * RECORD_SIZE, out);

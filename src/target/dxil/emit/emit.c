@@ -1,10 +1,22 @@
 #include "target/dxil/emit/emit.h"
 
 #include "target/dxil/emit/emitter.h"
+#include "target/dxil/llvm/print.h"
+
+static const char *describe_call(const LlvmValue *call) {
+    static const char *const identifiers[DX_OP_COUNT] = {
+        NULL,
+#define DX(identifier, ...) #identifier,
+#include "target/dxil/emit/operations.def"
+#undef DX
+    };
+    return identifiers[call->code];
+}
 
 static void start_module(DxEmitter *emitter) {
     LlvmModule *llvm = &emitter->llvm;
     *llvm = (LlvmModule){.arena = emitter->arena,
+                         .describe_call = describe_call,
                          .triple = "dxil-ms-dx",
                          .data_layout =
                              emitter->summary->options->has_16_bit_types
@@ -29,7 +41,7 @@ static void start_module(DxEmitter *emitter) {
         llvm_struct(llvm, "dx.types.Handle", LLVM_LIST(LlvmType, llvm_type(llvm, LLVM_POINTER, 0, emitter->i8)));
 }
 
-bool dxil_emit(DxilSummary *summary, Text *bitcode) {
+bool dxil_emit(DxilSummary *summary, Text *bitcode, Text *listing) {
     IrModule *module = summary->module;
     Arena *arena = module->arena;
     DxEmitter emitter = {.summary = summary,
@@ -50,5 +62,9 @@ bool dxil_emit(DxilSummary *summary, Text *bitcode) {
         summary->shader_flags |= summary->functions.items[i].shader_flags & ~(FLAG(DERIVATIVES) | FLAG(GROUP));
     dx_emit_metadata(&emitter);
     llvm_write(&emitter.llvm, bitcode);
+    if (listing) {
+        dxil_print_summary(summary, listing);
+        llvm_print(&emitter.llvm, listing);
+    }
     return !module->context->error_count;
 }

@@ -4,7 +4,8 @@
 
 #include "target/dxil/summary.h"
 
-/* Takes the summary as dxil_summarize leaves it, and fills in the rest. Returns whether no error was reported. */
-bool dxil_emit(DxilSummary *summary, Text *bitcode);
+/* Takes the summary as dxil_summarize leaves it, and fills in the rest. The listing may be NULL. Returns whether no
+ * error was reported. */
+bool dxil_emit(DxilSummary *summary, Text *bitcode, Text *listing);
 
 #endif

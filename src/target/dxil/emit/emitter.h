@@ -197,7 +197,7 @@ LlvmValue *dx_spill(DxEmitter *emitter, const IrType *type, LlvmValue **scalars)
 
 /* Of a structured buffer's array, or a constant or texture buffer's struct. The global may be NULL. */
 const Layout *dx_buffer_layout(DxEmitter *emitter, const IrType *handle, const IrGlobal *global);
-DxilComponentType dx_texel_component(const IrType *handle);
+DxilComponentType dx_texel_component(const IrType *handle, const IrGlobal *global);
 /* What stands for the resource in the metadata. */
 LlvmValue *dx_resource_symbol(DxEmitter *emitter, const DxilResource *resource);
 LlvmValue **dx_resource_atomic(DxEmitter *emitter, IrValue *instruction, const IrValue *handle,
@@ -224,12 +224,13 @@ void dx_note_wave_operation(DxEmitter *emitter);
 void dx_emit_return(DxEmitter *emitter, const IrValue *value);
 void dx_emit_functions(DxEmitter *emitter);
 
-/* flags.c, checks.c and metadata.c */
+/* flags.c, checks.c, payloads.c and metadata.c */
 
 void dx_check_function(DxEmitter *emitter, const LlvmGlobal *function);
 /* Fills in its flags, operations and imports. */
 void dx_describe_function(DxEmitter *emitter, const LlvmGlobal *function, DxilFunction *description);
 uint64_t dx_resource_flags(const DxEmitter *emitter);
+void dx_emit_payload_qualifiers(DxEmitter *emitter);
 void dx_emit_metadata(DxEmitter *emitter);
 
 #endif

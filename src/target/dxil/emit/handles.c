@@ -8,15 +8,16 @@ const Layout *dx_buffer_layout(DxEmitter *emitter, const IrType *handle, const I
     return layout_of_buffer(&emitter->layouts, &buffer, LAYOUT_DIRECTX);
 }
 
-DxilComponentType dx_texel_component(const IrType *handle) {
+DxilComponentType dx_texel_component(const IrType *handle, const IrGlobal *global) {
+    uint32_t flags = global ? global->binding.flags : 0;
     ScalarKind scalar = handle->element->scalar;
     if (scalar == SCALAR_BOOL || scalar_bits(scalar) == 64)
         return DXIL_COMPONENT_U32;
     DxilComponentType plain = dxil_component_type(scalar);
-    if (!scalar_is_float(scalar) || !(handle->resource.flags & (RESOURCE_SNORM | RESOURCE_UNORM)))
+    if (!scalar_is_float(scalar) || !(flags & (BINDING_SNORM | BINDING_UNORM)))
         return plain;
     return (plain == DXIL_COMPONENT_F16 ? DXIL_COMPONENT_SNORM_F16 : DXIL_COMPONENT_SNORM_F32) +
-           !(handle->resource.flags & RESOURCE_SNORM);
+           !(flags & BINDING_SNORM);
 }
 
 /* The validator and drivers look only at a texel's type, so other contents are so many words. */
@@ -26,7 +27,7 @@ static LlvmType *symbol_type(DxEmitter *emitter, const IrType *type) {
         return symbol_type(emitter, type->element);
     LlvmType *contents = emitter->i32;
     if (type->resource.kind == RESOURCE_TEXTURE) {
-        if (dx_texel_component(type) != DXIL_COMPONENT_U32)
+        if (dx_texel_component(type, NULL) != DXIL_COMPONENT_U32)
             contents = emitter->scalar_types[type->element->scalar];
         if (dx_texel_width(type) > 1)
             contents = llvm_type(llvm, LLVM_VECTOR, dx_texel_width(type), contents);
@@ -72,7 +73,7 @@ static LlvmValue *annotation(DxEmitter *emitter, const IrValue *handle, bool has
     basics |= flags & RESOURCE_RASTERIZER_ORDERED ? ORDERED : 0;
     basics |= flags & RESOURCE_COMPARISON || has_counter ? COMPARES_OR_COUNTS : 0;
     if (type->resource.kind == RESOURCE_TEXTURE) {
-        details = dx_texel_component(type) | dx_texel_width(type) << 8;
+        details = dx_texel_component(type, global) | dx_texel_width(type) << 8;
     } else if (type->resource.kind == RESOURCE_FEEDBACK_TEXTURE) {
         details = !!(flags & RESOURCE_REGIONS);
     } else if (type->resource.kind == RESOURCE_STRUCTURED_BUFFER) {

@@ -59,7 +59,7 @@ static LlvmNode *list_unless_void(DxEmitter *emitter, LlvmNode *const *nodes, ui
 static LlvmNode *resource_properties(DxEmitter *emitter, const DxilResource *resource, const IrType *type) {
     Nodes nodes = {0};
     if (type->resource.kind == RESOURCE_TEXTURE)
-        PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, dx_texel_component(type));
+        PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, dx_texel_component(type, resource->global));
     else if (type->resource.kind == RESOURCE_TEXTURE_BUFFER)
         PUSH_WORDS(emitter, &nodes, TAG_COMPONENT_TYPE, DXIL_COMPONENT_U32);
     else if (type->resource.kind == RESOURCE_ACCELERATION_STRUCTURE)
@@ -255,5 +255,6 @@ void dx_emit_metadata(DxEmitter *emitter) {
     ARRAY_EACH (i, summary->entry_points)
         push(emitter, &entries,
              entry_node(emitter, &summary->entry_points.items[i], emitter->is_library ? NULL : resources));
+    dx_emit_payload_qualifiers(emitter);
     llvm_name_nodes(llvm, "dx.entryPoints", entries.items, entries.count);
 }

@@ -144,6 +144,7 @@ typedef struct LlvmModule {
     Arena *arena;
     const char *triple, *data_layout;
     const char *attachment_names[LLVM_ATTACHMENT_COUNT];
+    const char *(*describe_call)(const LlvmValue *call); /* For a listing. It may give NULL. */
     Array(LlvmGlobal *) globals;
     Array(LlvmNode *) nodes;
     Array(LlvmNamedNodes) named_nodes;
