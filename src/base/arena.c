@@ -7,7 +7,8 @@ struct ArenaChunk {
     size_t capacity;
 };
 
-enum { FIRST_CAPACITY = 256 << 10, LARGEST_DOUBLED_CAPACITY = 16 << 20 };
+/* Touching all of the first chunk costs about as much as one huge page, so a small shader is better off without. */
+enum { FIRST_SIZE = 512 << 10, LARGEST_DOUBLED_SIZE = 16 << 20 };
 
 static char *chunk_start(ArenaChunk *chunk) {
     return (char *)(chunk + 1);
@@ -24,16 +25,20 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
     return NULL;
 }
 
-static ArenaChunk *create_chunk(Arena *arena, size_t size) {
-    size_t capacity = arena->chunk ? arena->chunk->capacity * 2 : FIRST_CAPACITY;
-    if (capacity > LARGEST_DOUBLED_CAPACITY)
-        capacity = LARGEST_DOUBLED_CAPACITY;
-    if (capacity < size)
-        capacity = size;
-    ArenaChunk *chunk = malloc(sizeof *chunk + capacity);
+static size_t next_chunk_size(const Arena *arena, size_t needed) {
+    if (!arena->chunk && needed <= FIRST_SIZE)
+        return FIRST_SIZE;
+    size_t doubled = arena->chunk ? (sizeof(ArenaChunk) + arena->chunk->capacity) * 2 : 0;
+    size_t size = doubled < LARGEST_DOUBLED_SIZE ? doubled : LARGEST_DOUBLED_SIZE;
+    return ((size > needed ? size : needed) + ARENA_HUGE_PAGE - 1) / ARENA_HUGE_PAGE * ARENA_HUGE_PAGE;
+}
+
+static ArenaChunk *create_chunk(Arena *arena, size_t capacity) {
+    size_t size = next_chunk_size(arena, sizeof(ArenaChunk) + capacity);
+    ArenaChunk *chunk = arena->source ? arena->source(size) : malloc(size);
     if (!chunk)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
-    chunk->capacity = capacity;
+    chunk->capacity = size - sizeof *chunk;
     return chunk;
 }
 

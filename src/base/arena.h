@@ -21,12 +21,16 @@ typedef enum Unwind { UNWIND_OUT_OF_MEMORY = 1, UNWIND_FATAL_ERROR } Unwind;
 
 typedef struct ArenaChunk ArenaChunk;
 
+/* Gives memory that `free` takes back, or NULL. All but an arena's first requests are multiples of a huge page. */
+typedef void *ArenaSource(size_t size);
+
 /* Ready for use once `unwind` is set and the rest is zero. Allocation never returns NULL: it jumps to `unwind`. */
 typedef struct Arena {
     char *next, *end;
     ArenaChunk *chunk; /* In use, newest first. */
     ArenaChunk *spare; /* Given back by arena_rewind. Reusing them is cheaper than touching new pages. */
     jmp_buf *unwind;
+    ArenaSource *source; /* Or NULL for malloc. */
 } Arena;
 
 typedef struct ArenaMark {
@@ -34,7 +38,7 @@ typedef struct ArenaMark {
     char *next;
 } ArenaMark;
 
-enum { ARENA_ALIGNMENT = 8 };
+enum { ARENA_ALIGNMENT = 8, ARENA_HUGE_PAGE = 2 << 20 };
 
 void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
 

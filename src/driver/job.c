@@ -1,6 +1,7 @@
 /* include/refract.h. Each function that allocates catches the context's unwinding. */
 #include "driver/compile.h"
 #include "driver/messages.h"
+#include "host/memory.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,7 @@ RefractJob *refract_job_create(void) {
     if (!job)
         return NULL;
     context_initialize(&job->context);
+    job->context.arena.source = job->context.scratch.source = allocate_pages;
     job->files.context = &job->context;
     return job;
 }

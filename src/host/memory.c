@@ -1,0 +1,24 @@
+#define _DEFAULT_SOURCE /* For madvise. */
+
+#include "host/memory.h"
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+/* A compile touches its memory once, so a fault for every 4 KiB can take as long as the work itself. */
+void *allocate_pages(size_t size) {
+#ifdef MADV_HUGEPAGE
+    if (size % ARENA_HUGE_PAGE == 0) {
+        void *pages = aligned_alloc(ARENA_HUGE_PAGE, size);
+        if (pages)
+            madvise(pages, size, MADV_HUGEPAGE); /* If that is refused, the pages are merely small. */
+        return pages;
+    }
+#endif
+    return malloc(size);
+}
