@@ -1,4 +1,5 @@
-/* Hash tables in an arena. All zero is an empty table. Neither can be iterated, so addresses never order output. */
+/* Hash tables in an arena. All zero is an empty table. Their order follows addresses, so it must not reach any output.
+ */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 

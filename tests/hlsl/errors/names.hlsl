@@ -13,5 +13,7 @@ void main(Light light, float2 pair) {
     a = pair.xg;                // error: 'xg' is not a valid swizzle
     a = pair[2];                // error: the index 2 is outside 'float2'
     a = Light;                  // error: 'Light' is a type, not a value
+    a = light.Power;            // error: no member named 'Power' // note: did you mean 'power'?
+    a = normalise(pair).x;      // error: undeclared identifier 'normalise' // note: did you mean 'normalize'?
     float16_t c;                // error: use of undeclared type 'float16_t' // note: need -enable-16bit-types
 }

@@ -2,6 +2,7 @@
 float scale;
 StructuredBuffer<uint> table;
 void fill(out float x) { x = 1; }
+void forget(out float x) {} // warning: the output 'x' is never written
 
 void main(float2 pair, uint own) {
     const float fixed = 1;

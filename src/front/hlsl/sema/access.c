@@ -47,6 +47,8 @@ Symbol *resolve_member(Checker *checker, const Expression *object, const Syntax 
     if (!symbol)
         report_error(checker->context, member->location, "'%s' has no member named '%s'", name_of(checker, type),
                      member->name->text);
+    if (!symbol && type->kind == TYPE_STRUCT)
+        suggest_name(checker, type->symbol->scope, member->name, member->location);
     return symbol;
 }
 

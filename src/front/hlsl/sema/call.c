@@ -193,8 +193,11 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
         if (match.row && (!choice.best || match.score >> 7 < choice.score >> 9))
             return call_intrinsic(checker, &match, call);
     }
-    if (!choice.best && !first)
-        return FAIL(checker, call->location, "use of undeclared identifier '%s'", call->name->text);
+    if (!choice.best && !first) {
+        report_error(checker->context, call->location, "use of undeclared identifier '%s'", call->name->text);
+        suggest_name(checker, NULL, call->name, call->location);
+        return checker->error;
+    }
     return choice.best ? call_chosen(checker, &choice, call) : report_no_match(checker, call, first);
 }
 

@@ -123,6 +123,11 @@ void leave_block(Checker *checker, uint32_t outer_start);
 void note_use(Checker *checker, Symbol *symbol);
 void note_effect(Checker *checker);
 
+/* suggestion.c */
+
+/* Adds a note to the last error, if the scope has a name like this one. A NULL scope means all that is visible. */
+void suggest_name(Checker *checker, Scope *scope, const Name *name, Location location);
+
 /* builtins.c */
 
 Symbol *declare_builtin(Checker *checker, Scope *scope, Name *name);

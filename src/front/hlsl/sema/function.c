@@ -244,6 +244,16 @@ static void check_clip_planes(Checker *checker, Symbol *function) {
         report_error(checker->context, attribute->location, "there can be at most %d clip planes", MOST_PLANES);
 }
 
+static void warn_of_unwritten_outputs(Checker *checker, const Symbol *function) {
+    ARRAY_EACH (i, function->function->parameters) {
+        const Symbol *parameter = function->function->parameters.items[i];
+        if (!parameter_is_input(parameter) && !parameter->is_assigned && !parameter->needs_reference &&
+            parameter->name && parameter->type->leaf_count)
+            report_warning(checker->context, WARNING_PARAMETER_USAGE, parameter->location,
+                           "the output '%s' is never written", parameter->name->text);
+    }
+}
+
 void check_body(Checker *checker, Symbol *function) {
     if (!function->declaration->is_definition)
         find_outside_definition(checker, function);
@@ -267,6 +277,8 @@ void check_body(Checker *checker, Symbol *function) {
     }
     function->function->body = check_function_block(checker, function->declaration->value);
     leave_block(checker, 0);
+    if (checker->context->error_count == error_count && function->declaration->value->end)
+        warn_of_unwritten_outputs(checker, function);
     if (function->type->kind == TYPE_AUTO)
         function->type = type_simple(checker->types, TYPE_VOID);
     if (checker->context->error_count > error_count && function->function->first_call)

@@ -147,6 +147,8 @@ Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what) {
                      name->name->text);
     else if (!symbol)
         report_error(checker->context, name->location, "use of undeclared %s '%s'", what, name->name->text);
+    if (!symbol)
+        suggest_name(checker, scope, name->name, name->location);
     return symbol;
 }
 

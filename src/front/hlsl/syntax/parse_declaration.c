@@ -301,7 +301,15 @@ bool starts_declaration(const Parser *parser) {
 void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list) {
     Declaration shared = {.kind = DECLARATION_VARIABLE, .location = parser->token->location, .attributes = attributes};
     uint32_t hidden_count = parser->hidden.count;
-    if (accept_keyword(parser, KEYWORD_TEMPLATE))
+    const Token *start = parser->token;
+    if (accept_keyword(parser, KEYWORD_TEMPLATE) && parser->kind != TOKEN_LESS) {
+        /* An explicit instantiation only saves a C++ compiler work. Here an instance is made when it is used. */
+        while (parser->kind != TOKEN_SEMICOLON && parser->kind != TOKEN_END)
+            advance(parser);
+        expect(parser, TOKEN_SEMICOLON);
+        return;
+    }
+    if (keyword_of(start) == KEYWORD_TEMPLATE)
         parse_template_header(parser, &shared);
     void (*rule)(Parser *, Declaration *) = keyword_rules[current_keyword(parser)];
     if (rule) {
