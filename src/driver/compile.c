@@ -4,12 +4,14 @@
 #include "front/hlsl/hlsl.h"
 #include "front/hlsl/pp/preprocess.h"
 #include "ir/print.h"
+#include "pass/legalize/legalize.h"
 #include "pass/pipeline.h"
 #include "reflect/reflect.h"
 #include "target/c/c.h"
 #include "target/cuda/cuda.h"
 #include "target/dxil/dxil.h"
 #include "target/dxil/summary.h"
+#include "target/hlsl/hlsl.h"
 #include "target/spirv/spirv.h"
 
 static OutputList single_output(const Request *request, RefractOutputKind kind, const void *bytes, size_t size) {
@@ -42,6 +44,10 @@ static OutputList emit_text(const Request *request, IrModule *module,
 }
 
 static OutputList emit(const Request *request, IrModule *module) {
+    if (request->options.target == TARGET_HLSL)
+        return emit_text(request, module, hlsl_write);
+    if (request->options.target != TARGET_SPIRV && !refuse_subgroup_matrices(module))
+        return (OutputList){0};
     if (request->options.target == TARGET_CUDA || request->options.target == TARGET_PTX)
         return emit_text(request, module, cuda_compile);
     if (request->options.target == TARGET_C)

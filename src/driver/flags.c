@@ -24,8 +24,13 @@ static void set_target(Request *request, const FlagUse *use) {
 }
 
 static void set_named_target(Request *request, const FlagUse *use) {
-    static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV}, {"dxil", TARGET_DXIL}, {"cuda", TARGET_CUDA},
-                                         {"ptx", TARGET_PTX},     {"c", TARGET_C},       {0}};
+    static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV},
+                                         {"dxil", TARGET_DXIL},
+                                         {"cuda", TARGET_CUDA},
+                                         {"ptx", TARGET_PTX},
+                                         {"hlsl", TARGET_HLSL},
+                                         {"c", TARGET_C},
+                                         {0}};
     choose_target(request, flag_choice(request, use, targets));
 }
 
@@ -90,7 +95,7 @@ static const Flag general[] = {
     {"E* entry", "<name>", set_entry, 0, "The entry point"},
     {"stage", "<stage>", set_stage, 0, "The entry point's stage, as in [shader(\"...\")]"},
     {"spirv", NULL, set_target, TARGET_SPIRV, "Compile to SPIR-V"},
-    {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, cuda, ptx or c"},
+    {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, hlsl, cuda, ptx or c"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
     {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
     {"Fh*", "<file>", set_header, 0, "Write the code to this file as a C array"},

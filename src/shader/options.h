@@ -11,6 +11,11 @@ static inline bool target_keeps_names(Target target) {
     return target != TARGET_DXIL && target != TARGET_SPIRV;
 }
 
+/* HLSL as a target passes them on, for a later compile to SPIR-V. */
+static inline bool target_reads_vulkan_attributes(Target target) {
+    return target == TARGET_SPIRV || target == TARGET_HLSL;
+}
+
 typedef enum Language { LANGUAGE_HLSL, LANGUAGE_SLANG, LANGUAGE_WGSL } Language;
 
 typedef enum HlslVersion {

@@ -15,6 +15,10 @@ const char *system_value_name(SystemValue value) {
     return rows[value].identifier;
 }
 
+const char *system_value_vulkan_name(SystemValue value) {
+    return rows[value].vulkan_name;
+}
+
 SystemValue system_value_of_semantic(const char *semantic) {
     if (!after_prefix_ignoring_case(semantic, "SV_"))
         return SYSTEM_NONE;

@@ -14,7 +14,7 @@ extern const Pass join_patch_functions;
 extern const Pass check_stages;
 
 /* For a target that has no subgroup matrices: reports the first use of one, and returns whether there is none. */
-bool refuse_subgroup_matrices(IrModule *module, const char *target);
+bool refuse_subgroup_matrices(IrModule *module);
 
 /* Moves each LOAD and STORE of the signature's globals to the `variable` of its elements. That is an array by vertex
  * if the element is. It either has the element's shape, or lists scalars, among which the element's start at

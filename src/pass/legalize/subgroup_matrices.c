@@ -14,11 +14,11 @@ static void find_first_use(void *state, IrValue *instruction) {
         *first = instruction;
 }
 
-bool refuse_subgroup_matrices(IrModule *module, const char *target) {
+bool refuse_subgroup_matrices(IrModule *module) {
     const IrValue *first = NULL;
     for (uint32_t i = 0; module->has_subgroup_matrices && i < module->functions.count; i++)
         ir_walk(&module->functions.items[i]->body, find_first_use, (void *)&first);
     if (first)
-        report_error(module->context, first->location, "the %s target has no subgroup matrices", target);
+        report_error(module->context, first->location, "this target has no subgroup matrices; SPIR-V and HLSL have");
     return !first;
 }

@@ -120,6 +120,11 @@ const char *printer_global_name(Printer *printer, const IrGlobal *global) {
     return name_once(printer, &printer->global_names[global->id], global->field.name);
 }
 
+const char *printer_parameter_name(Printer *printer, const IrGlobal *global) {
+    return printer->global_names[global->id] =
+               printer_local_name(printer, global->field.name ? global->field.name->text : NULL);
+}
+
 static const char **name_fields(Printer *printer, const IrType *structure) {
     const char **names = NEW_ARRAY(printer->arena, const char *, structure->count);
     for (uint32_t i = 0; i < structure->count; i++) {

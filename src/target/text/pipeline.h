@@ -20,7 +20,8 @@ typedef struct Inlining {
 bool printer_prepare(IrModule *module, const Options *options, Inlining inlining);
 
 /* Builds something that only the target knows, as a call that is printed by the pattern of a postfix Form. The traits
- * are IrTraits: they limit how far the printer moves it. Passes take it for any other call. */
+ * are IrTraits: they limit how far the printer moves it. Passes take it for any other call, except
+ * that it is dead if it is unused and does not write. */
 IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,
                               IrValue *const *operands, uint32_t count);
 

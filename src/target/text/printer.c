@@ -2,9 +2,11 @@
 #include "pass/legalize/legalize.h"
 #include "target/text/plan.h"
 
-/* An entry point's uniform parameter is read from a buffer's member of the same name, and needs no copy. */
+/* An entry point's parameter is read from a global or a buffer's member of the same name, and needs no copy. */
 static bool has_name_already(const IrValue *value, const Name *name) {
     const IrValue *pointer = value->op == IR_LOAD ? value->operands[0] : value;
+    if (value->op == IR_LOAD && pointer->op == IR_GLOBAL)
+        return pointer->global->field.name == name;
     if (value->op != IR_LOAD || pointer->op != IR_ACCESS || pointer->operands[0]->op != IR_BUFFER_POINTER)
         return false;
     const IrType *contents = pointer->operands[0]->type->element;

@@ -113,6 +113,8 @@ const char *printer_local_name(Printer *printer, const char *wanted);  /* Or in 
 const char *printer_set_place(Printer *printer, const IrValue *value, const char *place);
 const char *printer_function_name(Printer *printer, const IrFunction *function);
 const char *printer_global_name(Printer *printer, const IrGlobal *global);
+/* Names a global that only the function being printed sees, as one of its parameters. For Dialect.heading. */
+const char *printer_parameter_name(Printer *printer, const IrGlobal *global);
 const char *printer_field_name(Printer *printer, const IrType *structure, uint32_t index);
 const char *printer_type(Printer *printer, const IrType *type);
 

@@ -28,7 +28,8 @@ static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *bin
         binding->flags |= BINDING_COHERENT;
     if (symbol->modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM)))
         binding->flags |= symbol->modifiers & MODIFIER(SNORM) ? BINDING_SNORM : BINDING_UNORM;
-    LIST_EACH (const Attribute, attribute, lowering->options->target == TARGET_SPIRV ? symbol->attributes : NULL)
+    LIST_EACH (const Attribute, attribute,
+               target_reads_vulkan_attributes(lowering->options->target) ? symbol->attributes : NULL)
         read_vulkan_binding(lowering, attribute, binding);
 }
 

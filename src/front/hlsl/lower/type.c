@@ -40,7 +40,7 @@ static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) 
     varying.is_precise = symbol->modifiers & MODIFIER(PRECISE);
     for (size_t i = 0; i < COUNT_OF(interpolations); i++)
         varying.interpolation |= symbol->modifiers & interpolations[i].modifier ? interpolations[i].interpolation : 0;
-    if (lowering->options->target == TARGET_SPIRV)
+    if (target_reads_vulkan_attributes(lowering->options->target))
         read_varying_attributes(lowering, symbol, &varying);
     bool says_anything =
         varying.semantic || varying.is_precise || varying.payload_access || varying.interpolation || symbol->attributes;
@@ -56,7 +56,7 @@ IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type
     field.order = stored_order(declared, matrix_order(symbol->modifiers));
     field.varying = lower_varying(lowering, symbol);
     const Attribute *offset = find_attribute(symbol->attributes, ATTRIBUTE_OFFSET);
-    if (offset && lowering->options->target == TARGET_SPIRV)
+    if (offset && target_reads_vulkan_attributes(lowering->options->target))
         field.offset = (int32_t)offset->numbers[0];
     return field;
 }

@@ -111,7 +111,7 @@ static bool check_wave_size(Checker *checker, const Attribute *attribute, const 
 static void report_unknown(Checker *checker, const Syntax *syntax) {
     const char *name = syntax->name->text;
     /* Each vk:: attribute changes the output, so passing over one would give wrong code. */
-    if (after_prefix(name, "vk::") && checker->options->target == TARGET_SPIRV)
+    if (after_prefix(name, "vk::") && target_reads_vulkan_attributes(checker->options->target))
         report_error(checker->context, syntax->location, "the attribute '%s' is not supported", name);
     else
         report_warning(checker->context, WARNING_UNKNOWN_ATTRIBUTES, syntax->location,
@@ -134,7 +134,7 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
         bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
         bool is_misplaced = !(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place));
         if (is_misplaced && attribute.kind >= ATTRIBUTE_BINDING && attribute.kind <= ATTRIBUTE_INPUT_ATTACHMENT &&
-            checker->options->target == TARGET_SPIRV)
+            target_reads_vulkan_attributes(checker->options->target))
             report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global",
                          syntax->name->text);
         else if (is_misplaced)

@@ -7,12 +7,13 @@ static Storage choose_storage(const Checker *checker, const Symbol *variable) {
         return is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL;
     if (variable->modifiers & MODIFIER(GROUPSHARED))
         return STORAGE_GROUP_SHARED;
-    if (checker->options->target == TARGET_SPIRV && find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID))
+    if (target_reads_vulkan_attributes(checker->options->target) &&
+        find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID))
         return STORAGE_SPECIALIZATION;
     if (is_static || variable->type->kind == TYPE_STRING)
         return STORAGE_STATIC;
-    bool is_pushed =
-        checker->options->target == TARGET_SPIRV && find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT);
+    bool is_pushed = target_reads_vulkan_attributes(checker->options->target) &&
+                     find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT);
     return is_pushed && !type_is_buffer_view(variable->type) ? STORAGE_PUSH_CONSTANT : STORAGE_UNIFORM;
 }
 
@@ -33,7 +34,8 @@ static void check_modifiers(Checker *checker, const Symbol *variable) {
 
 /* What a variable's place or attributes rule out, or NULL. */
 static const char *placement_fault(Checker *checker, const Symbol *variable) {
-    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION, is_vulkan = checker->options->target == TARGET_SPIRV;
+    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION,
+         is_vulkan = target_reads_vulkan_attributes(checker->options->target);
     if (variable->declaration->annotations->packed_offset != IR_UNSTATED && !checker->at.buffer)
         return "only a member of a cbuffer or a tbuffer can have a packoffset";
     if (is_local && variable->type->kind == TYPE_STRING)

@@ -1,0 +1,38 @@
+#include "target/hlsl/hlsl.h"
+
+#include "pass/legalize/legalize.h"
+#include "pass/normalize/passes.h"
+#include "target/hlsl/passes.h"
+#include "target/hlsl/writer.h"
+#include "target/text/pipeline.h"
+
+static const Pass *const preparing[] = {&hlsl_write_outputs_in_place, &hlsl_inline_references};
+
+/* clang-format off */
+static const Pass *const lowering[] = {
+    &check_stages,
+    &hlsl_return_results,
+    &hlsl_lower_buffers,
+    &hlsl_initialize_subgroup_matrices,
+    &hlsl_expand_operations,
+    &remove_dead_code};
+/* clang-format on */
+
+/* A stage global is a parameter, which only its own function can name. */
+static bool uses_stage_global(const IrValue *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i]->op == IR_GLOBAL && instruction->operands[i]->global->space == SPACE_STAGE)
+            return true;
+    return false;
+}
+
+bool hlsl_write(IrModule *module, const Options *options, Text *text) {
+    Inlining inlining = {.joins_entry_points = true, .needs_entry_point = uses_stage_global};
+    ARRAY_EACH (i, module->entry_points)
+        flatten_signature(module, module->entry_points.items[i]); /* For the errors that it finds. */
+    if (module->context->error_count || !run_passes(module, options, preparing, COUNT_OF(preparing)) ||
+        !printer_prepare(module, options, inlining) || !run_passes(module, options, lowering, COUNT_OF(lowering)))
+        return false;
+    *text = hlsl_print_module(module, options);
+    return !module->context->error_count;
+}

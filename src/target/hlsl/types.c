@@ -1,0 +1,195 @@
+/* Types, and the declarations of what has one. */
+#include "target/hlsl/passes.h"
+#include "target/hlsl/writer.h"
+
+static const struct {
+    const char *name, *component;
+} scalars[SCALAR_COUNT] = {
+    [SCALAR_BOOL] = {"bool", NULL},
+    [SCALAR_I8] = {NULL, "I8"},
+    [SCALAR_U8] = {NULL, "U8"},
+    [SCALAR_I16] = {"int16_t", "I16"},
+    [SCALAR_U16] = {"uint16_t", "U16"},
+    [SCALAR_I32] = {"int", "I32"},
+    [SCALAR_U32] = {"uint", "U32"},
+    [SCALAR_I64] = {"int64_t", "I64"},
+    [SCALAR_U64] = {"uint64_t", "U64"},
+    [SCALAR_F16] = {"float16_t", "F16"},
+    [SCALAR_F32] = {"float", "F32"},
+    [SCALAR_F64] = {"double", "F64"},
+    [SCALAR_MINIMUM_I16] = {"min16int", NULL},
+    [SCALAR_MINIMUM_U16] = {"min16uint", NULL},
+    [SCALAR_MINIMUM_F16] = {"min16float", NULL},
+};
+
+const char *hlsl_component_type(ScalarKind scalar) {
+    return scalars[scalar].component;
+}
+
+const char *hlsl_vulkan_attribute(Printer *printer, const char *format, ...) {
+    ((Writer *)printer->state)->has_vulkan_attributes = true;
+    Text text = {.arena = printer->arena};
+    text_append(&text, "[[vk::");
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    text_append(&text, "]] ");
+    return text_string(&text);
+}
+
+static const char *with_dimensions(Printer *printer, const char *element, const char *name, const IrType *type) {
+    Text text = {.arena = printer->arena};
+    text_format(&text, "%s %s", element, name);
+    for (; type->kind == IR_TYPE_ARRAY; type = type->element)
+        text_format(&text, type->count ? "[%u]" : "[]", type->count);
+    return text_string(&text);
+}
+
+const char *hlsl_declarator(Printer *printer, const IrType *type, const char *name) {
+    return with_dimensions(printer, printer_type(printer, ir_type_without_arrays(type)), name, type);
+}
+
+static const char *oriented_type(Printer *printer, const IrType *type, MatrixOrder order) {
+    const char *name = printer_type(printer, type);
+    if (type->kind != IR_TYPE_MATRIX)
+        return name;
+    return format_string(printer->arena, "%s %s", order == ORDER_COLUMN_MAJOR ? "column_major" : "row_major", name);
+}
+
+const char *hlsl_varying_prefix(Printer *printer, const IrField *field) {
+    static const char *const interpolations[] = {"linear ", "nointerpolation ", "noperspective ", "centroid ",
+                                                 "sample "};
+    const IrVarying *varying = field->varying;
+    if (!varying)
+        return "";
+    Text text = {.arena = printer->arena};
+    if (varying->location != IR_UNSTATED)
+        text_append(&text, hlsl_vulkan_attribute(printer, "location(%d)", varying->location));
+    if (varying->blend_index != IR_UNSTATED)
+        text_append(&text, hlsl_vulkan_attribute(printer, "index(%d)", varying->blend_index));
+    if (system_value_vulkan_name(varying->builtin))
+        text_append(&text,
+                    hlsl_vulkan_attribute(printer, "builtin(\"%s\")", system_value_vulkan_name(varying->builtin)));
+    text_append(&text, varying->is_precise ? "precise " : "");
+    for (size_t bit = 0; bit < COUNT_OF(interpolations); bit++)
+        text_append(&text, varying->interpolation >> bit & 1 ? interpolations[bit] : "");
+    return text_string(&text);
+}
+
+const char *hlsl_semantic(Printer *printer, const IrField *field) {
+    const Name *semantic = field->varying ? field->varying->semantic : NULL;
+    return semantic ? format_string(printer->arena, " : %s", semantic->text) : "";
+}
+
+const char *hlsl_field_declaration(Printer *printer, const IrField *field, const char *name) {
+    const IrType *element = ir_type_without_arrays(field->type);
+    const char *type = hlsl_is_spread_row(field)
+                           ? format_string(printer->arena, "column_major %s1x%u",
+                                           printer_type(printer, element->element), element->count)
+                           : oriented_type(printer, element, field->order);
+    return with_dimensions(printer, type, name, field->type);
+}
+
+static bool is_qualified_payload(const Printer *printer, const IrType *type) {
+    return printer->options->shader_model >= SHADER_MODEL(6, 7) &&
+           map_get(&((const Writer *)printer->state)->payloads, type->id);
+}
+
+static const char *define_struct(Printer *printer, const IrType *type) {
+    static const char every_access[] =
+        " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
+    const char *name = printer_unique_name(printer, type->name ? type->name->text : "Struct");
+    bool is_payload = is_qualified_payload(printer, type);
+    Text members = {.arena = printer->arena};
+    for (uint32_t i = 0; i < type->count; i++) {
+        const IrField *field = &type->fields[i];
+        bool has_offset = field->offset != IR_UNSTATED && !hlsl_has_foreign_layout(printer->options);
+        bool has_access = is_payload && !is_qualified_payload(printer, field->type);
+        text_format(&members, "    %s%s%s%s;\n",
+                    has_offset ? hlsl_vulkan_attribute(printer, "offset(%d)", field->offset) : "",
+                    hlsl_varying_prefix(printer, field),
+                    hlsl_field_declaration(printer, field, printer_field_name(printer, type, i)),
+                    has_access ? every_access : hlsl_semantic(printer, field));
+    }
+    printer_define(printer, "struct %s%s {\n%s};", is_payload ? "[raypayload] " : "", name, text_string(&members));
+    return name;
+}
+
+/* Only a result or a cast needs a name for it. */
+static const char *define_array(Printer *printer, const IrType *type) {
+    const char *element = printer_type(printer, type->element);
+    const char *name = printer_unique_name(printer, format_string(printer->arena, "%s_array%u", element, type->count));
+    printer_define(printer, "typedef %s;", hlsl_declarator(printer, type, name));
+    return name;
+}
+
+static const char *define_subgroup_matrix(Printer *printer, const IrType *type) {
+    static const char *const uses[][2] = {{"Left", "A"}, {"Right", "B"}, {"Result", "Accumulator"}};
+    const char *component = hlsl_component_type(type->scalar);
+    if (printer->options->shader_model < SHADER_MODEL(6, 10))
+        report_fatal(printer->module->context, printer->location, "subgroup matrices need shader model 6.10 in HLSL");
+    if (printer_is_new(printer, "dx/linalg.h"))
+        printer_define(printer, "#include <dx/linalg.h>");
+    const char *name = printer_unique_name(printer, format_string(printer->arena, "%s%s_%ux%u", uses[type->use][0],
+                                                                  component, type->count, type->column_count));
+    printer_define(printer,
+                   "typedef dx::linalg::Matrix<dx::linalg::ComponentType::%s, %u, %u, dx::linalg::MatrixUse::%s,\n"
+                   "                           dx::linalg::MatrixScope::Wave> %s;",
+                   component, type->count, type->column_count, uses[type->use][1], name);
+    return name;
+}
+
+static const char *texture_type(Printer *printer, const IrType *type, const char *access) {
+    static const char *const shapes[] = {"Texture1D",   "Texture2D", "Texture3D",
+                                         "TextureCube", "Buffer",    "SubpassInput"};
+    IrResource texture = type->resource;
+    bool has_sampler = texture.kind == RESOURCE_SAMPLED_TEXTURE;
+    const char *shape = has_sampler && texture.shape == SHAPE_CUBE ? "TextureCUBE" : shapes[texture.shape];
+    const char *range = texture.flags & RESOURCE_SNORM ? "snorm " : texture.flags & RESOURCE_UNORM ? "unorm " : "";
+    return format_string(printer->arena, "%s%s%s%s<%s%s>", has_sampler ? "vk::Sampled" : access, shape,
+                         texture.flags & RESOURCE_MULTISAMPLED ? "MS" : "",
+                         texture.flags & RESOURCE_ARRAYED ? "Array" : "", range, printer_type(printer, type->element));
+}
+
+/* An append or a consume buffer is a writable one whose counter is used. */
+static const char *resource_type(Printer *printer, const IrType *type) {
+    IrResource resource = type->resource;
+    const char *access = resource.flags & RESOURCE_RASTERIZER_ORDERED ? "RasterizerOrdered"
+                         : resource.flags & RESOURCE_WRITABLE         ? "RW"
+                                                                      : "";
+    switch ((ResourceKind)resource.kind) {
+    case RESOURCE_SAMPLER: return resource.flags & RESOURCE_COMPARISON ? "SamplerComparisonState" : "SamplerState";
+    case RESOURCE_CONSTANT_BUFFER:
+        return format_string(printer->arena, "ConstantBuffer<%s>", printer_type(printer, type->element));
+    case RESOURCE_TEXTURE_BUFFER:
+        return format_string(printer->arena, "TextureBuffer<%s>", printer_type(printer, type->element));
+    case RESOURCE_STRUCTURED_BUFFER:
+        return format_string(printer->arena, "%sStructuredBuffer<%s>", access,
+                             oriented_type(printer, type->element, resource.order));
+    case RESOURCE_BYTE_BUFFER: return format_string(printer->arena, "%sByteAddressBuffer", access);
+    case RESOURCE_ACCELERATION_STRUCTURE: return "RaytracingAccelerationStructure";
+    default: return texture_type(printer, type, access);
+    }
+}
+
+const char *hlsl_type(Printer *printer, const IrType *type) {
+    const char *scalar = scalars[type->scalar].name;
+    if (ir_type_is_numeric(type) && !scalar)
+        report_fatal(printer->module->context, printer->location, "HLSL has no 8-bit integers");
+    switch (type->kind) {
+    case IR_TYPE_SCALAR: return scalar;
+    case IR_TYPE_VECTOR:
+        return format_string(printer->arena, type->count > 4 ? "vector<%s, %u>" : "%s%u", scalar, type->count);
+    case IR_TYPE_MATRIX:
+        ((Writer *)printer->state)->has_matrices = true;
+        return format_string(printer->arena, "%s%ux%u", scalar, type->count, type->element->count);
+    case IR_TYPE_ARRAY: return define_array(printer, type);
+    case IR_TYPE_STRUCT: return define_struct(printer, type);
+    case IR_TYPE_POINTER: return printer_type(printer, type->element);
+    case IR_TYPE_RESOURCE: return resource_type(printer, type);
+    case IR_TYPE_SUBGROUP_MATRIX: return define_subgroup_matrix(printer, type);
+    case IR_TYPE_RAY_QUERY: return "RayQuery<RAY_FLAG_NONE>"; /* Each trace states all its flags. */
+    default: return "void";
+    }
+}
