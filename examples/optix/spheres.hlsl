@@ -36,6 +36,8 @@ void meet_sphere() {
     if (gap < 0)
         return;
     float distance = middle - sqrt(gap);
+    if (distance < RayTMin() || distance > RayTCurrent())
+        return;
     SphereHit hit = {(offset + distance * ObjectRayDirection()) / sphere.radius, PrimitiveIndex()};
     ReportHit(distance, 0, hit);
 }

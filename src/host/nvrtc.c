@@ -89,6 +89,15 @@ static void fetch_text(void *program, int (*get_size)(void *, size_t *), int (*g
     text_append(text, bytes);
 }
 
+static void report_log(Context *context, const char *log) {
+    report_error(context, NO_LOCATION, "NVRTC could not compile the CUDA source");
+    for (size_t length; *log; log += length + (log[length] != 0)) {
+        length = strcspn(log, "\n");
+        if (length)
+            report_note(context, NO_LOCATION, "%.*s", (int)length, log);
+    }
+}
+
 bool nvrtc_compile(Context *context, const NvrtcRequest *request, Text *ptx) {
     Nvrtc nvrtc;
     const char *options[8] = {"--std=c++17", "--disable-warnings"};
@@ -121,6 +130,6 @@ bool nvrtc_compile(Context *context, const NvrtcRequest *request, Text *ptx) {
         fetch_text(program, nvrtc.log_size, nvrtc.log, &log);
     nvrtc.destroy(&program);
     if (!has_succeeded)
-        report_error(context, NO_LOCATION, "NVRTC failed:\n%s", text_string(&log));
+        report_log(context, text_string(&log));
     return has_succeeded;
 }

@@ -13,7 +13,7 @@
 // CHECK-NEXT: continue;
 // CHECK-NEXT: } else if (i > 100u) {
 // CHECK-NEXT: break;
-// CHECK: values.data[i] = falloff(
+// CHECK: falloff(values.data[i], typeid_1)
 // The old value is read before the store, though it is used after.
 // CHECK: float [[OLD:\w+]] = typeid_1;
 // CHECK-NEXT: typeid_1 = [[OLD]] + 1.0f;

@@ -79,6 +79,25 @@ static bool lower(Cuda *cuda) {
     return !context->error_count && run_passes(cuda->module, cuda->options, finishing, COUNT_OF(finishing));
 }
 
+static bool replace_with_ptx(const Cuda *cuda, Text *output) {
+    IrModule *module = cuda->module;
+    const Options *options = cuda->options;
+    NvrtcRequest request = {.source = text_string(output),
+                            .library_path = options->cuda.nvrtc_path,
+                            .architecture = options->cuda.architecture,
+                            .optix_folder = options->cuda.optix_folder,
+                            .uses_optix = cuda->uses_optix,
+                            .uses_textures = cuda->uses_textures,
+                            .flushes_denormals = options->denormals == DENORMALS_FLUSHED};
+    ARRAY_EACH (i, module->functions)
+        request.is_relocatable |= module->functions.items[i]->is_exported || module->functions.items[i]->is_imported;
+    /* Otherwise a callable, which nothing in the file calls, would be dropped. */
+    ARRAY_EACH (i, module->entry_points)
+        request.is_relocatable |= module->entry_points.items[i]->stage == STAGE_CALLABLE;
+    *output = (Text){.arena = module->arena};
+    return nvrtc_compile(module->context, &request, output);
+}
+
 bool cuda_compile(IrModule *module, const Options *options, Text *output) {
     Context *context = module->context;
     ARRAY_EACH (i, module->entry_points)
@@ -88,17 +107,5 @@ bool cuda_compile(IrModule *module, const Options *options, Text *output) {
         return false;
     cuda_find_helpers(&cuda);
     *output = cuda_print(&cuda);
-    if (options->target != TARGET_PTX || context->error_count)
-        return !context->error_count;
-    NvrtcRequest request = {.source = text_string(output),
-                            .library_path = options->cuda.nvrtc_path,
-                            .architecture = options->cuda.architecture,
-                            .optix_folder = options->cuda.optix_folder,
-                            .uses_optix = cuda.uses_optix,
-                            .uses_textures = cuda.uses_textures,
-                            .flushes_denormals = options->denormals == DENORMALS_FLUSHED};
-    ARRAY_EACH (i, module->functions)
-        request.is_relocatable |= module->functions.items[i]->is_exported || module->functions.items[i]->is_imported;
-    *output = (Text){.arena = module->arena};
-    return nvrtc_compile(context, &request, output);
+    return !context->error_count && (options->target != TARGET_PTX || replace_with_ptx(&cuda, output));
 }

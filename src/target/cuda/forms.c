@@ -46,14 +46,9 @@ static Form real_literal(Printer *printer, ScalarKind scalar, Number number) {
         return postfix_form(format_string(printer->arena, "$T{0x%04x}", (unsigned)number));
     if (isfinite(value))
         return printer_number(printer, scalar, number, is_double ? "" : "f");
-    /* Unlike a cast from bits, these can initialize a constant. */
-    const char *sign = signbit(value) ? "-" : "", *suffix = is_double ? "" : "f";
-    if (isinf(value))
-        return prefix_form(format_string(printer->arena, "%s__builtin_huge_val%s()", sign, suffix));
-    if (number << (is_double ? 13 : 42) == 0)
-        return prefix_form(format_string(printer->arena, "%s__builtin_nan%s(\"0\")", sign, suffix));
-    return library_form(printer,
-                        format_string(printer->arena, "bit_cast<$T>(0x%" PRIx64 "u%s)", number, is_double ? "ll" : ""));
+    /* Unlike CUDA's own casts from bits, this can initialize a constant. */
+    return postfix_form(
+        format_string(printer->arena, "__builtin_bit_cast($T, 0x%" PRIx64 "u%s)", number, is_double ? "ll" : ""));
 }
 
 static Form literal(Printer *printer, const IrValue *constant) {

@@ -70,13 +70,15 @@ static void scan_region(Masker *masker, const IrRegion *region, uint32_t index) 
 
 static void choose_votes(Masker *masker) {
     bool *is_in_wave_loop = NEW_ARRAY(&masker->cuda->module->context->scratch, bool, masker->scopes.count);
+    masker->scopes.items[0].is_tracked = true;
     for (uint32_t i = 1; i < masker->scopes.count; i++) {
         Scope *scope = &masker->scopes.items[i];
         bool has_waves = scope->waves_after != scope->waves_before, is_loop = scope->control->op == IR_LOOP;
         bool is_followed = scope->waves_after != masker->wave_count || is_in_wave_loop[scope->parent];
         is_in_wave_loop[i] = is_in_wave_loop[scope->parent] || (is_loop && has_waves);
-        scope->is_tracked = has_waves || (scope->is_crossed && is_followed);
-        scope->votes_at_end = scope->is_crossed && is_followed && (is_loop || scope->arrival_count > 1);
+        bool loses_lanes = scope->is_crossed && is_followed && masker->scopes.items[scope->parent].is_tracked;
+        scope->is_tracked = has_waves || loses_lanes;
+        scope->votes_at_end = loses_lanes && (is_loop || scope->arrival_count > 1);
         scope->votes_each_round = is_loop && scope->is_tracked && scope->continue_count > 1;
     }
 }
