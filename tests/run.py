@@ -21,6 +21,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-v", "--verbose", action="store_true", help="name the tests that pass too")
     parser.add_argument("--compiler", help="a program with DXC's flags, to stand in for refract in run tests")
     parser.add_argument("--require-tools", action="store_true", help="fail a test whose tool is missing")
+    parser.add_argument("--only-vulkan", action="store_true", help="do not repeat run tests on cpu and cuda-host")
     return parser.parse_args()
 
 
@@ -38,6 +39,7 @@ def main() -> int:
     tools.settings.build = options.build.resolve()
     tools.settings.compiler = options.compiler
     tools.settings.require_tools = options.require_tools
+    tools.settings.runs_natively = not (options.only_vulkan or options.compiler)
     paths = [path for path in discover() if not options.filters or any(text in str(path) for text in options.filters)]
     counts: Counter[Verdict] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:

@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from harness import shorthand, tools
+from harness import native_test, shorthand, tools
 
 PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
@@ -66,6 +66,7 @@ def run_variant(path: Path, pipeline: Path, flags: list[str]) -> None:
 def run(path: Path, source: str, scratch: Path) -> None:
     pipeline = scratch / "pipeline.yaml"
     pipeline.write_text(read_pipeline(source), encoding="utf-8")
+    is_compute = [stage for stage, _ in SHADER.findall(pipeline.read_text(encoding="utf-8"))] == ["Compute"]
     for line in FLAGS.findall(source) or [""]:
         for level in ("-O3", "-O0"):
             flags = [*shlex.split(line), level]
@@ -73,3 +74,5 @@ def run(path: Path, source: str, scratch: Path) -> None:
                 run_variant(path, pipeline, flags)
             except tools.Failure as failure:
                 raise tools.Failure(f"with {shlex.join(flags)}: {failure}") from None
+        if is_compute and tools.settings.runs_natively:
+            native_test.run(path, source, pipeline, shlex.split(line))

@@ -27,6 +27,7 @@ class Settings:
     build: Path = ROOT / "build"
     compiler: str | None = None
     require_tools: bool = False
+    runs_natively: bool = True
 
 
 settings = Settings()
@@ -106,5 +107,14 @@ def run_pipeline(arguments: Command, folder: Path | None = None) -> Finished:
     if lack := re.search(r"error: (the device lacks .*)", finished.stderr):
         raise SkipTest(lack[1])
     if lack := re.search(r"error: (no Vulkan device.*)", finished.stderr):
+        raise missing(lack[1])
+    return finished
+
+
+def run_natively(device: str, arguments: Command, folder: Path | None = None) -> Finished:
+    """Starts refract-run on cpu or cuda-host. Any warning about the C code is an error."""
+    compiler = f"{os.environ.get('CC') or 'cc'} -Wall -Wextra -Wpedantic -Werror"
+    finished = attempt(["env", f"CC={compiler}", built("refract-run"), "--device", device, *arguments], folder)
+    if lack := re.search(r"error: (cannot start the compiler .*)", finished.stderr):
         raise missing(lack[1])
     return finished

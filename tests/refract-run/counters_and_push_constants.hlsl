@@ -1,3 +1,4 @@
+// NOT ON cpu, cuda-host: push constants are Vulkan's.
 /* PIPELINE
 Shaders: [{Stage: Compute, Entry: main}]
 Buffers:

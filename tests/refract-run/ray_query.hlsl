@@ -1,3 +1,4 @@
+// NOT ON cpu, cuda-host: they have no ray queries.
 // Rays go along z at x = 0, 4 and 8. The second instance is moved to meet the second, and the third is masked out.
 /* PIPELINE
 Shaders: [{Stage: Compute, Entry: main}]

@@ -1,3 +1,4 @@
+// NOT ON cuda-host: a texture has one sampler there.
 // Each kind of resource that the short form of a run test can declare.
 cbuffer Settings { // data: 3 0.5
     int count;

@@ -155,7 +155,30 @@ static void threads_get_what_one_thread_gets(void) {
     }
 }
 
+static void reflection_comes_on_request(void) {
+    const char *source = "struct Light { float range; row_major float2x3 turn; };\n"
+                         "StructuredBuffer<Light> lights : register(t3, space1);\n"
+                         "float4 main() : SV_Target { return lights[0].range; }";
+    RefractJob *job = prepare_job(ARGUMENTS("-T", "ps_6_0", "-spirv"), source, NULL);
+    run_to_output(job);
+    CHECK(!refract_job_reflection(job));
+    refract_job_destroy(job);
+
+    job = prepare_job(ARGUMENTS("-T", "ps_6_0", "-spirv"), source, NULL);
+    refract_job_request_reflection(job);
+    run_to_output(job);
+    const RefractReflection *reflection = refract_job_reflection(job);
+    CHECK(reflection && reflection->parameter_count == 1 && reflection->entry_points[0]->uses[0]);
+    const RefractVariable *lights = reflection->parameters[0], *turn = lights->type->element->fields[1];
+    CHECK(lights->binding->kind == REFRACT_BINDING_DESCRIPTOR && lights->binding->space == 1);
+    CHECK(lights->direct3d->kind == REFRACT_BINDING_SHADER_RESOURCE && lights->direct3d->index == 3);
+    CHECK(turn->binding->index == 16 && turn->type->is_row_major && turn->type->stride == 16);
+    CHECK_STRING(reflection->entry_points[0]->result->semantic, "SV_TARGET");
+    refract_job_destroy(job);
+}
+
 int main(void) {
+    reflection_comes_on_request();
     compiles_from_memory_to_memory();
     callback_gives_each_file_once();
     callback_hides_the_disk();

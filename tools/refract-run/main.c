@@ -28,8 +28,10 @@ typedef struct DeviceChoice {
     const NativeDevice *native; /* Or NULL, for Vulkan. */
 } DeviceChoice;
 
-static const DeviceChoice devices[] = {
-    {"vulkan", &spirv_code, NULL}, {"cpu", &c_code, &cpu_device}, {"cuda-host", &cuda_code, &cuda_host_device}};
+static const DeviceChoice devices[] = {{"vulkan", &spirv_code, NULL},
+                                       {"cpu", &c_code, &cpu_device},
+                                       {"cuda", &cuda_code, &cuda_device},
+                                       {"cuda-host", &cuda_code, &cuda_host_device}};
 
 static const DeviceChoice *device_named(const char *name) {
     for (size_t index = 0; index < COUNT_OF(devices); index++)

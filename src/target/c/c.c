@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 #include "pass/legalize/legalize.h"
 #include "pass/normalize/passes.h"
+#include "pass/pipeline.h"
 #include "target/c/program.h"
 
 enum { DEFAULT_WAVE_SIZE = 32 };
@@ -27,6 +28,15 @@ static bool takes_unbounded_array(const IrFunction *function) {
     return false;
 }
 
+/* Which resources of a uniform struct are used, and so take a register, shows only once the struct is taken apart. */
+static bool has_struct_of_resources(const IrModule *module) {
+    ARRAY_EACH (i, module->globals)
+        if (module->globals.items[i]->space == SPACE_PRIVATE && module->globals.items[i]->field.type->holds_resource &&
+            ir_type_without_arrays(module->globals.items[i]->field.type)->kind == IR_TYPE_STRUCT)
+            return true;
+    return false;
+}
+
 static bool prepare(IrModule *module, const Options *options) {
     Context *context = module->context;
     if (!module->entry_points.count)
@@ -40,6 +50,8 @@ static bool prepare(IrModule *module, const Options *options) {
     }
     ARRAY_EACH (i, module->functions)
         module->functions.items[i]->is_exported = false;
+    if (!context->error_count && has_struct_of_resources(module))
+        run_shared_passes(module, options);
     Inlining inlining = {.joins_entry_points = true,
                          .lacks_buffer_pointers = true,
                          .needs_entry_point = waits_for_others,
@@ -93,8 +105,8 @@ static const IrType *opaque_type(IrModule *module, const char *name) {
 }
 
 bool c_compile(IrModule *module, const Options *options, Text *code) {
-    static IrVisit *const lowering[] = {c_lower_sampling,    c_lower_memory,  c_lower_handles,
-                                        c_expand_operations, c_split_vectors, c_lower_waves};
+    static IrVisit *const lowering[] = {c_lower_sampling, c_lower_memory,    c_lower_handles, c_expand_operations,
+                                        c_split_vectors,  c_flush_denormals, c_lower_waves};
     Context *context = module->context;
     CProgram program = {.module = module,
                         .abi = host_abi_create(module, options),
@@ -108,6 +120,8 @@ bool c_compile(IrModule *module, const Options *options, Text *code) {
         lower_inputs(module, module->entry_points.items[i]);
     }
     for (size_t i = 0; i < COUNT_OF(lowering) && !context->error_count; i++) {
+        if (lowering[i] == c_flush_denormals && options->denormals != DENORMALS_FLUSHED)
+            continue;
         ArenaMark mark = arena_mark(&context->scratch);
         ir_rewrite_module(module, lowering[i], &program);
         arena_rewind(&context->scratch, mark);

@@ -37,6 +37,7 @@ const CHelper c_number_helpers[] = {
     BINARY("maximum", FOR_BOOL | FOR_INTEGERS, "a > b ? a : b"),
     BINARY("maximum", FOR_FLOATS, "fmax$f(a, b)"),
     UNARY("saturate", FOR_FLOATS, "a > 0 ? a < 1 ? a : 1 : 0"),
+    UNARY("flush", FOR_FLOAT, "fpclassify(a) == FP_SUBNORMAL ? copysign$f(0, a) : a"),
     UNARY("floor", FOR_FLOATS, "floor$f(a)"),
     UNARY("ceiling", FOR_FLOATS, "ceil$f(a)"),
     UNARY("truncate", FOR_FLOATS, "trunc$f(a)"),

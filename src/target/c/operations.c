@@ -4,11 +4,20 @@
 #include "pass/legalize/legalize.h"
 #include "target/c/program.h"
 
+static IrValue *lane_with_bits(IrBuilder *builder, uint32_t kept) {
+    IrValue *lane = ir_build(builder, IR_SYSTEM_VALUE, c_scalar(builder, SCALAR_U32), SYSTEM_LANE_INDEX, NULL, 0);
+    return ir_with_number(builder, IR_AND, lane, kept);
+}
+
+static IrValue *read_in_quad(IrBuilder *builder, IrValue *value, IrValue *index) {
+    index = ir_with_number(builder, IR_AND, ir_convert(builder, index, SCALAR_U32), 3);
+    return ir_binary(builder, IR_WAVE_READ_LANE, value, ir_binary(builder, IR_OR, lane_with_bits(builder, ~3u), index));
+}
+
 static IrValue *derivative(IrBuilder *builder, const IrValue *instruction) {
     uint32_t step = instruction->op == IR_DERIVATIVE_X ? 1 : 2;
     IrValue *value = instruction->operands[0];
-    IrValue *lane = ir_build(builder, IR_SYSTEM_VALUE, c_scalar(builder, SCALAR_U32), SYSTEM_LANE_INDEX, NULL, 0);
-    IrValue *first = ir_with_number(builder, IR_AND, lane, instruction->immediate == DERIVATIVE_FINE ? ~step : ~3u);
+    IrValue *first = lane_with_bits(builder, instruction->immediate == DERIVATIVE_FINE ? ~step : ~3u);
     IrValue *far = ir_binary(builder, IR_WAVE_READ_LANE, value, ir_with_number(builder, IR_OR, first, step));
     return ir_binary(builder, IR_SUBTRACT, far, ir_binary(builder, IR_WAVE_READ_LANE, value, first));
 }
@@ -94,9 +103,9 @@ IrValue *c_expand_operations(IrRewriter *rewriter, IrValue *instruction) {
     case IR_SATURATE: return instruction;
     case IR_DERIVATIVE_X:
     case IR_DERIVATIVE_Y: return derivative(builder, instruction);
+    case IR_QUAD_READ_LANE: return read_in_quad(builder, instruction->operands[0], instruction->operands[1]);
     case IR_WAVE_MATCH:
     case IR_WAVE_MULTI_PREFIX:
-    case IR_QUAD_READ_LANE:
     case IR_QUAD_ANY:
     case IR_QUAD_ALL: return expand_operation(builder, instruction);
     case IR_PRINT: lower_print(builder, instruction); return NULL;
@@ -104,14 +113,10 @@ IrValue *c_expand_operations(IrRewriter *rewriter, IrValue *instruction) {
     }
 }
 
-static bool any_or_all(const IrValue *instruction) {
-    return instruction->op == IR_ANY || instruction->op == IR_ALL;
-}
-
 IrValue *c_split_vectors(IrRewriter *rewriter, IrValue *instruction) {
     IrBuilder *builder = &rewriter->builder;
     const IrType *type = instruction->type;
-    if (any_or_all(instruction))
+    if (instruction->op == IR_ANY || instruction->op == IR_ALL)
         return expand_arithmetic(builder, instruction, 0);
     if (instruction->op == IR_BITCAST &&
         (type->kind == IR_TYPE_VECTOR || instruction->operands[0]->type->kind == IR_TYPE_VECTOR))
@@ -130,4 +135,20 @@ IrValue *c_split_vectors(IrRewriter *rewriter, IrValue *instruction) {
                                  instruction->operand_count);
     }
     return ir_construct(builder, type, components);
+}
+
+static IrValue *flushed(IrBuilder *builder, IrValue *value) {
+    return value->type->scalar == SCALAR_F32 ? C_NATIVE(builder, 0, value->type, "cpu_flush_f32($0)", value) : value;
+}
+
+IrValue *c_flush_denormals(IrRewriter *rewriter, IrValue *instruction) {
+    IrBuilder *builder = &rewriter->builder;
+    if (!ir_has_trait(instruction, IR_TRAIT_EACH) || ir_has_trait(instruction, IR_TRAIT_CONVERGENT) ||
+        instruction->op == IR_SELECT)
+        return instruction;
+    IrValue *operands[3];
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        operands[i] = flushed(builder, instruction->operands[i]);
+    return flushed(builder, ir_build(builder, instruction->op, instruction->type, instruction->immediate, operands,
+                                     instruction->operand_count));
 }

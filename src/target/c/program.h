@@ -62,6 +62,7 @@ IrValue *c_lower_memory(IrRewriter *rewriter, IrValue *instruction);
 IrValue *c_lower_handles(IrRewriter *rewriter, IrValue *instruction);
 IrValue *c_expand_operations(IrRewriter *rewriter, IrValue *instruction);
 IrValue *c_split_vectors(IrRewriter *rewriter, IrValue *instruction);
+IrValue *c_flush_denormals(IrRewriter *rewriter, IrValue *instruction);
 IrValue *c_lower_waves(IrRewriter *rewriter, IrValue *instruction);
 
 /* A channel of the CpuBytes of a texel, as `scalar`. */

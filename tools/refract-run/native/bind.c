@@ -181,12 +181,11 @@ static Storage storage_of(Node type) {
     return says(type, "combined", "true") ? STORAGE_SAMPLED_TEXTURE : STORAGE_TEXTURE;
 }
 
-static uint64_t bind_sampler(const Binder *binder, const Parameter *parameter, const Sampler *sampler) {
+static uint64_t bind_sampler(const Binder *binder, const Sampler *sampler) {
     if (binder->device->create_sampler)
         return binder->device->create_sampler(binder->arena, sampler);
     size_t start = offsetof(Sampler, min_filter), end = offsetof(Sampler, comparison);
-    if (parameter->is_used &&
-        memcmp((const char *)sampler + start, (const char *)binder->first_sampler + start, end - start) != 0)
+    if (memcmp((const char *)sampler + start, (const char *)binder->first_sampler + start, end - start) != 0)
         fail("the device lacks samplers apart from textures, so '%s' must be like '%s'", sampler->label.name,
              binder->first_sampler->label.name);
     return 0;
@@ -217,7 +216,7 @@ static void bind_handle(Binder *binder, const Parameter *parameter, uint32_t ele
         words[2] = copy->counter;
         words[3] = 1;
     } else {
-        words[0] = bind_sampler(binder, parameter, resource->sampler);
+        words[0] = bind_sampler(binder, resource->sampler);
     }
     memcpy(place, words, size);
 }

@@ -29,7 +29,7 @@ static uint64_t create_texture(Arena *arena, Image *image) {
 static void launch(Arena *arena, const Kernel *kernel) {
     static const char *const flags[] = {"-std=c11", "-lm", NULL};
     const Code *code = kernel->code;
-    Build build = {"CC", "cc", flags, &(SourceFile){"kernel.c", code->bytes, code->size}, 1, code->path};
+    Build build = {"CC", "cc", flags, &(BuildFile){"kernel.c", code->bytes, code->size}, 1, code->path};
     RefractDispatch *dispatch = (RefractDispatch *)build_and_load(arena, &build, kernel->symbol);
     if (!dispatch(kernel->globals, kernel->parameters, (uint32_t[3]){0}, kernel->groups))
         fail("out of memory");

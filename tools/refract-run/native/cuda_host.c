@@ -41,9 +41,9 @@ static void launch(Arena *arena, const Kernel *kernel) {
                                      "extern \"C\" void emulated_thread(void *const *emulated_arguments) {\n"
                                      "    emulated_call(%s, emulated_arguments);\n}\n",
                                      kernel->symbol);
-    const SourceFile files[] = {{"unit.cpp", unit, strlen(unit)},
-                                {"emulation.hpp", header, sizeof header},
-                                {"kernel.cu", kernel->code->bytes, kernel->code->size}};
+    const BuildFile files[] = {{"unit.cpp", unit, strlen(unit)},
+                               {"emulation.hpp", header, sizeof header},
+                               {"kernel.cu", kernel->code->bytes, kernel->code->size}};
     Build build = {"CXX", "c++", flags, files, COUNT_OF(files), kernel->code->path};
     ThreadFunction *function = (ThreadFunction *)build_and_load(arena, &build, "emulated_thread");
     memcpy(SLANG_globalParams, kernel->globals, kernel->globals_size);

@@ -78,7 +78,7 @@ AnyFunction *build_and_load(Arena *arena, const Build *build, const char *symbol
         fail("cannot create '%s': %s", folder, strerror(errno));
     const char **paths = NEW_ARRAY(arena, const char *, build->file_count + 1);
     for (uint32_t i = 0; i < build->file_count; i++) {
-        const SourceFile *file = &build->files[i];
+        const BuildFile *file = &build->files[i];
         paths[i] = format_string(arena, "%s/%s", folder, file->name);
         save_file(paths[i], &(Text){.bytes = (char *)file->bytes, .length = (uint32_t)file->size});
     }

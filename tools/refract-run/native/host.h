@@ -4,17 +4,17 @@
 
 #include "native/device.h"
 
-typedef struct SourceFile {
+typedef struct BuildFile {
     const char *name;
     const void *bytes;
     size_t size;
-} SourceFile;
+} BuildFile;
 
 typedef struct Build {
     const char *variable;     /* Of the environment: the compiler and its first flags, with spaces between them. */
     const char *compiler;     /* If that is not set. */
     const char *const *flags; /* They follow the source, and end with NULL. */
-    const SourceFile *files;  /* The first is compiled, and may include the others. */
+    const BuildFile *files;   /* The first is compiled, and may include the others. */
     uint32_t file_count;
     const char *path; /* For messages. */
 } Build;
