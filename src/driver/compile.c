@@ -3,6 +3,7 @@
 #include "driver/c_header.h"
 #include "front/hlsl/hlsl.h"
 #include "front/hlsl/pp/preprocess.h"
+#include "front/wgsl/wgsl.h"
 #include "ir/print.h"
 #include "pass/legalize/legalize.h"
 #include "pass/pipeline.h"
@@ -102,6 +103,23 @@ static OutputList compile_root_signature(const Request *request, IrString source
     return with_header(request, single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length));
 }
 
+/* NULL if the source is only to be checked. */
+static IrModule *create_module(const Request *request) {
+    IrModule *module = request->action == ACTION_CHECK ? NULL : ir_module_create(request->context);
+    if (module)
+        module->keeps_names = target_keeps_names(request->options.target);
+    return module;
+}
+
+static OutputList finish_module(const Request *request, IrModule *module) {
+    if (request->action == ACTION_COMPILE)
+        return with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module));
+    Text text = {.arena = &request->context->arena};
+    if (request->action == ACTION_DUMP_IR || run_shared_passes(module, &request->options))
+        ir_print_module(&text, module);
+    return text_output(request, &text);
+}
+
 static OutputList translate(const Request *request, Files *files, const TokenList *tokens) {
     Context *context = request->context;
     const Options *options = &request->options;
@@ -111,19 +129,23 @@ static OutputList translate(const Request *request, Files *files, const TokenLis
             preprocess_macro_strings(files, options, options->dxil.root_signature_macro, &root_signature.location);
     if (options->dxil.compiles_root_signature)
         return compile_root_signature(request, root_signature);
-    IrModule *module = request->action == ACTION_CHECK ? NULL : ir_module_create(context);
-    if (module)
-        module->keeps_names = target_keeps_names(options->target);
+    IrModule *module = create_module(request);
     if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
         return (OutputList){0};
     for (uint32_t i = 0; root_signature.text && i < module->entry_points.count; i++)
         module->entry_points.items[i]->root_signature = root_signature;
-    if (request->action == ACTION_COMPILE)
-        return with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module));
-    Text text = {.arena = &context->arena};
-    if (request->action == ACTION_DUMP_IR || run_shared_passes(module, options))
-        ir_print_module(&text, module);
-    return text_output(request, &text);
+    return finish_module(request, module);
+}
+
+static OutputList translate_wgsl(Request request, Files *files) {
+    Context *context = request.context;
+    const File *file = files_read(files, request.input_path, NO_LOCATION);
+    if (!file)
+        report_fatal(context, NO_LOCATION, "cannot find the file '%s'", request.input_path);
+    const SourceFile *source = sources_add(&context->sources, request.input_path, file->text, file->length);
+    IrModule *module = create_module(&request);
+    return wgsl_translate(context, &request.options, source, module) && module ? finish_module(&request, module)
+                                                                               : (OutputList){0};
 }
 
 OutputList compile(const Request *request, Files *files) {
@@ -132,6 +154,8 @@ OutputList compile(const Request *request, Files *files) {
         print_help(&text);
     } else if (request->action == ACTION_VERSION) {
         text_format(&text, "refract %s\n", refract_version());
+    } else if (request->options.language == LANGUAGE_WGSL) {
+        return translate_wgsl(*request, files);
     } else {
         TokenList tokens = preprocess(files, &request->options, request->input_path);
         if (request->action == ACTION_PREPROCESS)

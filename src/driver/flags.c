@@ -134,6 +134,12 @@ static void set_row_major(Request *request, const FlagUse *use) {
     request->options.is_row_major_by_default = use->datum;
 }
 
+static void add_override(Request *request, const FlagUse *use) {
+    if (!strchr(use->values[0], '='))
+        flag_reject_value(request, use, 0, "NAME=VALUE or ID=VALUE");
+    ARRAY_PUSH(&request->context->arena, request->options.overrides, use->values[0]);
+}
+
 static const Flag language[] = {
     {"D*", "<name[=value]>", add_define, 0, "Define a macro, as 1 unless a value is given"},
     {"I*", "<folder>", add_include_folder, 0, "Search this folder for included files"},
@@ -145,6 +151,8 @@ static const Flag language[] = {
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
     {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
     {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
+    {"override", "<name=value>", add_override, 0, "Set a WGSL override, by its name or its @id"},
+    {"fno-bounds-checks", NULL, SETS(skips_bounds_checks), "Trust the indices in WGSL"},
     {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
 };
 

@@ -73,6 +73,6 @@ void request_resolve_profile(Request *request) {
     options->is_library = profile.is_library && !stated;
     if (options->is_library)
         options->entry = NULL;
-    else if (options->stage && !options->entry)
+    else if (options->stage && !options->entry && options->language != LANGUAGE_WGSL)
         options->entry = "main";
 }

@@ -148,9 +148,14 @@ static void choose_language(Request *request) {
     }
     const char *extension = strrchr(request->input_path, '.');
     if (extension && equal_ignoring_case(extension, ".wgsl"))
-        report_error(request->context, NO_LOCATION, "'%s' is WGSL, which is not supported yet", request->input_path);
+        options->language = LANGUAGE_WGSL;
     if (extension && equal_ignoring_case(extension, ".slang"))
         options->language = LANGUAGE_SLANG;
+    if (options->language != LANGUAGE_WGSL && (options->overrides.count || options->skips_bounds_checks))
+        report_error(request->context, NO_LOCATION, "'-override' and '-fno-bounds-checks' apply only to WGSL");
+    if (options->language == LANGUAGE_WGSL &&
+        (request->action == ACTION_PREPROCESS || request->action == ACTION_DUMP_SYNTAX))
+        report_error(request->context, NO_LOCATION, "'%s' does not apply to WGSL", request->action_flag);
 }
 
 /* Slang's literals are typed as in HLSL 202x, and its `half` has 16 bits. */

@@ -212,6 +212,8 @@ typedef enum IrBindingFlag {
     BINDING_IN_STRUCT = 1 << 9,      /* A member of a uniform struct. */
     BINDING_SNORM = 1 << 10,         /* This and the next say how its texels are stored. */
     BINDING_UNORM = 1 << 11,
+    BINDING_READ_ONLY = 1 << 12, /* This and the next limit the use of a writable texture. */
+    BINDING_WRITE_ONLY = 1 << 13,
     BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 

@@ -445,7 +445,9 @@ static void read_struct(Parser *parser) {
         IrField field = read_field(parser, read_string(parser));
         ARRAY_PUSH(parser->module->arena, fields, field);
     }
-    define(parser, &parser->structs, name, ir_type_struct(parser->module, name, fields.items, fields.count));
+    uint32_t size = accept_word(parser, "size") ? (uint32_t)read_integer(parser) : 0;
+    define(parser, &parser->structs, name,
+           ir_type_sized_struct(parser->module, name, fields.items, fields.count, size));
 }
 
 static void read_global(Parser *parser) {

@@ -22,10 +22,12 @@ const char *const ir_shape_words[] = {"1d", "2d", "3d", "cube", "buffer", "subpa
 const char *const ir_matrix_use_words[] = {"subgroup_left", "subgroup_right", "subgroup_result", NULL};
 const char *const ir_order_words[] = {"no_order", "row_major", "column_major", NULL};
 const char *const ir_resource_flag_words[] = {
-    "writable", "rasterizer_ordered", "arrayed", "multisampled", "comparison", "append", "consume", "snorm", "unorm",
-    NULL};
+    "writable", "rasterizer_ordered", "arrayed", "multisampled", "comparison", "append", "consume", "snorm",
+    "unorm",    "half_texels",        "regions", "std430",       NULL};
 const char *const ir_binding_flag_words[] = {
-    "loose_uniforms", "push_constant", "shader_record", "combined", "coherent", "uses_counter", NULL};
+    "loose_uniforms", "push_constant",  "shader_record", "combined",   "coherent",
+    "uses_counter",   "entry_uniforms", "task_payload",  "in_block",   "in_struct",
+    "snorm",          "unorm",          "read_only",     "write_only", NULL};
 
 /* Deeper regions are not indented further, so that the text stays linear in the module's size. */
 enum { DEEPEST_INDENT = 32 };
@@ -321,7 +323,7 @@ static void print_struct(Printer *printer, const IrType *type) {
         print_string(printer, type->fields[i].name);
         print_field_type(printer, &type->fields[i]);
     }
-    print(printer, "}\n");
+    text_format(printer->text, type->stated_size ? "} size %u\n" : "}\n", type->stated_size);
 }
 
 static void print_entry_point(Printer *printer, const IrEntryPoint *entry_point) {

@@ -71,7 +71,11 @@ const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t co
 }
 
 const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count) {
-    IrType type = {.kind = IR_TYPE_STRUCT, .count = count, .fields = fields, .name = name};
+    return ir_type_sized_struct(module, name, fields, count, 0);
+}
+
+const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count, uint32_t size) {
+    IrType type = {.kind = IR_TYPE_STRUCT, .count = count, .stated_size = size, .fields = fields, .name = name};
     for (uint32_t i = 0; i < count; i++) {
         type.leaf_count = saturate(type.leaf_count + count_leaves(fields[i].type));
         type.holds_resource |= fields[i].type->holds_resource;

@@ -63,7 +63,7 @@ typedef enum ResourceKind {
     RESOURCE_SAMPLED_TEXTURE, /* A texture with its sampler built in. */
     RESOURCE_SAMPLER,
     RESOURCE_CONSTANT_BUFFER,   /* The element is a struct. */
-    RESOURCE_TEXTURE_BUFFER,    /* HLSL's tbuffer. The element is a struct. */
+    RESOURCE_TEXTURE_BUFFER,    /* HLSL's tbuffer, or with RESOURCE_STD430 a storage buffer. The element is a struct. */
     RESOURCE_STRUCTURED_BUFFER, /* It holds a run-time array of the element. */
     RESOURCE_BYTE_BUFFER,
     RESOURCE_ACCELERATION_STRUCTURE,
@@ -83,7 +83,8 @@ typedef enum ResourceFlag {
     RESOURCE_SNORM = 1 << 7,
     RESOURCE_UNORM = 1 << 8,
     RESOURCE_HALF_TEXELS = 1 << 9, /* Declared with `half`, where that is a 32-bit float. */
-    RESOURCE_REGIONS = 1 << 10     /* The feedback is of the regions used, not of the least level. */
+    RESOURCE_REGIONS = 1 << 10,    /* The feedback is of the regions used, not of the least level. */
+    RESOURCE_STD430 = 1 << 11      /* Laid out so whatever the options say. Its struct may end in a run-time array. */
 } ResourceFlag;
 
 typedef struct IrResource {
@@ -102,6 +103,7 @@ struct IrType {
     uint32_t count;        /* Of components, rows, elements or fields. */
     uint32_t id;           /* Below IrModule.type_count, for side tables. */
     uint32_t leaf_count;   /* Of an array or a struct: the parts that are neither. It saturates. */
+    uint32_t stated_size;  /* Of a struct in a buffer, where the source fixes it. Otherwise 0. */
     const IrType *element; /* A component, row, element, pointee, or a resource's element. */
     const IrField *fields;
     Name *name; /* Of a struct. */
@@ -122,6 +124,7 @@ const IrType *ir_type_matrix(IrModule *module, ScalarKind scalar, uint32_t rows,
 const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count);
 /* Keeps `fields`, which must last as long as the module. */
 const IrType *ir_type_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count);
+const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *fields, uint32_t count, uint32_t size);
 const IrType *ir_type_pointer(IrModule *module, const IrType *pointee);
 const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element);
 const IrType *ir_type_ray_query(IrModule *module);

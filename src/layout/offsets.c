@@ -121,7 +121,7 @@ static Layout lay_out_struct(Layouts *layouts, const IrType *type, LayoutRule ru
             alignment = member->alignment;
     }
     uint32_t size = checked_size(layouts, rule_traits[rule].lends_padding ? end : round_up(end, alignment));
-    return (Layout){.size = size, .alignment = alignment, .members = members};
+    return (Layout){.size = type->stated_size ? type->stated_size : size, .alignment = alignment, .members = members};
 }
 
 /* Loose uniforms with a register come first, wherever they are declared. */
@@ -199,6 +199,8 @@ const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferL
     IrModule *module = layouts->module;
     const IrType *handle = ir_type_without_arrays(buffer->field.type);
     uint32_t flags = buffer->binding.flags;
+    if (handle->resource.flags & RESOURCE_STD430)
+        return layout_of(layouts, handle->element, ORDER_NONE, RULE_STD430);
     switch (handle->resource.kind) {
     case RESOURCE_BYTE_BUFFER:
         return layout_of(layouts, ir_type_array(module, ir_type_scalar(module, SCALAR_U32), 0), ORDER_NONE, RULE_C);

@@ -30,9 +30,9 @@ static void add_digit(Decimal *decimal, char digit) {
         decimal->digits[DECIDING_DIGITS - 1] = '1';
 }
 
-static long read_exponent(const char **cursor) {
+static long read_exponent(const char **cursor, char letter) {
     const char *at = *cursor;
-    if (to_lower(*at++) != 'e')
+    if (to_lower(*at++) != letter)
         return 0;
     bool is_negative = *at == '-';
     at += is_negative || *at == '+';
@@ -66,9 +66,28 @@ double float_read(const char **cursor) {
     if (*at == '.')
         for (at++; is_digit(*at); at++, decimal.exponent--)
             add_digit(&decimal, *at);
-    decimal.exponent += read_exponent(&at);
+    decimal.exponent += read_exponent(&at, 'e');
     *cursor = at;
     return to_double(&decimal);
+}
+
+double float_read_hexadecimal(const char **cursor) {
+    uint64_t significand = 0;
+    long exponent = 0;
+    for (bool is_fraction = false;; ++*cursor) {
+        unsigned digit = hex_digit_value(**cursor);
+        if (**cursor == '.' && !is_fraction) {
+            is_fraction = true;
+        } else if (digit == 16) {
+            break;
+        } else {
+            bool is_full = significand >> 60;
+            significand = is_full ? significand | (digit != 0) : significand << 4 | digit;
+            exponent += 4 * (is_full - is_fraction);
+        }
+    }
+    exponent += read_exponent(cursor, 'p');
+    return scalbln((double)significand, exponent);
 }
 
 /* Writes the first `count` digits of the magnitude, and returns the power of ten of the first. */
@@ -80,7 +99,7 @@ static int leading_digits(double magnitude, int count, char *digits) {
         if (is_digit(*at))
             *digits++ = *at;
     *digits = '\0';
-    return (int)read_exponent(&at);
+    return (int)read_exponent(&at, 'e');
 }
 
 void float_append(Text *text, ScalarKind kind, Number value) {

@@ -8,6 +8,9 @@
 /* Reads `digits[.digits][e[+-]digits]`, correctly rounded, and moves the cursor past it. */
 double float_read(const char **cursor);
 
+/* The same for `digits[.digits][p[+-]digits]`, whose exponent is decimal and of two. */
+double float_read_hexadecimal(const char **cursor);
+
 /* Appends the shortest decimal that reads back as the same finite value. It has a point or an exponent. */
 void float_append(Text *text, ScalarKind kind, Number value);
 

@@ -241,3 +241,15 @@ bool number_apply(NumberOperation operation, ScalarKind kind, Number left, Numbe
     *result = number_from_bits(kind, *result);
     return true;
 }
+
+bool number_overflows(NumberOperation operation, Number left, Number right) {
+    switch (operation) {
+    case NUMBER_ADD: return (~(left ^ right) & (left ^ (left + right))) >> 63;
+    case NUMBER_SUBTRACT: return ((left ^ right) & (left ^ (left - right))) >> 63;
+    case NUMBER_MULTIPLY:
+        if (right == UINT64_MAX)
+            return left == UINT64_C(1) << 63;
+        return right && divide(SCALAR_I64, left * right, right) != left;
+    default: return false;
+    }
+}

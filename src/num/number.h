@@ -29,6 +29,9 @@ typedef enum NumberOperation {
  * by zero, a shift past the width) or the operation does not apply to the kind. */
 bool number_apply(NumberOperation operation, ScalarKind kind, Number left, Number right, Number *result);
 
+/* Whether the sum, difference or product of two i64s is no i64. */
+bool number_overflows(NumberOperation operation, Number left, Number right);
+
 /* The kind's value that has these low bits. */
 Number number_from_bits(ScalarKind kind, uint64_t bits);
 

@@ -16,6 +16,20 @@ static inline bool target_reads_vulkan_attributes(Target target) {
     return target == TARGET_SPIRV || target == TARGET_HLSL;
 }
 
+/* Whether a buffer of any type can be given offsets and strides. */
+static inline bool target_states_layout(Target target) {
+    return target == TARGET_SPIRV;
+}
+
+/* Whether the application can set constants after the compile. */
+static inline bool target_has_specialization(Target target) {
+    return target == TARGET_SPIRV;
+}
+
+static inline bool target_is_direct3d(Target target) {
+    return target == TARGET_DXIL || target == TARGET_HLSL;
+}
+
 typedef enum Language { LANGUAGE_HLSL, LANGUAGE_SLANG, LANGUAGE_WGSL } Language;
 
 typedef enum HlslVersion {
@@ -124,6 +138,9 @@ typedef struct Options {
 
     StringList defines; /* NAME or NAME=VALUE. */
     StringList include_folders;
+
+    StringList overrides; /* Of WGSL: NAME=VALUE or ID=VALUE. */
+    bool skips_bounds_checks;
 
     HlslVersion hlsl_version;
     bool has_16_bit_types;

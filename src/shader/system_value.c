@@ -15,6 +15,10 @@ const char *system_value_name(SystemValue value) {
     return rows[value].identifier;
 }
 
+const char *system_value_semantic(SystemValue value) {
+    return rows[value].semantic;
+}
+
 const char *system_value_vulkan_name(SystemValue value) {
     return rows[value].vulkan_name;
 }

@@ -41,6 +41,7 @@ static const BuiltIn built_ins[SYSTEM_COUNT] = {
     [SYSTEM_LANE_COUNT] = {SpvBuiltInSubgroupSize, .capability = SpvCapabilityGroupNonUniform},
     [SYSTEM_WAVE_INDEX] = {SpvBuiltInSubgroupId, .capability = SpvCapabilityGroupNonUniform},
     [SYSTEM_WAVE_COUNT] = {SpvBuiltInNumSubgroups, .capability = SpvCapabilityGroupNonUniform},
+    [SYSTEM_GROUP_COUNT] = {.number = SpvBuiltInNumWorkgroups},
     [SYSTEM_LAUNCH_INDEX] = {.number = SpvBuiltInLaunchIdKHR},
     [SYSTEM_LAUNCH_SIZE] = {.number = SpvBuiltInLaunchSizeKHR},
     [SYSTEM_HIT_KIND] = {.number = SpvBuiltInHitKindKHR},

@@ -263,7 +263,8 @@ static Id emit_buffer_length(Emitter *emitter, const IrValue *instruction) {
     chain.handle = handle;
     const Layout *layout = layout_of_buffer(&emitter->layouts, buffer, emitter->options->vulkan.layout);
     Id block = finish_chain(emitter, chain, first, block_type_id(emitter, buffer, layout, chain.storage));
-    Id type = type_id(emitter, instruction->type), count = COMPUTE(emitter, SpvOpArrayLength, type, block, 0);
+    Id type = type_id(emitter, instruction->type),
+       count = COMPUTE(emitter, SpvOpArrayLength, type, block, layout->members ? layout->type->count - 1 : 0);
     if (handle->type->resource.kind != RESOURCE_BYTE_BUFFER)
         return count;
     return COMPUTE(emitter, SpvOpIMul, type, count, u32_id(emitter, layout->stride));

@@ -3,8 +3,10 @@
 
 /* Demoting is what HLSL means, but before Vulkan 1.3 it needs an extension that DXC uses only on request. A loop's
  * continue construct may not end the invocation. */
+/* In WGSL an invocation goes on as a helper, so that derivatives after a discard are defined. */
 static void emit_discard(Emitter *emitter) {
     if (emitter->version < SPIRV_VERSION(1, 6) && !emitter->continuing_depth &&
+        emitter->options->language != LANGUAGE_WGSL &&
         !is_extension_named(emitter->options, "SPV_EXT_demote_to_helper_invocation")) {
         end_block(emitter, SpvOpKill, NULL, 0);
         return;

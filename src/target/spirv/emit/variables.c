@@ -88,6 +88,8 @@ static void describe_resource(Emitter *emitter, const IrGlobal *global, Id id) {
     if ((binding->flags & BINDING_COHERENT || handle->resource.flags & RESOURCE_RASTERIZER_ORDERED) &&
         !uses_vulkan_memory_model(emitter))
         DECORATE(emitter, id, SpvDecorationCoherent);
+    if (binding->flags & (BINDING_READ_ONLY | BINDING_WRITE_ONLY))
+        DECORATE(emitter, id, binding->flags & BINDING_READ_ONLY ? SpvDecorationNonWritable : SpvDecorationNonReadable);
     if (emitter->options->vulkan.adds_reflection)
         add_reflection(emitter, global, id);
 }
