@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
-DXC, SLANGC or GLSLANG. Every compiler makes optimized SPIR-V, and none validates it."""
+DXC, SLANGC or GLSLANG. Every compiler makes optimized SPIR-V, and none validates it. Then Refract and slangc make
+CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use."""
 
 import argparse
 import os
@@ -22,6 +23,8 @@ SHADERS = {
     "pbr.hlsl": {"profile": "ps_6_0", "stage": "frag"},
     "denoise.hlsl": {"profile": "cs_6_0", "stage": "comp"},
 }
+KERNELS = {name: {"profile": "cs_6_0"} for name in ("reduce.hlsl", "matrix_product.hlsl", "n_body.hlsl")}
+CUDA_FLAGS = "-profile {profile} -entry main {source} -o {output}"
 DXC_FLAGS = "-spirv -fspv-target-env=vulkan1.2 -T {profile} {source} -Fo {output}"
 PEERS = {
     "dxc": f"{DXC_FLAGS} -Vd",
@@ -37,7 +40,7 @@ class Program:
     flags: str
 
     def command_for(self, shader: str, output: Path) -> list[str]:
-        fields = {**SHADERS[shader], "source": HERE / "shaders" / shader, "output": output}
+        fields = {**(SHADERS | KERNELS)[shader], "source": HERE / "shaders" / shader, "output": output}
         return [*self.command, *(flag.format(**fields) for flag in self.flags.split())]
 
 
@@ -73,11 +76,11 @@ def best_cost(build: Path, command: list[str]) -> Cost:
     return min(measure(build, command, runs) for _ in range(ROUNDS))
 
 
-def compare(build: Path, programs: list[Program], shader: str, scratch: Path) -> None:
-    print(f"\n{shader:16}{'CPU ms':>10}{'ratio':>8}{'peak MiB':>11}{'ratio':>8}{'bytes':>9}")
+def compare(build: Path, programs: list[Program], shader: str, scratch: Path, suffix: str = "spv") -> None:
+    print(f"\n{shader.removesuffix('.hlsl'):16}{'CPU ms':>10}{'ratio':>8}{'peak MiB':>11}{'ratio':>8}{'bytes':>9}")
     ours = None
     for program in programs:
-        output = scratch / f"{program.name}-{shader}.spv"
+        output = scratch / f"{program.name}-{shader}.{suffix}"
         try:
             cost = best_cost(build, program.command_for(shader, output))
         except subprocess.CalledProcessError as error:
@@ -93,6 +96,22 @@ def compare(build: Path, programs: list[Program], shader: str, scratch: Path) ->
         )
 
 
+def compare_cuda(build: Path, programs: list[Program], scratch: Path) -> None:
+    library = os.environ.get("NVRTC_LIBRARY")
+    for target in ["cuda", "ptx"] if library else ["cuda"]:
+        print(f"\n-target {target}")
+        flags = ["-target", target, *(["-nvrtc-path", library] if library else [])]
+        compilers = [
+            Program(program.name, [*program.command, *flags], CUDA_FLAGS)
+            for program in programs
+            if program.name in ("refract", "slangc")
+        ]
+        for kernel in KERNELS:
+            compare(build, compilers, kernel, scratch, target)
+    if not library:
+        print("\nPTX was not timed: NVRTC_LIBRARY is not set")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-b", "--build", type=Path, default=HERE.parent / "build-bench", help="a release build")
@@ -101,6 +120,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
         for shader in SHADERS:
             compare(build, programs, shader, Path(scratch))
+        compare_cuda(build, programs, Path(scratch))
 
 
 if __name__ == "__main__":
