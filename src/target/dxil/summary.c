@@ -86,7 +86,7 @@ uint32_t dxil_stream_mask(const DxilEntryPoint *entry_point) {
     uint32_t mask = 0;
     ARRAY_EACH (i, entry_point->source->stage_globals)
         if (entry_point->source->stage_globals.items[i]->role == ROLE_STREAM)
-            mask |= 1u << entry_point->source->stage_globals.items[i]->index;
+            mask = mask << 1 | 1;
     return mask;
 }
 
@@ -128,6 +128,15 @@ static void note_resource(DxilSummary *summary, IrGlobal *global) {
     map_put(arena, &summary->by_global, global->id, arena_copy(arena, &resource, sizeof resource));
 }
 
+static void note_counter(Context *context, DxilResource *resource, const IrValue *instruction) {
+    bool counts_up = instruction->operands[1]->number == 1;
+    if (resource->has_counter && resource->counts_up != counts_up)
+        report_error(context, instruction->location, "the counter of '%s' cannot be both incremented and decremented",
+                     resource->global->field.name->text);
+    resource->has_counter = true;
+    resource->counts_up = counts_up;
+}
+
 static void survey_instruction(void *state, IrValue *instruction) {
     Survey *survey = state;
     IrValue **operands = instruction->operands;
@@ -140,7 +149,7 @@ static void survey_instruction(void *state, IrValue *instruction) {
     case IR_STORE: dxil_note_stage_access(survey->summary, operands[0]); break;
     case IR_COUNTER_ADD:
         if ((resource = resource_behind(survey->summary, operands[0])))
-            resource->has_counter = true;
+            note_counter(survey->summary->module->context, resource, instruction);
         break;
     case IR_ATOMIC:
     case IR_COMPARE_EXCHANGE:
@@ -213,6 +222,7 @@ bool dxil_summarize(DxilSummary *summary) {
         if (module->functions.items[i]->is_exported)
             ir_walk(&module->functions.items[i]->body, survey_instruction, &survey);
     list_resources(summary);
+    dxil_check_limits(summary);
     if (!summary->options->is_library && summary->entry_points.count)
         dxil_find_dependencies(summary, &summary->entry_points.items[0]);
     return !module->context->error_count;

@@ -149,6 +149,7 @@ typedef struct DxilResource {
     uint32_t space, first; /* A library leaves what the source does not state at UINT32_MAX, for the linker. */
     uint32_t count;        /* Or DXIL_UNBOUNDED. */
     bool has_counter;      /* A COUNTER_ADD reaches it. */
+    bool counts_up;
     bool has_64_bit_atomics;
 } DxilResource;
 

@@ -220,6 +220,8 @@ static void read_parameter(const Chooser *chooser, Symbol *parameter) {
     if (is_uniform(chooser, parameter)) {
         add_uniform(chooser, parameter);
     } else if (stage == STAGE_GEOMETRY && type_is_object(type, BUILTIN_STREAM)) {
+        if (attributes->output_primitive && attributes->output_primitive != type->object->primitive)
+            report_error(chooser->context, parameter->location, "a shader's output streams must all be of one kind");
         attributes->output_primitive = type->object->primitive;
     } else if (stage >= STAGE_GEOMETRY && stage <= STAGE_DOMAIN && type_is_patch(type)) {
         read_patch(chooser, parameter);
@@ -259,6 +261,8 @@ static void add_entry_point(Chooser *chooser, Symbol *function, Stage stage) {
         read_parameter(chooser, function->function->parameters.items[i]);
     for (uint32_t i = 0; entry->patch_function && i < entry->patch_function->function->parameters.count; i++)
         read_parameter(chooser, entry->patch_function->function->parameters.items[i]);
+    if (stage == STAGE_HULL && !entry->attributes.input_control_points)
+        entry->attributes.input_control_points = 1;
     if (stage_is_ray_tracing(stage))
         check_ray_signature(chooser);
     if ((stage >= STAGE_COMPUTE || stage == STAGE_GEOMETRY) && function->type->kind != TYPE_VOID)

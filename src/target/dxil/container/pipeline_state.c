@@ -17,14 +17,6 @@ static bool has_element(DxilSignature signature, DxilSemantic first, DxilSemanti
     return false;
 }
 
-static bool runs_for_each_sample(DxilSignature inputs) {
-    ARRAY_EACH (i, inputs)
-        if (inputs.items[i]->interpolation >= DXIL_INTERPOLATION_SAMPLE ||
-            inputs.items[i]->semantic == DXIL_SEMANTIC_SAMPLE_INDEX)
-            return true;
-    return false;
-}
-
 /* Four words, whose meaning depends on the stage. */
 static void write_stage_facts(const DxilSummary *summary, const DxilEntryPoint *entry_point, Text *out) {
     const StageAttributes *attributes = &entry_point->source->attributes;
@@ -44,7 +36,7 @@ static void write_stage_facts(const DxilSummary *summary, const DxilEntryPoint *
     case STAGE_PIXEL:
         PUT_WORDS(out,
                   word_of_bytes(has_element(outputs, DXIL_SEMANTIC_DEPTH, DXIL_SEMANTIC_DEPTH_GREATER_EQUAL),
-                                runs_for_each_sample(entry_point->signatures[DXIL_INPUTS]), 0, 0),
+                                dxil_runs_for_each_sample(entry_point->signatures[DXIL_INPUTS]), 0, 0),
                   0, 0, 0);
         break;
     case STAGE_MESH:

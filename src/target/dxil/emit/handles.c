@@ -98,6 +98,10 @@ static LlvmValue *library_handle(DxEmitter *emitter, const DxilResource *resourc
                                  bool is_non_uniform) {
     LlvmValue *pointer = library_variable(emitter, resource);
     if (llvm_pointee(pointer)->kind == LLVM_ARRAY) {
+        /* The validator takes any constant index to be past the end of an unbounded array. */
+        if (resource->count == DXIL_UNBOUNDED && index->op == LLVM_NUMBER)
+            index = llvm_share(&emitter->code, LLVM_BINARY, LLVM_ADD, index->type,
+                               LLVM_LIST(LlvmValue, index, dx_i32(emitter, 0)));
         LlvmValue *operands[] = {pointer, dx_i32(emitter, 0), index};
         pointer = llvm_element_pointer(&emitter->code, operands, COUNT_OF(operands));
         if (is_non_uniform) {

@@ -165,14 +165,14 @@ static IrValue *read(Lowering *lowering, Place place) {
     return ir_construct(lowering->builder, place.type, members);
 }
 
-/* What is undefined is stored too: the validator wants every component of some outputs written. */
 static void write(Lowering *lowering, Place place, IrValue *value) {
-    if (place.type->kind == IR_TYPE_SCALAR)
-        write_scalar(lowering, place,
-                     value->op == IR_UNDEFINED ? ir_zero(lowering->builder->module, place.type) : value);
-    else
+    if (place.type->kind != IR_TYPE_SCALAR)
         for (uint32_t i = 0; i < place.type->count; i++)
             write(lowering, enter(lowering, place, number(lowering, i)), ir_extract(lowering->builder, value, i));
+    else if (value->op != IR_UNDEFINED)
+        write_scalar(lowering, place, value);
+    else if (dxil_must_be_written(lowering->bridges[place.member].element))
+        write_scalar(lowering, place, ir_zero(lowering->builder->module, place.type));
 }
 
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {

@@ -161,6 +161,8 @@ static const char *complaint_about(const Maker *maker, const DxilElement *elemen
     bool is_interpolated = element->interpolation > DXIL_INTERPOLATION_CONSTANT;
     if (!follows_rule(element, system_values[system].rule))
         return format_string(arena, "must be %s", rule_names[system_values[system].rule]);
+    if (element->stream >= DXIL_STREAM_COUNT)
+        return "is in a fifth output stream, and there can be only four";
     if (element->columns > DXIL_COLUMNS)
         return "has more than four components";
     if (strlen(element->name) > LONGEST_NAME)
@@ -188,7 +190,9 @@ static void check_model(const Maker *maker, const SignatureElement *member, Syst
 }
 
 static void check_intrinsic(const Maker *maker, const SignatureElement *member, SystemValue system) {
-    uint32_t width = dxil_intrinsic_width(system);
+    bool is_square =
+        system == SYSTEM_DOMAIN_LOCATION && maker->entry_point->source->attributes.domain != DOMAIN_TRIANGLE;
+    uint32_t width = is_square ? 2 : dxil_intrinsic_width(system);
     if (member->type->kind == IR_TYPE_MATRIX || signature_scalar_count(member->type) > width)
         report_error(maker->context, member->location, "'%s' has only %u component%s", member->semantic->text, width,
                      width == 1 ? "" : "s");
@@ -366,4 +370,12 @@ DxilBridge *dxil_make_elements(DxilSummary *summary, DxilEntryPoint *entry_point
         check_conflicts(context, entry_point->signatures[kind]);
     check_stage(&maker);
     return maker.bridges;
+}
+
+bool dxil_runs_for_each_sample(DxilSignature inputs) {
+    ARRAY_EACH (i, inputs)
+        if (inputs.items[i]->interpolation >= DXIL_INTERPOLATION_SAMPLE ||
+            inputs.items[i]->semantic == DXIL_SEMANTIC_SAMPLE_INDEX)
+            return true;
+    return false;
 }

@@ -102,9 +102,7 @@ static bool find_place(Grid grid, Item *item, uint32_t first_row) {
     return false;
 }
 
-static bool place(Grid grid, Item *item, uint32_t first_row) {
-    if (!find_place(grid, item, first_row))
-        return false;
+static void occupy(Grid grid, const Item *item) {
     for (uint32_t i = 0; i < item->rows; i++) {
         Row *row = &grid.rows[(uint32_t)item->row + i];
         memset(row->ranks + item->column, rank_of(item->kind), item->columns);
@@ -112,7 +110,13 @@ static bool place(Grid grid, Item *item, uint32_t first_row) {
         row->continuation |= continuation_of(item, i);
         row->forbids_new_continuation |= fixes_continuation(item->kind);
     }
-    return true;
+}
+
+static bool place(Grid grid, Item *item, uint32_t first_row) {
+    bool fits = find_place(grid, item, first_row);
+    if (fits)
+        occupy(grid, item);
+    return fits;
 }
 
 /* Clip and cull distances may use only two rows, so they are packed apart, into whole rows that are reserved for them.
@@ -258,6 +262,21 @@ static void pack_stream(Context *context, DxilSignature signature, uint32_t stre
 void dxil_pack_signature(Context *context, DxilSignature signature, Stage stage, const Options *options) {
     for (uint32_t stream = 0; stream < (stage == STAGE_GEOMETRY ? DXIL_STREAM_COUNT : 1); stream++)
         pack_stream(context, signature, stream, stage, options);
+}
+
+bool dxil_has_room_for_view(DxilSignature inputs, const Options *options) {
+    Row rows[DXIL_MOST_ROWS] = {0};
+    Grid grid = {rows, DXIL_MOST_ROWS};
+    ARRAY_EACH (i, inputs) {
+        Item item = item_of(inputs.items[i], kind_of(inputs.items[i], STAGE_PIXEL), options);
+        item.row = inputs.items[i]->start_row;
+        item.column = inputs.items[i]->start_column;
+        if (item.row != DXIL_NOT_PACKED)
+            occupy(grid, &item);
+    }
+    DxilElement view = {.interpolation = DXIL_INTERPOLATION_CONSTANT, .rows = 1, .columns = 1};
+    Item item = item_of(&view, KIND_GENERATED, options);
+    return find_place(grid, &item, 0);
 }
 
 uint32_t dxil_rows_used(DxilSignature signature, uint32_t stream) {
