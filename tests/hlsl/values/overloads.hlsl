@@ -12,6 +12,8 @@ int cut(int3) { return 2; }
 int precision(half) { return 1; }
 int precision(float) { return 2; }
 int precision(min16float) { return 3; }
+int widen(half) { return 1; }
+int widen(double) { return 2; }
 int defaults(int a, int b = 20, int c = 300);
 int defaults(int a, int b, int c) { return a + b + c; }
 
@@ -30,4 +32,5 @@ void main(int id : SV_GroupIndex) {
     result[5] = precision((min16float)real); // expect: 3
     result[6] = defaults(1, 2);              // expect: 303
     result[7] = max(light, heavy);           // expect: 102
+    result[8] = widen(real);                 // expect: 2
 }

@@ -20,6 +20,10 @@ Component common_component(Component left, Component right) {
         return left;
     if (component_is_literal(left) && component_is_literal(right))
         return COMPONENT_LITERAL_FLOAT;
+    /* `half` without 16-bit types stays itself only beside what has no width. */
+    if ((left == COMPONENT_HALF && component_info[right].rank) ||
+        (right == COMPONENT_HALF && component_info[left].rank))
+        return left == COMPONENT_DOUBLE || right == COMPONENT_DOUBLE ? COMPONENT_DOUBLE : COMPONENT_FLOAT;
     if (component_is_float(left) && component_is_float(right))
         return component_info[left].rank > component_info[right].rank ? left : right;
     if (component_is_float(left) || component_is_float(right))
@@ -100,7 +104,6 @@ bool can_convert(const Checker *checker, const Type *from, const Type *to, bool 
 typedef enum Flaw {
     FLAW_LITERAL,
     FLAW_SPREAD,
-    FLAW_NARROWING_PROMOTION,
     FLAW_PROMOTION,
     FLAW_NARROWING_SIGN,
     FLAW_SIGN,
@@ -113,17 +116,20 @@ static Score flaw(Flaw kind) {
     return UINT64_C(1) << (7 * kind);
 }
 
-/* For a step between one side's component and the common one. Returns the narrowing flaw; widening is the next. */
+/* For the step between one side's component and the common one. Each narrowing flaw is listed before its widening one.
+ */
 static Score score_step(Component from, Component to, bool is_widening) {
     bool is_same_class =
         component_is_float(from) == component_is_float(to) && from != COMPONENT_BOOL && to != COMPONENT_BOOL;
-    bool is_minimum = component_info[to].rank < 16;
-    if (from == to || (is_same_class && component_is_literal(from) && !is_minimum))
+    uint32_t from_rank = component_info[from].rank, to_rank = component_info[to].rank;
+    if (from == to || (is_same_class && component_is_literal(from) && to_rank >= 16))
         return 0;
-    if (is_same_class && !component_is_literal(from) && component_info[from].rank < component_info[to].rank)
-        return flaw(FLAW_NARROWING_PROMOTION + is_widening);
-    bool differs_in_sign = is_same_class && component_info[from].rank == component_info[to].rank;
-    return flaw((differs_in_sign ? FLAW_NARROWING_SIGN : FLAW_NARROWING_CAST) + is_widening);
+    /* A minimum precision promotes only within its own signedness, and has no twin of the other. */
+    bool is_kin =
+        is_same_class && !component_is_literal(from) && (from_rank >= 16 || is_unsigned(from) == is_unsigned(to));
+    if (is_kin && is_widening && from_rank < to_rank)
+        return flaw(FLAW_PROMOTION);
+    return flaw((is_kin && from_rank == to_rank ? FLAW_NARROWING_SIGN : FLAW_NARROWING_CAST) + is_widening);
 }
 
 Score score_conversion(const Checker *checker, const Type *from, const Type *to) {

@@ -194,8 +194,8 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
     case SQUARE:
     case SINGLES:
     case REALS:
-        if (stays_literal)
-            return COMPONENT_LITERAL_FLOAT;
+        if (stays_literal && found == COMPONENT_LITERAL_FLOAT)
+            return found;
         return !scalar_is_float(scalar) || (natural == COMPONENT_DOUBLE && row->rule != REALS) ? COMPONENT_FLOAT
                                                                                                : natural;
     case DOUBLES_ONLY:
@@ -219,11 +219,23 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
                    : COMPONENT_COUNT;
     case PRODUCT:
     case NUMBERS:
-        return natural == COMPONENT_BOOL                                                  ? COMPONENT_INT
+        return natural == COMPONENT_BOOL                                                  ? COMPONENT_FLOAT
                : stays_literal && natural != COMPONENT_INT64 && natural != COMPONENT_UINT ? found
                                                                                           : natural;
     default: return stays_literal ? found : natural;
     }
+}
+
+/* Unlike an operator, an intrinsic spreads only a scalar, and cuts each dimension down on its own. */
+static const Type *agreed_shape(TypeTable *types, const Type *so_far, const Type *type) {
+    if (!so_far || so_far->kind == TYPE_SCALAR)
+        return type;
+    if (so_far->kind != type->kind || type->kind == TYPE_ENUM)
+        return common_shape(so_far, type);
+    uint32_t rows = so_far->rows < type->rows ? so_far->rows : type->rows;
+    uint32_t columns = so_far->columns < type->columns ? so_far->columns : type->columns;
+    return type->kind == TYPE_MATRIX ? type_matrix(types, type->component, rows, columns)
+                                     : type_vector(types, type->component, columns);
 }
 
 /* Finds the component and the shape that the inputs agree on. */
@@ -240,7 +252,7 @@ static bool find_generic_type(Matching *matching) {
         if (!type_is_arithmetic(type))
             return false;
         if (shares_shape && matching->row->rule != PRODUCT &&
-            !(matching->shape = matching->shape ? common_shape(matching->shape, type) : type))
+            !(matching->shape = agreed_shape(matching->checker->types, matching->shape, type)))
             return false;
         if (shares_component) {
             matching->component = widest ? common_component(matching->component, type->component) : type->component;
@@ -323,19 +335,10 @@ static void type_product(const Matching *matching, IntrinsicMatch *match) {
     Component component = matching->component;
     const Type *left = matching->arguments[0]->type, *right = matching->arguments[1]->type;
     bool is_left_matrix = left->kind == TYPE_MATRIX, is_right_matrix = right->kind == TYPE_MATRIX;
-    if ((!is_left_matrix && left->leaf_count == 1) || (!is_right_matrix && right->leaf_count == 1)) {
-        const Type *shape =
-            left->kind == TYPE_VECTOR && left->leaf_count == 1 && is_right_matrix && right->rows == 1
-                ? type_vector(types, component, right->columns)
-            : right->kind == TYPE_VECTOR && right->leaf_count == 1 && is_left_matrix && left->columns == 1
-                ? type_vector(types, component, left->rows)
-            : !is_left_matrix && left->leaf_count == 1 ? right
-                                                       : left;
-        match->result = type_with_component(types, shape, component);
-        match->types[0] =
-            type_with_component(types, left->leaf_count == 1 ? type_scalar(types, component) : left, component);
-        match->types[1] =
-            type_with_component(types, right->leaf_count == 1 ? type_scalar(types, component) : right, component);
+    if (left->kind == TYPE_SCALAR || right->kind == TYPE_SCALAR) {
+        match->types[0] = type_with_component(types, left, component);
+        match->types[1] = type_with_component(types, right, component);
+        match->result = match->types[left->kind == TYPE_SCALAR];
         return;
     }
     uint32_t right_rows = is_right_matrix ? right->rows : right->columns;

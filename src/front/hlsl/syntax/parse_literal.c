@@ -18,6 +18,15 @@ static bool is_float_text(const char *text, const char *end) {
     return text < end && (*text == '.' || to_lower(*text) == 'e');
 }
 
+static const struct {
+    const char *text;
+    Component component;
+    HlslVersion since;
+} float_suffixes[] = {
+    {"f16", COMPONENT_HALF, HLSL_202X}, {"f32", COMPONENT_FLOAT, HLSL_202X}, {"f64", COMPONENT_DOUBLE, HLSL_202X},
+    {"h", COMPONENT_HALF, HLSL_2016},   {"f", COMPONENT_FLOAT, HLSL_2016},   {"l", COMPONENT_DOUBLE, HLSL_2016},
+};
+
 static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
     double value = float_read(&text);
     const char *after_infinity = after_prefix(text, "#INF");
@@ -26,12 +35,16 @@ static const char *read_float(const Parser *parser, const char *text, Syntax *li
         text = after_infinity;
     }
     Component component = parser->options->hlsl_version >= HLSL_202X ? COMPONENT_FLOAT : COMPONENT_LITERAL_FLOAT;
-    switch (to_lower(*text++)) {
-    case 'f': component = COMPONENT_FLOAT; break;
-    case 'h': component = parser->options->has_16_bit_types ? COMPONENT_FLOAT16 : COMPONENT_HALF; break;
-    case 'l': component = COMPONENT_DOUBLE; break;
-    default: text--;
+    for (size_t i = 0; *text && i < COUNT_OF(float_suffixes); i++) {
+        const char *rest = after_prefix_ignoring_case(text, float_suffixes[i].text);
+        if (rest && parser->options->hlsl_version >= float_suffixes[i].since) {
+            component = float_suffixes[i].component;
+            text = rest;
+            break;
+        }
     }
+    if (component == COMPONENT_HALF && parser->options->has_16_bit_types)
+        component = COMPONENT_FLOAT16;
     literal->component = (uint8_t)component;
     literal->number = number_from_double(component_info[component].scalar, value);
     return text;
