@@ -18,7 +18,8 @@ static struct { uint32_t bias; RefractBuffer sum; } globals = {1000, {&total, 1}
 static struct { bool doubles; uint32_t scale; } parameters = {true, 3};
 
 static void *work(void *first) {
-    return dispatch_floor(&globals, &parameters, (uint32_t[]){*(uint32_t *)first, 0, 0}, (uint32_t[]){50, 1, 1}) ? first : NULL;
+    uint32_t first_group[3] = {*(uint32_t *)first, 0, 0}, group_count[3] = {50, 1, 1};
+    return dispatch_floor(&globals, &parameters, first_group, group_count) ? first : NULL;
 }
 
 int main(void) {

@@ -121,3 +121,4 @@ class Masks(CommandTest):
                 flags = ["-T", "cs_6_0", "-reflection-json", "masks.cu.json", "-o", "masks.cu"]
                 self.assert_exits(self.refract("-target", "cuda", "masks.hlsl", *flags), 0)
                 self.assert_exits(self.refract_run("--device", "cuda-host", "masks.yaml", "masks.cu"), 0)
+                self.assert_exits(self.refract_run("--device", "cpu", "masks.yaml", "masks.hlsl"), 0)

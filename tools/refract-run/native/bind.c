@@ -4,7 +4,7 @@
 #include "native/device.h"
 #include "native/texels.h"
 
-enum { ALIGNMENT = 32 };
+enum { ALIGNMENT = 256 };
 
 /* One element of a resource, as the device has it. */
 typedef struct Copy {
@@ -33,8 +33,9 @@ typedef struct Parameter {
     bool is_used;
 } Parameter;
 
+/* With room after it, as a GPU leaves, so that a small overrun by CUDA code harms nothing else. */
 static uint8_t *allocate(Arena *arena, size_t size) {
-    uint8_t *bytes = arena_allocate_zeroed(arena, size + ALIGNMENT);
+    uint8_t *bytes = arena_allocate_zeroed(arena, size + 2 * (size_t)ALIGNMENT);
     return bytes + (ALIGNMENT - (uintptr_t)bytes % ALIGNMENT) % ALIGNMENT;
 }
 

@@ -54,9 +54,10 @@ static const char *run_compiler(Arena *arena, const Build *build, const char *so
 }
 
 static void report_fault(int signal_number) {
-    static const char message[] = "refract-run: error: the shader faulted; it may have gone past the end of a buffer\n";
-    (void)signal_number;
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    const char *message = signal_number == SIGFPE
+                              ? "refract-run: error: the shader faulted in an integer division\n"
+                              : "refract-run: error: the shader faulted; it may have gone past the end of a buffer\n";
+    (void)!write(STDERR_FILENO, message, strlen(message));
     _exit(EXIT_TROUBLE);
 }
 
