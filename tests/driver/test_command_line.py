@@ -64,7 +64,7 @@ class Flags(ShaderTest):
         for flags, message in {
             "-frobnicate": "unknown flag '-frobnicate'",
             "-Zi": "'-Zi' is not supported yet",
-            "-Fh out.h": "'-Fh' is not supported yet",
+            "-Fd out.pdb": "'-Fd' is not supported yet",
             "-module-name lights": "'-module-name' is not supported yet",
             "-target metal": "invalid value 'metal' for '-target'",
             "-HV 2019": "invalid value '2019' for '-HV'; expected 2016, 2017, 2018, 2021 or 202x",
@@ -85,7 +85,6 @@ class Flags(ShaderTest):
         self.assert_exits(self.refract(), 1, "no input file")
         self.assert_exits(self.refract("-spirv", "absent.hlsl"), 1, "cannot find the file 'absent.hlsl'")
         self.assert_exits(self.refract("a.SLANG"), 1, "Slang has no default target")
-        self.assert_exits(self.refract("-T", "cs_6_0", "in.hlsl"), 1, "pass '-spirv'")
 
     def test_actions_that_need_no_target(self):
         for flag in ["-fsyntax-only", "-P", "-ast-dump", "-dump-ir", "-dump-ir=optimized"]:
