@@ -90,6 +90,9 @@ void finish_dxil_options(Request *request) {
         options->dxil = (DxilOptions){0};
         return;
     }
+    /* Later models are previews, which a released Direct3D does not load. */
+    if (!request->profile)
+        options->shader_model = SHADER_MODEL(6, 8);
     if (options->is_library && options->shader_model < SHADER_MODEL(6, 3) && request->action == ACTION_COMPILE)
         report_error(context, NO_LOCATION, "a DXIL library needs shader model 6.3 or later");
     if (request->validator_version)

@@ -49,6 +49,11 @@ class Container(ContainerTest):
             leftovers.add(((self.folder / "shader.dxil").stat().st_size - 20) % 64)
         self.assertLessEqual({0, 52, 56, 60}, leftovers)
 
+    def test_one_entry_point_unless_a_library(self):
+        source = '[shader("pixel")] void first() {}\n[shader("vertex")] void second() {}'
+        self.refuse("shader.hlsl:2:25: error: only a library can hold a second entry point", "sm_6_6", source)
+        self.assertEqual(container.words(self.compile("sm_6_6", source, "-E", "second")["DXIL"], 0, 1), [0x10066])
+
     def test_features(self):
         source = "RWStructuredBuffer<%s> b; [numthreads(1, 1, 1)] void main() { b[0] = WaveActiveSum(b[1]); }"
         waves = 0x4000
@@ -118,7 +123,8 @@ class Registers(ContainerTest):
         RWBuffer<float> result : register(space3);
         cbuffer Block { float scale; }
         float loose;
-        [numthreads(1, 1, 1)] void main() { result[0] = pair[1][0] + stated[0] + single[0] + rest[1][0] * scale * loose; }"""
+        [numthreads(1, 1, 1)]
+        void main() { result[0] = pair[1][0] + stated[0] + single[0] + rest[1][0] * scale * loose; }"""
 
     def bindings(self, source, *flags):
         return container.pipeline_state(self.compile("cs_6_0", source, *flags)["PSV0"]).bindings
@@ -188,11 +194,11 @@ class Signatures(ContainerTest):
         self.assertEqual(self.rows(parts["OSG1"]), ["M0 0.xy", "EXTRA0 0.z", "M1 1.xy", "M2 2.xy"])
 
     def test_random_signatures_do_not_overlap_and_keep_their_prefix(self):
+        scalars = ["float", "float", "centroid float", "int"]
         for seed in range(12):
             choose = random.Random(seed).choice
             members = [
-                f"{choose(['float', 'float', 'centroid float', 'int'])}{choose('11234')} m{n}{choose(['', '', '[2]'])} : A{2 * n};"
-                for n in range(16)
+                f"{choose(scalars)}{choose('11234')} m{n}{choose(['', '', '[2]'])} : A{2 * n};" for n in range(16)
             ]
             whole, tight = self.inputs("".join(members)), self.inputs("".join(members), "-pack-optimized")
             prefix = self.inputs("".join(members[: 4 + seed]), validates=False)
@@ -213,7 +219,9 @@ class Signatures(ContainerTest):
             Patch constants(OutputPatch<Point, 3> points) { return (Patch)points[1].place.y; }
             [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
             [patchconstantfunc("constants")]
-            Point main(InputPatch<Point, 4> points, uint id : SV_OutputControlPointID) { return (Point)points[id].place.zxy; }"""
+            Point main(InputPatch<Point, 4> points, uint id : SV_OutputControlPointID) {
+                return (Point)points[id].place.zxy;
+            }"""
         parts = self.compile("hs_6_0", source)
         self.assertEqual(
             self.rows(parts["PSG1"]),
@@ -305,7 +313,8 @@ class RootSignatures(ContainerTest):
         self.assertNotIn("RTS0", self.compile("cs_6_0", source, "-Qstrip_rootsignature"))
 
     def test_macro_goes_before_the_attribute(self):
-        source = f'#define LAYOUT "{self.TEXT[:20]}" REST\n#define REST "{self.TEXT[20:]}"\n[RootSignature("")] {EMPTY_KERNEL}'
+        source = f'#define LAYOUT "{self.TEXT[:20]}" REST\n#define REST "{self.TEXT[20:]}"\n'
+        source += f'[RootSignature("")] {EMPTY_KERNEL}'
         self.assert_holds(self.compile("cs_6_0", source, "-rootsig-define", "LAYOUT"), self.WORDS)
         self.refuse("the macro 'OTHER' is not defined", "cs_6_0", source, "-rootsig-define", "OTHER")
 

@@ -52,11 +52,12 @@ static void parse_register_offset(Parser *parser, Annotations *annotations) {
 
 static void merge_register(Parser *parser, Annotations *annotations, Annotations stated) {
     size_t class = register_class_index(stated.register_class);
-    int32_t *index = class < COUNT_OF(stated.class_indices) ? &annotations->class_indices[class] : NULL;
-    if (index && *index != IR_UNSTATED && *index != stated.register_index && !stated.register_has_profile)
-        report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
-    if (index)
+    if (class < COUNT_OF(stated.class_indices)) {
+        int32_t *index = &annotations->class_indices[class];
+        if (*index != IR_UNSTATED && *index != stated.register_index && !stated.register_has_profile)
+            report_error(parser->context, stated.register_location, "this register conflicts with the one before it");
         *index = stated.register_index;
+    }
     annotations->register_space = stated.register_space;
     annotations->register_has_profile = stated.register_has_profile;
     if (!annotations->register_class || annotations->register_class == stated.register_class) {

@@ -175,6 +175,17 @@ static void check_written(const Checker *checker, DxilSignature outputs) {
     }
 }
 
+static void check_place_in_container(const Checker *checker, Stage stage, bool is_first) {
+    bool is_library = checker->options->is_library;
+    refuse_unless(checker, is_library || is_first,
+                  "only a library can hold a second entry point; choose one with -E, or give a lib profile");
+    refuse_unless(checker, is_library || !stage_is_ray_tracing(stage), "a ray tracing shader needs a lib profile");
+    /* Its RDAT has tables for them whose form is not settled. */
+    refuse_unless(checker,
+                  !is_library || stage_is_ray_tracing(stage) || checker->options->shader_model < SHADER_MODEL(6, 10),
+                  "this stage is not supported yet in a library for shader model 6.10");
+}
+
 static void check_entry_point(Checker *checker) {
     const IrEntryPoint *source = checker->entry_point->source;
     const uint32_t *wave = checker->attributes->wave_size;
@@ -233,6 +244,7 @@ void dxil_check_limits(const DxilSummary *summary) {
                        &source->attributes,
                        source->function->location,
                        0};
+        check_place_in_container(&own, source->stage, i == 0);
         check_entry_point(&own);
         may_be_in_pixel_shader |= source->stage == STAGE_PIXEL;
     }
