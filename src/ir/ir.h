@@ -273,6 +273,13 @@ typedef enum SubobjectKind {
     SUBOBJECT_KIND_COUNT
 } SubobjectKind;
 
+typedef struct IrSubobjectInfo {
+    const char *type_name; /* In HLSL. */
+    const char *members;   /* An i for each number, or an s for each string. */
+} IrSubobjectInfo;
+
+extern const IrSubobjectInfo ir_subobject_info[SUBOBJECT_KIND_COUNT];
+
 /* A piece of a Direct3D ray tracing pipeline's description. */
 typedef struct IrSubobject {
     SubobjectKind kind;

@@ -17,6 +17,18 @@ const IrOpInfo ir_op_info[IR_OP_COUNT] = {
 #undef OP
 };
 
+const IrSubobjectInfo ir_subobject_info[SUBOBJECT_KIND_COUNT] = {
+    [SUBOBJECT_STATE_CONFIGURATION] = {"StateObjectConfig", "i"},
+    [SUBOBJECT_GLOBAL_ROOT_SIGNATURE] = {"GlobalRootSignature", "s"},
+    [SUBOBJECT_LOCAL_ROOT_SIGNATURE] = {"LocalRootSignature", "s"},
+    [SUBOBJECT_ASSOCIATION] = {"SubobjectToExportsAssociation", "ss"},
+    [SUBOBJECT_SHADER_CONFIGURATION] = {"RaytracingShaderConfig", "ii"},
+    [SUBOBJECT_PIPELINE_CONFIGURATION] = {"RaytracingPipelineConfig", "i"},
+    [SUBOBJECT_PIPELINE_CONFIGURATION_WITH_FLAGS] = {"RaytracingPipelineConfig1", "ii"},
+    [SUBOBJECT_TRIANGLE_HIT_GROUP] = {"TriangleHitGroup", "ss"},
+    [SUBOBJECT_PROCEDURAL_HIT_GROUP] = {"ProceduralPrimitiveHitGroup", "sss"},
+};
+
 IrModule *ir_module_create(Context *context) {
     IrModule *module = NEW(&context->arena, IrModule);
     module->context = context;

@@ -121,6 +121,7 @@ Form hlsl_form(Printer *printer, const IrValue *value) {
     case IR_PRECISE:
     case IR_BUFFER_POINTER: return postfix_form("$0");
     case IR_TEXEL_POINTER: return postfix_form("$0[$1]");
+    case IR_SAMPLE_STORE: return (Form){"$0.sample[$3][$1] = $2", PRECEDENCE_ANY, false};
     case IR_TEXTURE_STORE: return (Form){"$0[$1] = $2", PRECEDENCE_ANY, false};
     default: break;
     }

@@ -163,6 +163,21 @@ static void print_variable(Printer *printer, const IrGlobal *global) {
                  is_implied ? "" : hlsl_initializer(printer, initializer));
 }
 
+static void print_subobject(Printer *printer, const IrSubobject *subobject) {
+    const IrSubobjectInfo *info = &ir_subobject_info[subobject->kind];
+    Text values = {.arena = printer->arena};
+    for (size_t i = 0; info->members[i]; i++) {
+        const char *string = subobject->strings[i].text ? subobject->strings[i].text : "";
+        text_append(&values, i ? ", " : "");
+        if (info->members[i] == 'i')
+            text_format(&values, "%u", subobject->numbers[i]);
+        else
+            text_append(&values, printer_quote(printer, string, strlen(string)));
+    }
+    printer_line(printer, NO_LOCATION, "%s %s = {%s};", info->type_name,
+                 printer_unique_name(printer, subobject->name->text), text_string(&values));
+}
+
 void hlsl_print_globals(Printer *printer) {
     IrGlobalList globals = printer->module->globals;
     Slot *slots = NEW_ARRAY(printer->arena, Slot, globals.count);
@@ -178,6 +193,8 @@ void hlsl_print_globals(Printer *printer) {
         else
             print_variable(printer, global);
     }
+    ARRAY_EACH (i, printer->module->subobjects)
+        print_subobject(printer, &printer->module->subobjects.items[i]);
     if (printer->code.length)
         printer_line(printer, NO_LOCATION, "%s", "");
 }

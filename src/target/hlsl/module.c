@@ -52,27 +52,18 @@ typedef struct Survey {
     bool has_operation[IR_OP_COUNT];
 } Survey;
 
-static void note_payload(const Survey *survey, const IrType *type) {
-    map_put(survey->arena, &survey->writer->payloads, type->id, (void *)type);
-}
-
 static void note_instruction(void *state, IrValue *instruction) {
     Survey *survey = state;
     survey->has_operation[instruction->op] = true;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i]->op == IR_GLOBAL)
             survey->writer->is_used[instruction->operands[i]->global->id] = true;
-    if (instruction->op == IR_TRACE_RAY)
-        note_payload(survey, instruction->operands[instruction->operand_count - 1]->type->element);
 }
 
 static void note_entry_point(const Survey *survey, IrEntryPoint *entry_point) {
     map_put(survey->arena, &survey->writer->entry_points, entry_point->function->id, entry_point);
     if (entry_point->patch_function)
         map_put(survey->arena, &survey->writer->entry_points, entry_point->patch_function->id, entry_point);
-    ARRAY_EACH (i, entry_point->stage_globals)
-        if (entry_point->stage_globals.items[i]->role == ROLE_RAY_PAYLOAD)
-            note_payload(survey, entry_point->stage_globals.items[i]->field.type);
 }
 
 /* The user's names give way only to the built-in functions that the code may call. */

@@ -91,26 +91,48 @@ const char *hlsl_field_declaration(Printer *printer, const IrField *field, const
     return with_dimensions(printer, type, name, field->type);
 }
 
-static bool is_qualified_payload(const Printer *printer, const IrType *type) {
-    return printer->options->shader_model >= SHADER_MODEL(6, 7) &&
-           map_get(&((const Writer *)printer->state)->payloads, type->id);
+static void append_accesses(Text *text, const char *verb, unsigned accesses) {
+    static const char *const stages[] = {"caller", "closesthit", "miss", "anyhit"};
+    const char *separator = "";
+    text_format(text, " : %s(", verb);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (accesses >> 4 * i & 1) {
+            text_format(text, "%s%s", separator, stages[i]);
+            separator = ", ";
+        }
+    }
+    text_append(text, ")");
+}
+
+static unsigned payload_access(const IrField *field) {
+    return field->varying ? field->varying->payload_access : 0;
+}
+
+/* Whether it is a payload that says which stages read and write it. */
+static bool has_qualifiers(const IrType *type) {
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+        if (payload_access(&type->fields[i]) || has_qualifiers(type->fields[i].type))
+            return true;
+    return false;
 }
 
 static const char *define_struct(Printer *printer, const IrType *type) {
-    static const char every_access[] =
-        " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
     const char *name = printer_unique_name(printer, type->name ? type->name->text : "Struct");
-    bool is_payload = is_qualified_payload(printer, type);
+    bool is_payload = has_qualifiers(type);
     Text members = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++) {
         const IrField *field = &type->fields[i];
         bool has_offset = field->offset != IR_UNSTATED && !hlsl_has_foreign_layout(printer->options);
-        bool has_access = is_payload && !is_qualified_payload(printer, field->type);
-        text_format(&members, "    %s%s%s%s;\n",
+        text_format(&members, "    %s%s%s%s",
                     has_offset ? hlsl_vulkan_attribute(printer, "offset(%d)", field->offset) : "",
                     hlsl_varying_prefix(printer, field),
                     hlsl_field_declaration(printer, field, printer_field_name(printer, type, i)),
-                    has_access ? every_access : hlsl_semantic(printer, field));
+                    hlsl_semantic(printer, field));
+        if (is_payload && !has_qualifiers(field->type)) {
+            append_accesses(&members, "read", payload_access(field));
+            append_accesses(&members, "write", payload_access(field) >> 1);
+        }
+        text_append(&members, ";\n");
     }
     printer_define(printer, "struct %s%s {\n%s};", is_payload ? "[raypayload] " : "", name, text_string(&members));
     return name;
@@ -169,6 +191,10 @@ static const char *resource_type(Printer *printer, const IrType *type) {
                              oriented_type(printer, type->element, resource.order));
     case RESOURCE_BYTE_BUFFER: return format_string(printer->arena, "%sByteAddressBuffer", access);
     case RESOURCE_ACCELERATION_STRUCTURE: return "RaytracingAccelerationStructure";
+    case RESOURCE_FEEDBACK_TEXTURE:
+        return format_string(printer->arena, "FeedbackTexture2D%s<SAMPLER_FEEDBACK_%s>",
+                             resource.flags & RESOURCE_ARRAYED ? "Array" : "",
+                             resource.flags & RESOURCE_REGIONS ? "MIP_REGION_USED" : "MIN_MIP");
     default: return texture_type(printer, type, access);
     }
 }

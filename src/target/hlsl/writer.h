@@ -8,7 +8,6 @@
 typedef struct Writer {
     bool *is_used;      /* By global id. */
     Map member_names;   /* By the id of a cbuffer or a tbuffer: an array of them, since they are at global scope. */
-    Map payloads;       /* The structs that rays carry, by type id. */
     Map constant_names; /* By value id. */
     Map helper_names;   /* By the Name that was wanted. */
     Map entry_points;   /* By the id of their function, or of their patch function. */

@@ -3,20 +3,6 @@
 #include "front/hlsl/sema/checker.h"
 
 /* The members are s for a string and i for a number. */
-static const struct {
-    const char *name, *members;
-} kinds[SUBOBJECT_KIND_COUNT] = {
-    [SUBOBJECT_STATE_CONFIGURATION] = {"StateObjectConfig", "i"},
-    [SUBOBJECT_GLOBAL_ROOT_SIGNATURE] = {"GlobalRootSignature", "s"},
-    [SUBOBJECT_LOCAL_ROOT_SIGNATURE] = {"LocalRootSignature", "s"},
-    [SUBOBJECT_ASSOCIATION] = {"SubobjectToExportsAssociation", "ss"},
-    [SUBOBJECT_SHADER_CONFIGURATION] = {"RaytracingShaderConfig", "ii"},
-    [SUBOBJECT_PIPELINE_CONFIGURATION] = {"RaytracingPipelineConfig", "i"},
-    [SUBOBJECT_PIPELINE_CONFIGURATION_WITH_FLAGS] = {"RaytracingPipelineConfig1", "ii"},
-    [SUBOBJECT_TRIANGLE_HIT_GROUP] = {"TriangleHitGroup", "ss"},
-    [SUBOBJECT_PROCEDURAL_HIT_GROUP] = {"ProceduralPrimitiveHitGroup", "sss"},
-};
-
 /* SUBOBJECT_KIND_COUNT for any other type, and where the source has its own of that name. */
 static SubobjectKind kind_named(Checker *checker, const Syntax *type) {
     while (type->kind == SYNTAX_TYPE)
@@ -24,7 +10,7 @@ static SubobjectKind kind_named(Checker *checker, const Syntax *type) {
     if (type->kind != SYNTAX_NAME || type->base)
         return SUBOBJECT_KIND_COUNT;
     SubobjectKind kind = 0;
-    while (kind < SUBOBJECT_KIND_COUNT && strcmp(kinds[kind].name, type->name->text) != 0)
+    while (kind < SUBOBJECT_KIND_COUNT && strcmp(ir_subobject_info[kind].type_name, type->name->text) != 0)
         kind++;
     return kind < SUBOBJECT_KIND_COUNT && !find_visible(checker, type->name) ? kind : SUBOBJECT_KIND_COUNT;
 }
@@ -50,7 +36,7 @@ static void check_number_member(Checker *checker, const Syntax *syntax, uint32_t
 
 static void check_members(Checker *checker, const Declaration *declaration, IrSubobject *subobject) {
     enum { STATE_FLAGS = 0x7, PIPELINE_FLAGS = 0x300 };
-    const char *members = kinds[subobject->kind].members;
+    const char *members = ir_subobject_info[subobject->kind].members;
     const Syntax *member = declaration->value;
     if (member && member->kind == SYNTAX_LIST)
         member = member->arguments;
@@ -67,8 +53,8 @@ static void check_members(Checker *checker, const Declaration *declaration, IrSu
     }
     if (member || members[place])
         report_error(checker->context, declaration->location, "a %s is initialized with a list of %zu %s%s",
-                     kinds[subobject->kind].name, strlen(members), *members == 's' ? "string" : "number",
-                     members[1] ? "s" : "");
+                     ir_subobject_info[subobject->kind].type_name, strlen(members),
+                     *members == 's' ? "string" : "number", members[1] ? "s" : "");
 }
 
 bool check_subobject(Checker *checker, const Declaration *declaration) {
