@@ -77,7 +77,7 @@ static Form byte_access_form(Printer *printer, const IrValue *access) {
     const IrType *type = pointer->type->element;
     uint32_t width = ir_type_width(type);
     const char *variant = type->scalar != SCALAR_U32 || width > 4
-                              ? format_string(printer->arena, width > 4 ? "<%s >" : "<%s>", printer_type(printer, type))
+                              ? format_string(printer->arena, "<%s>", printer_type(printer, type))
                           : width > 1 ? format_string(printer->arena, "%u", width)
                                       : "";
     const char *buffer = printer_expression(printer, pointer->operands[0], PRECEDENCE_POSTFIX);

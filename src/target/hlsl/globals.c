@@ -127,13 +127,26 @@ static void print_members(Printer *printer, const IrGlobal *block) {
     }
 }
 
+/* HLSL has in the type what the IR has in the binding. */
+static const IrType *with_texel_range(IrModule *module, const IrType *type, uint32_t binding_flags) {
+    if (type->kind == IR_TYPE_ARRAY)
+        return ir_type_array(module, with_texel_range(module, type->element, binding_flags), type->count);
+    IrResource resource = type->resource;
+    resource.flags |= binding_flags & BINDING_SNORM   ? RESOURCE_SNORM
+                      : binding_flags & BINDING_UNORM ? RESOURCE_UNORM
+                                                      : 0;
+    return ir_type_resource(module, resource, type->element);
+}
+
 static void print_resource(Printer *printer, const IrGlobal *global, const Slot *slot) {
     const char *name = printer_global_name(printer, global), *attributes = attributes_of(printer, global, slot);
     const char *place = register_of(printer, slot->range);
     if (!is_printed_as_block(global)) {
         printer_line(printer, NO_LOCATION, "%s%s%s%s;", attributes,
                      global->binding.flags & BINDING_COHERENT ? "globallycoherent " : "",
-                     hlsl_declarator(printer, global->field.type, name), place);
+                     hlsl_declarator(
+                         printer, with_texel_range(printer->module, global->field.type, global->binding.flags), name),
+                     place);
         return;
     }
     printer_line(printer, NO_LOCATION, "%s%s %s%s {", attributes,

@@ -83,8 +83,12 @@ static void give_names(Printer *printer, const Survey *survey) {
         printer_unique_name(printer, "hlsl");
     }
     hlsl_name_globals(printer);
-    ARRAY_EACH (i, module->functions)
-        printer_function_name(printer, module->functions.items[i]);
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        if (!function->is_exported && !function->is_imported && hlsl_is_built_in_function(function->name))
+            printer_unique_name(printer, function->name->text);
+        printer_function_name(printer, function);
+    }
 }
 
 Text hlsl_print_module(IrModule *module, const Options *options) {

@@ -49,6 +49,13 @@ static IrValue *pass_payload(IrBuilder *builder, IrValue *instruction) {
     return ir_load(builder, payload);
 }
 
+/* DXC takes a hit's attributes only from a variable. */
+static void pass_attributes(IrBuilder *builder, IrValue *report) {
+    IrValue *attributes = hlsl_variable(builder, report->operands[2]->type, "attributes");
+    ir_store(builder, attributes, report->operands[2]);
+    report->operands[2] = ir_load(builder, attributes);
+}
+
 /* DecrementCounter gives the new count. */
 static IrValue *expand_counter(IrBuilder *builder, const IrValue *instruction) {
     bool counts_up = instruction->operands[1]->number == 1;
@@ -148,6 +155,7 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_COUNTER_ADD: return expand_counter(builder, instruction);
     case IR_WAVE_REDUCE:
     case IR_WAVE_MULTI_PREFIX: return expand_wave_bits(builder, instruction);
+    case IR_REPORT_HIT: pass_attributes(builder, instruction); return instruction;
     case IR_TRACE_RAY:
     case IR_CALL_SHADER: return pass_payload(builder, instruction);
     default: break;

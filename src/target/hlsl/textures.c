@@ -57,6 +57,8 @@ static Method start_access(IrBuilder *builder, const IrValue *access) {
     bool compares = has_slot(access, TEXTURE_COMPARE);
     if (access->op == IR_TEXTURE_LOAD)
         return start_method(builder, texture, texture->type->resource.shape == SHAPE_SUBPASS ? "Subpass" : "", "Load");
+    if (access->op == IR_GATHER_RAW)
+        return start_method(builder, texture, "Gather", "Raw");
     if (access->op == IR_GATHER)
         return start_method(builder, texture, compares ? "GatherCmp" : "Gather",
                             access->immediate || has_four_offsets(access) ? channels[access->immediate] : "");
@@ -65,7 +67,11 @@ static Method start_access(IrBuilder *builder, const IrValue *access) {
                          : has_slot(access, TEXTURE_BIAS)       ? "Bias"
                          : has_slot(access, TEXTURE_GRADIENT_X) ? "Grad"
                                                                 : "";
-    return start_method(builder, texture, compares ? "SampleCmp" : "Sample", suffix);
+    if (access->op != IR_WRITE_FEEDBACK)
+        return start_method(builder, texture, compares ? "SampleCmp" : "Sample", suffix);
+    Method method = start_method(builder, access->operands[TEXTURE_OPERAND_COUNT], "WriteSamplerFeedback", suffix);
+    pass(&method, texture);
+    return method;
 }
 
 static void pass_position(Method *method, const IrValue *access) {
@@ -106,7 +112,7 @@ static IrValue *access_texture(IrBuilder *builder, const IrValue *access) {
     bool is_sparse = access->flags & IR_FLAG_SPARSE;
     const IrType *wanted = is_sparse ? access->type->fields[0].type : access->type;
     const IrType *texture = access->operands[TEXTURE_HANDLE]->type;
-    bool is_whole = access->op == IR_GATHER || has_slot(access, TEXTURE_COMPARE);
+    bool is_whole = access->op == IR_GATHER || access->op == IR_GATHER_RAW || has_slot(access, TEXTURE_COMPARE);
     Method method = start_access(builder, access);
     pass_position(&method, access);
     pass_options(&method, access);
@@ -119,6 +125,24 @@ static IrValue *access_texture(IrBuilder *builder, const IrValue *access) {
         call_method(&method, traits, is_whole ? wanted : ir_type_with_scalar(module, texture->element, wanted->scalar));
     texel = widen(builder, texel, ir_constant(module, wanted->scalar, 0), ir_type_width(wanted));
     return is_sparse ? ir_construct(builder, access->type, (IrValue *[]){texel, ir_load(builder, status)}) : texel;
+}
+
+static IrValue *write_feedback(IrBuilder *builder, const IrValue *access) {
+    Method method = start_access(builder, access);
+    pass_position(&method, access);
+    pass(&method, access->operands[TEXTURE_LEAST_LEVEL]);
+    return call_method(&method, ir_op_info[access->op].traits, access->type);
+}
+
+/* It loads again, for only a load has a status. */
+static IrValue *find_residency(IrBuilder *builder, const IrValue *query) {
+    const IrValue *pointer = query->operands[0];
+    bool is_bytes = pointer->op == IR_BYTE_POINTER;
+    IrValue *status = hlsl_variable(builder, query->type, "status");
+    HLSL_BUILD(builder, is_bytes ? "$0.Load<$T>($1, $2)" : "$0.Load($1, $2)", IR_TRAIT_READS | IR_TRAIT_WRITES,
+               pointer->type->element, (is_bytes ? pointer : pointer->operands[0])->operands[0], pointer->operands[1],
+               status);
+    return ir_load(builder, status);
 }
 
 static IrValue *calculate_levels(IrBuilder *builder, const IrValue *access) {
@@ -141,7 +165,7 @@ static IrValue *measure(IrBuilder *builder, const IrValue *query) {
                      : query->op == IR_TEXTURE_LEVEL_COUNT ? ir_constant_u32(module, 0)
                                                            : module->absent;
     uint32_t size_count = 1;
-    if (resource.kind <= RESOURCE_SAMPLED_TEXTURE)
+    if (resource.kind <= RESOURCE_SAMPLED_TEXTURE || resource.kind == RESOURCE_FEEDBACK_TEXTURE)
         size_count =
             texture_dimensions(resource.shape) - (resource.shape == SHAPE_CUBE) + !!(resource.flags & RESOURCE_ARRAYED);
     bool has_more =
@@ -162,7 +186,10 @@ IrValue *hlsl_expand_resource_method(IrBuilder *builder, IrValue *instruction) {
     switch (instruction->op) {
     case IR_SAMPLE:
     case IR_GATHER:
+    case IR_GATHER_RAW:
     case IR_TEXTURE_LOAD: return access_texture(builder, instruction);
+    case IR_WRITE_FEEDBACK: return write_feedback(builder, instruction);
+    case IR_RESIDENCY: return find_residency(builder, instruction);
     case IR_TEXTURE_LEVEL: return calculate_levels(builder, instruction);
     case IR_BUFFER_LENGTH:
     case IR_BUFFER_STRIDE:

@@ -146,6 +146,13 @@ static const char *define_array(Printer *printer, const IrType *type) {
     return name;
 }
 
+/* With a name, it can be a template's argument without the `>>` that DXC does not take. */
+static const char *define_long_vector(Printer *printer, const char *scalar, uint32_t count) {
+    const char *name = printer_unique_name(printer, format_string(printer->arena, "%s%u", scalar, count));
+    printer_define(printer, "typedef vector<%s, %u> %s;", scalar, count, name);
+    return name;
+}
+
 static const char *define_subgroup_matrix(Printer *printer, const IrType *type) {
     static const char *const uses[][2] = {{"Left", "A"}, {"Right", "B"}, {"Result", "Accumulator"}};
     const char *component = hlsl_component_type(type->scalar);
@@ -206,7 +213,8 @@ const char *hlsl_type(Printer *printer, const IrType *type) {
     switch (type->kind) {
     case IR_TYPE_SCALAR: return scalar;
     case IR_TYPE_VECTOR:
-        return format_string(printer->arena, type->count > 4 ? "vector<%s, %u>" : "%s%u", scalar, type->count);
+        return type->count > 4 ? define_long_vector(printer, scalar, type->count)
+                               : format_string(printer->arena, "%s%u", scalar, type->count);
     case IR_TYPE_MATRIX:
         ((Writer *)printer->state)->has_matrices = true;
         return format_string(printer->arena, "%s%ux%u", scalar, type->count, type->element->count);

@@ -31,6 +31,43 @@ static const char *const prefixes[] = {
     "RAY_FLAG",  "RAYQUERY_FLAG",     "COMMITTED_",        "CANDIDATE_",
     "HIT_KIND_", "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG", "RAYTRACING_PIPELINE_FLAG"};
 
+static const char functions[] =
+    " abort abs acos all and any asin atan atan2 ceil clamp clip cos cosh countbits cross ddx ddx_coarse ddx_fine "
+    "ddy ddy_coarse ddy_fine degrees determinant distance dot dot2add dst exp exp2 f16tof32 f32tof16 faceforward "
+    "firstbithigh firstbitlow floor fmod frac frexp fwidth isfinite isinf isnan isnormal ldexp length lerp lit log "
+    "log10 log2 mad max min modf msad4 mul normalize or pow printf radians rcp reflect refract reversebits round "
+    "rsqrt saturate select sign sin sincos sinh smoothstep source_mark sqrt step tan tanh transpose trunc tex1D "
+    "tex2D tex3D texCUBE AcceptHitAndEndSearch AddUint64 Barrier CallShader CheckAccessFullyMapped D3DCOLORtoUBYTE4 "
+    "DispatchMesh GeometryIndex HitKind IgnoreHit InstanceID InstanceIndex IsHelperLane NonUniformResourceIndex "
+    "ObjectRayDirection ObjectRayOrigin PrimitiveIndex QuadAll QuadAny RayFlags RayTCurrent RayTMin ReportHit "
+    "SetMeshOutputCounts TraceRay WorldRayDirection WorldRayOrigin ";
+
+static const char *const function_prefixes[] = {"AllMemoryBarrier",
+                                                "DeviceMemoryBarrier",
+                                                "DispatchRays",
+                                                "EvaluateAttribute",
+                                                "GetAttributeAtVertex",
+                                                "GetGroupWave",
+                                                "GetRenderTargetSample",
+                                                "GroupMemoryBarrier",
+                                                "Interlocked",
+                                                "ObjectToWorld",
+                                                "QuadRead",
+                                                "WaveActive",
+                                                "WaveGetLane",
+                                                "WaveIsFirstLane",
+                                                "WaveMatch",
+                                                "WaveMultiPrefix",
+                                                "WavePrefix",
+                                                "WaveReadLane",
+                                                "WorldToObject",
+                                                "dot4add_",
+                                                "pack_clamp_",
+                                                "pack_s8",
+                                                "pack_u8",
+                                                "unpack_s8",
+                                                "unpack_u8"};
+
 static bool is_dimension(char character) {
     return character >= '1' && character <= '4';
 }
@@ -62,4 +99,14 @@ bool hlsl_is_reserved(const char *word) {
         if (after_prefix(word, prefixes[i]))
             return true;
     return is_resource_type(word);
+}
+
+bool hlsl_is_built_in_function(const Name *name) {
+    for (size_t i = 0; i < COUNT_OF(function_prefixes); i++)
+        if (after_prefix(name->text, function_prefixes[i]))
+            return true;
+    for (const char *found = functions; name->length && (found = strstr(found + 1, name->text));)
+        if (found[-1] == ' ' && found[name->length] == ' ')
+            return true;
+    return false;
 }

@@ -25,6 +25,8 @@ const char *hlsl_helper_name(Printer *printer, const char *wanted, bool *is_new)
 
 extern const char hlsl_reserved_words[];
 bool hlsl_is_reserved(const char *word);
+/* A variable may have such a name, but DXC would call its own function in place of the user's. */
+bool hlsl_is_built_in_function(const Name *name);
 
 /* types.c */
 

@@ -2,9 +2,9 @@
 #include "front/hlsl/lower/intrinsic.h"
 
 bool require_direct3d(Lowering *lowering, const char *subject) {
-    if (lowering->options->target != TARGET_DXIL)
-        report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL", subject);
-    return lowering->options->target == TARGET_DXIL;
+    if (!target_is_direct3d(lowering->options->target))
+        report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL and HLSL", subject);
+    return target_is_direct3d(lowering->options->target);
 }
 
 static void require_for_call(const IntrinsicCall *call) {

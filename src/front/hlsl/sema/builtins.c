@@ -178,8 +178,8 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
         return FAIL(checker, name->location, "a %s holds scalars, not '%s'", name->name->text,
                     name_of(checker, element))
             ->type;
-    bool may_be_long =
-        !is_matrix && checker->options->target == TARGET_DXIL && checker->options->shader_model >= SHADER_MODEL(6, 9);
+    bool may_be_long = !is_matrix && target_is_direct3d(checker->options->target) &&
+                       checker->options->shader_model >= SHADER_MODEL(6, 9);
     int most = may_be_long ? LIMIT_VECTOR_LENGTH : 4;
     if (arguments.numbers[0] < 1 || arguments.numbers[0] > most || arguments.numbers[1] < 1 || arguments.numbers[1] > 4)
         return FAIL(checker, name->location, "a %s's size must be from 1 to %d", name->name->text, most)->type;
@@ -240,7 +240,7 @@ static const Type *instantiate_feedback(Checker *checker, const BuiltinType *bui
         return FAIL(checker, name->location, "'%s' needs SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
                     builtin->name)
             ->type;
-    if (checker->options->target != TARGET_DXIL)
+    if (!target_is_direct3d(checker->options->target))
         return FAIL(checker, name->location, "'%s' is supported only for DXIL", builtin->name)->type;
     return type_object(checker->types, builtin, NULL, (uint32_t)arguments.numbers[0], ORDER_NONE);
 }

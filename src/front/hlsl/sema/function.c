@@ -233,7 +233,7 @@ void check_function(Checker *checker, const Declaration *declaration) {
 static void check_clip_planes(Checker *checker, Symbol *function) {
     enum { MOST_PLANES = 6 };
     const Attribute *attribute = find_attribute(function->attributes, ATTRIBUTE_CLIP_PLANES);
-    if (!attribute || checker->options->target != TARGET_DXIL)
+    if (!attribute || !target_is_direct3d(checker->options->target))
         return;
     LIST_EACH (const Syntax, argument, attribute->arguments) {
         Expression *plane =
