@@ -18,7 +18,7 @@ static Form construct_form(Printer *printer, const IrValue *construct) {
         Text parameters = {.arena = printer->arena}, members = {.arena = printer->arena};
         for (uint32_t i = 0; i < type->count; i++) {
             /* A field may have the name of a type that a later one needs. */
-            const char *member = format_string(printer->arena, "member%u", i);
+            const char *member = format_string(printer->arena, "new_%s", printer_field_name(printer, type, i));
             text_format(&parameters, "%s%s", i ? ", " : "", hlsl_declarator(printer, type->fields[i].type, member));
             if (!hlsl_is_empty(type->fields[i].type))
                 text_format(&members, "%s%s", members.length ? ", " : "", member);
@@ -116,8 +116,6 @@ Form hlsl_form(Printer *printer, const IrValue *value) {
     case IR_SELECT:
     case IR_AND:
     case IR_OR: return logic_form(printer, value);
-    case IR_CONVERT:
-        return ir_type_width(value->type) > 4 ? prefix_form("($T)$0") : printer_common_form(printer, value);
     case IR_PRECISE:
     case IR_BUFFER_POINTER: return postfix_form("$0");
     case IR_TEXEL_POINTER: return postfix_form("$0[$1]");

@@ -155,9 +155,8 @@ static void print_resource(Printer *printer, const IrGlobal *global, const Slot 
     printer_line(printer, NO_LOCATION, "};");
 }
 
-/* Direct3D would take a specialization constant for a uniform, so WGSL's overrides keep the values that they have. */
 static const char *storage_of(Printer *printer, const IrGlobal *global) {
-    if (global->space == SPACE_SPECIALIZATION && printer->options->language != LANGUAGE_WGSL)
+    if (global->space == SPACE_SPECIALIZATION)
         return format_string(printer->arena, "%sconst",
                              hlsl_vulkan_attribute(printer, "constant_id(%u)", global->index));
     return global->space == SPACE_GROUP_SHARED ? "groupshared"
@@ -167,9 +166,6 @@ static const char *storage_of(Printer *printer, const IrGlobal *global) {
 
 static void print_variable(Printer *printer, const IrGlobal *global) {
     const IrValue *initializer = global->initializer;
-    if (!initializer && global->space == SPACE_SPECIALIZATION)
-        report_error(printer->module->context, global->field.location,
-                     "'%s' needs a value, since HLSL cannot leave it to the application", global->field.name->text);
     const char *declarator = hlsl_declarator(printer, global->field.type, printer_global_name(printer, global));
     bool is_implied = !initializer || (global->space == SPACE_PRIVATE && initializer->op != IR_CONSTANT);
     printer_line(printer, NO_LOCATION, "%s %s%s%s;", storage_of(printer, global), declarator, is_implied ? "" : " = ",

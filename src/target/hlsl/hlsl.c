@@ -12,9 +12,9 @@ static const Pass *const preparing[] = {&hlsl_write_outputs_in_place, &hlsl_inli
 static const Pass *const lowering[] = {
     &check_stages,
     &hlsl_return_results,
-    &hlsl_lower_buffers,
-    &hlsl_initialize_subgroup_matrices,
+    &hlsl_split_byte_accesses,
     &hlsl_expand_operations,
+    &hlsl_initialize_subgroup_matrices,
     &remove_dead_code};
 /* clang-format on */
 

@@ -94,6 +94,17 @@ static Form trace_form(Printer *printer, const IrValue *trace) {
                                       name));
 }
 
+static Form size_form(Printer *printer, const IrType *buffer) {
+    const char *type = printer_type(printer, buffer);
+    bool is_new;
+    const char *name = hlsl_helper_name(printer, "size_of", &is_new);
+    if (printer_is_new(printer, type))
+        printer_define(printer,
+                       "uint %s(%s bytes) {\n    uint size;\n    bytes.GetDimensions(size);\n    return size;\n}", name,
+                       type);
+    return postfix_form(format_string(printer->arena, "%s($0)", name));
+}
+
 /* HLSL's own barriers order device memory for the whole device, which is never too little. */
 static Form barrier_form(Printer *printer, uint64_t barrier) {
     const char *memory = !(barrier & BARRIER_DEVICE_MEMORY) ? "Group"
@@ -148,6 +159,7 @@ static Form print_form(Printer *printer, const IrValue *print) {
 Form hlsl_intrinsic_form(Printer *printer, const IrValue *value) {
     switch (value->op) {
     case IR_BARRIER: return barrier_form(printer, value->immediate);
+    case IR_BUFFER_LENGTH: return size_form(printer, value->operands[0]->type);
     case IR_BITCAST: return bit_cast_form(printer, value->type);
     case IR_HEAP_HANDLE:
         return postfix_form(value->type->resource.kind == RESOURCE_SAMPLER ? "SamplerDescriptorHeap[$0]"

@@ -19,9 +19,13 @@ static const char *place_of(Printer *printer, const IrValue *transfer, const IrT
 }
 
 static Form product_form(Printer *printer, const IrValue *product) {
+    ScalarKind scalar = product->type->scalar;
+    if (product->operand_count == 2 && product->operands[0]->type->scalar == scalar &&
+        product->operands[1]->type->scalar == scalar)
+        return postfix_form("dx::linalg::Multiply($*)"); /* With the type stated, two overloads would fit. */
     if (product->operand_count == 2)
         return postfix_form(format_string(printer->arena, "dx::linalg::Multiply<dx::linalg::ComponentType::%s>($*)",
-                                          hlsl_component_type(product->type->scalar)));
+                                          hlsl_component_type(scalar)));
     const char *left = printer_type(printer, product->operands[0]->type);
     const char *right = printer_type(printer, product->operands[1]->type), *sum = printer_type(printer, product->type);
     bool is_new;

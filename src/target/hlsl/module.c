@@ -105,10 +105,11 @@ Text hlsl_print_module(IrModule *module, const Options *options) {
     ARRAY_EACH (i, module->functions)
         printer_function(&printer, module->functions.items[i]);
     Text text = {.arena = module->arena}, body = printer_finish(&printer);
+    text_append(&text, "// HLSL 2021, written by Refract.\n");
     if (writer.has_vulkan_attributes) /* They mean nothing to Direct3D, and DXC would warn of each. */
         text_append(&text, "#pragma dxc diagnostic ignored \"-Wignored-attributes\"\n");
     if (writer.has_matrices)
         text_append(&text, "#pragma pack_matrix(column_major)\n");
-    text_format(&text, "%s%s", text.length ? "\n" : "", text_string(&body));
+    text_format(&text, "\n%s", text_string(&body));
     return text;
 }

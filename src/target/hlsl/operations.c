@@ -1,4 +1,4 @@
-/* Needs hlsl_lower_buffers.
+/* Needs hlsl_split_byte_accesses.
  * Establishes that each instruction is one expression or statement of HLSL, with the types that the IR gives it. */
 #include "ir/rewrite.h"
 #include "ir/walk.h"
@@ -108,6 +108,31 @@ static IrValue *expand_wave_bits(IrBuilder *builder, IrValue *instruction) {
                       scalar);
 }
 
+static IrValue *vector_behind(const IrValue *component) {
+    bool is_taken = component->op == IR_EXTRACT && component->operands[0]->type->count <= 4 &&
+                    component->operands[0]->type->kind == IR_TYPE_VECTOR;
+    return is_taken ? component->operands[0] : NULL;
+}
+
+/* Neighbours that come from one vector are written as a swizzle of it. */
+static IrValue *gather_components(IrBuilder *builder, IrValue *construct) {
+    IrValue *parts[4], *const *components = construct->operands;
+    uint32_t part_count = 0, width = construct->operand_count;
+    if (construct->type->kind != IR_TYPE_VECTOR || width > COUNT_OF(parts))
+        return construct;
+    for (uint32_t first = 0, count; first < width; first += count) {
+        IrValue *vector = vector_behind(components[first]);
+        uint8_t picks[4] = {(uint8_t)components[first]->immediate};
+        for (count = 1; vector && first + count < width && vector_behind(components[first + count]) == vector; count++)
+            picks[count] = (uint8_t)components[first + count]->immediate;
+        parts[part_count++] = count > 1 ? ir_swizzle(builder, vector, picks, count) : components[first];
+    }
+    if (part_count == 1)
+        return parts[0];
+    return part_count < width ? printer_build_native(builder, "$T($*)", 0, construct->type, parts, part_count)
+                              : construct;
+}
+
 /* HLSL masks the amount itself. */
 static void drop_shift_mask(IrModule *module, IrValue *shift) {
     const IrValue *amount = shift->operands[1];
@@ -126,8 +151,7 @@ static void give_literal_a_type(IrBuilder *builder, IrValue *instruction) {
     IrOp op = instruction->op;
     IrValue **operands = instruction->operands;
     uint32_t index = op == IR_SELECT || op == IR_ATOMIC || op == IR_COMPARE_EXCHANGE;
-    bool stands_alone = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT || op == IR_SUBGROUP_MATRIX_SPLAT ||
-                        (op >= IR_WAVE_ALL_EQUAL && op <= IR_QUAD_SWAP);
+    bool stands_alone = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT || (op >= IR_WAVE_ALL_EQUAL && op <= IR_QUAD_SWAP);
     if (op == IR_SELECT ? !is_untyped_literal(operands[2])
         : op == IR_EXIT ? instruction->operand_count != 1
                         : !stands_alone && !index)
@@ -149,6 +173,7 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_EMIT_VERTEX: return NULL; /* The store before it has appended the vertex. */
     case IR_ATOMIC:
     case IR_COMPARE_EXCHANGE: return expand_atomic(builder, instruction);
+    case IR_CONSTRUCT: return gather_components(builder, instruction);
     case IR_BITCAST: return hlsl_expand_bit_cast(builder, instruction);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT: drop_shift_mask(builder->module, instruction); return instruction;

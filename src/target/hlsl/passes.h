@@ -6,8 +6,8 @@
 #include "pass/pass.h"
 
 /* Each one's file says what it needs and establishes. */
-extern const Pass hlsl_inline_references, hlsl_write_outputs_in_place, hlsl_return_results, hlsl_lower_buffers,
-    hlsl_initialize_subgroup_matrices, hlsl_expand_operations;
+extern const Pass hlsl_inline_references, hlsl_write_outputs_in_place, hlsl_return_results, hlsl_split_byte_accesses,
+    hlsl_expand_operations, hlsl_initialize_subgroup_matrices;
 
 /* Parts of hlsl_expand_operations, in textures.c and bit_casts.c. Other instructions come back as they are. */
 IrValue *hlsl_expand_resource_method(IrBuilder *builder, IrValue *instruction);
@@ -24,11 +24,6 @@ IrValue *hlsl_expand_bit_cast(IrBuilder *builder, IrValue *cast);
 
 static inline IrValue *hlsl_variable(IrBuilder *builder, const IrType *type, const char *name) {
     return ir_variable(builder, type, name_from(&builder->module->context->names, name));
-}
-
-/* WGSL fixes where each member of a buffer lies, in ways that a declaration in HLSL cannot. */
-static inline bool hlsl_has_foreign_layout(const Options *options) {
-    return options->language == LANGUAGE_WGSL;
 }
 
 /* A matrix of one row whose components each start a register, or arrays of one. The IR has it as a vector. */

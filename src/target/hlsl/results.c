@@ -27,8 +27,7 @@ static IrValue *drop_stand_in(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 static void write_in_place(IrModule *module, const Options *options) {
-    if (options->language == LANGUAGE_WGSL) /* It has no output parameters. */
-        return;
+    (void)options;
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
         ir_rewrite_function(&(IrRewriter){.visit = drop_stand_in}, module, entry_point->function);

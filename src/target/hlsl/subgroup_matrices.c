@@ -43,11 +43,6 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (lacks_value(instruction->operands[i]))
             instruction->operands[i] = build_value(builder, instruction->operands[i]->type, instruction->operands[i]);
-    if (instruction->op == IR_UNREACHABLE && rewriter->function->result->holds_subgroup_matrix) {
-        IrValue *zero = build_value(builder, rewriter->function->result, NULL);
-        ir_terminate(builder, IR_RETURN, NULL, &zero, 1);
-        return NULL;
-    }
     if (instruction->op != IR_VARIABLE || !instruction->type->element->holds_subgroup_matrix ||
         instruction->note == USE_INITIALIZES)
         return instruction;
@@ -55,6 +50,23 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     IrValue *variable = ir_variable(builder, zero->type, instruction->name);
     ir_store(builder, variable, zero);
     return variable;
+}
+
+/* A rewrite would drop what follows a branch that nothing leaves, so this comes after the last. */
+static void return_at_unreachable_ends(IrModule *module, const IrType *result, IrRegion *region) {
+    IrValue *previous = NULL, *end = region->last;
+    for (IrValue *instruction = region->first; instruction != end; instruction = instruction->next) {
+        for (uint32_t i = 0; i < ir_region_count(instruction); i++)
+            return_at_unreachable_ends(module, result, ir_region(instruction, i));
+        previous = instruction;
+    }
+    if (end->op != IR_UNREACHABLE)
+        return;
+    *(previous ? &previous->next : &region->first) = NULL;
+    region->last = previous;
+    IrBuilder builder = {.module = module, .region = region, .location = end->location};
+    IrValue *zero = build_value(&builder, result, NULL);
+    ir_terminate(&builder, IR_RETURN, NULL, &zero, 1);
 }
 
 static void initialize_globals(IrModule *module, IrFunction *function) {
@@ -87,6 +99,11 @@ static void run(IrModule *module, const Options *options) {
     ARRAY_EACH (i, module->functions)
         ir_walk(&module->functions.items[i]->body, find_first_uses, NULL);
     ir_rewrite_module(module, visit, NULL);
+    ARRAY_EACH (i, module->functions) {
+        IrFunction *function = module->functions.items[i];
+        if (function->result->holds_subgroup_matrix)
+            return_at_unreachable_ends(module, function->result, &function->body);
+    }
 }
 
 const Pass hlsl_initialize_subgroup_matrices = {"hlsl_initialize_subgroup_matrices", .run = run};

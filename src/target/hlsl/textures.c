@@ -1,4 +1,5 @@
 /* Operations on textures and buffers, as calls of their methods. */
+#include "analysis/memory.h"
 #include "target/hlsl/passes.h"
 #include "target/text/pipeline.h"
 
@@ -182,6 +183,12 @@ static IrValue *measure(IrBuilder *builder, const IrValue *query) {
                       wants_size ? size_count : 1);
 }
 
+/* WGSL asks at each access, so that is an expression. A parameter would drop the buffer's coherence. */
+static bool has_size_helper(const IrValue *buffer) {
+    const IrGlobal *global = handle_global(buffer);
+    return buffer->type->resource.kind == RESOURCE_BYTE_BUFFER && !(global && global->binding.flags & BINDING_COHERENT);
+}
+
 IrValue *hlsl_expand_resource_method(IrBuilder *builder, IrValue *instruction) {
     switch (instruction->op) {
     case IR_SAMPLE:
@@ -192,6 +199,7 @@ IrValue *hlsl_expand_resource_method(IrBuilder *builder, IrValue *instruction) {
     case IR_RESIDENCY: return find_residency(builder, instruction);
     case IR_TEXTURE_LEVEL: return calculate_levels(builder, instruction);
     case IR_BUFFER_LENGTH:
+        return has_size_helper(instruction->operands[0]) ? instruction : measure(builder, instruction);
     case IR_BUFFER_STRIDE:
     case IR_TEXTURE_SIZE:
     case IR_TEXTURE_LEVEL_COUNT:

@@ -122,7 +122,7 @@ static const char *define_struct(Printer *printer, const IrType *type) {
     Text members = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++) {
         const IrField *field = &type->fields[i];
-        bool has_offset = field->offset != IR_UNSTATED && !hlsl_has_foreign_layout(printer->options);
+        bool has_offset = field->offset != IR_UNSTATED;
         text_format(&members, "    %s%s%s%s",
                     has_offset ? hlsl_vulkan_attribute(printer, "offset(%d)", field->offset) : "",
                     hlsl_varying_prefix(printer, field),

@@ -241,7 +241,7 @@ static const Type *instantiate_feedback(Checker *checker, const BuiltinType *bui
                     builtin->name)
             ->type;
     if (!target_is_direct3d(checker->options->target))
-        return FAIL(checker, name->location, "'%s' is supported only for DXIL", builtin->name)->type;
+        return FAIL(checker, name->location, "'%s' is supported only for DXIL and HLSL", builtin->name)->type;
     return type_object(checker->types, builtin, NULL, (uint32_t)arguments.numbers[0], ORDER_NONE);
 }
 
