@@ -1,4 +1,3 @@
-// NOT ON cuda-host: CUDA has no derivatives.
 Texture2D<float> levels; // size: 4 4 1 3
                          // data: 1*16 2*4 3
 SamplerState nearest;

@@ -46,7 +46,9 @@ class Generator:
 
         if count == 2:
             return f"if ({selector} == 0) {texts[0]} else {texts[1]}", run
-        cases = " ".join(f"{label}: {text} break;" for label, text in zip(["case 0", "case 1", "default"], texts, strict=True))
+        cases = " ".join(
+            f"{label}: {text} break;" for label, text in zip(["case 0", "case 1", "default"], texts, strict=True)
+        )
         return f"switch ({selector}) {{ {cases} }}", run
 
     def loop(self, depth):

@@ -205,6 +205,18 @@ static Form buffer_contents(Printer *printer, const IrValue *value) {
     return prefix_form(format_string(printer->arena, "(%s *)$0.data", printer_type(printer, contents->element)));
 }
 
+/* Saying that a buffer cannot change lets the compiler keep and reorder loads across stores. */
+static bool is_cached_load(const Cuda *cuda, const IrValue *load) {
+    IrValue *source = load->operands[0];
+    const IrType *type = load->type;
+    if (type->kind > IR_TYPE_VECTOR || type->scalar == SCALAR_BOOL || scalar_bits(type->scalar) != 32 ||
+        ir_type_width(type) == 3 || ir_type_width(type) > 4)
+        return false;
+    while (source->op == IR_ACCESS && !cuda_place_of(cuda, source))
+        source = source->operands[0];
+    return source->op == IR_BUFFER_POINTER && pointer_is_read_only(source);
+}
+
 static Form print_call(Printer *printer, const IrValue *value) {
     const char *format = printer_quote(printer, value->name->text, value->name->length);
     Text pattern = {.arena = printer->arena};
@@ -236,6 +248,7 @@ Form cuda_form(Printer *printer, const IrValue *value) {
                                                    : postfix_form("$T{}");
     case IR_GLOBAL:
     case IR_ACCESS: return pointer(printer, value);
+    case IR_LOAD: return is_cached_load(cuda, value) ? postfix_form("__ldg(&$0)") : printer_common_form(printer, value);
     case IR_SHUFFLE: return shuffle(printer, value);
     case IR_CONVERT: return conversion(printer, value);
     case IR_BITCAST: return reinterpretation(printer, value);

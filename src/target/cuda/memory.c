@@ -80,7 +80,8 @@ static IrValue *point_to(IrBuilder *builder, Address address, const IrType *type
     IrValue *offset = ir_constant_u32(builder->module, address.offset);
     if (address.distance)
         offset = ir_binary(builder, IR_ADD, address.distance, offset);
-    return NATIVE(builder, is_volatile ? "at<volatile $T>($0, $1)" : "at<$T>($0, $1)", 0,
+    /* As an effect, it keeps a loop that does nothing but wait for the value to change. */
+    return NATIVE(builder, is_volatile ? "at<volatile $T>($0, $1)" : "at<$T>($0, $1)", is_volatile ? EFFECT : 0,
                   ir_type_pointer(builder->module, type), address.storage, offset);
 }
 

@@ -24,7 +24,7 @@ typedef struct Cuda {
     uint32_t fact_count;
     bool uses_optix, uses_textures;
 
-    Map footprints;
+    Map footprints, native_layouts;
     Map helpers, helpers_by_key; /* The first is by the id of an instruction that calls one. */
     Array(IrFunction *) helper_order;
     const char **parameter_names; /* Of the kernel being printed. */

@@ -60,7 +60,7 @@ Footprint cuda_footprint(Cuda *cuda, const IrType *type) {
     return *known;
 }
 
-bool cuda_is_native_layout(Cuda *cuda, const Layout *layout) {
+static bool compare_layout(Cuda *cuda, const Layout *layout) {
     const IrType *type = layout->type;
     Footprint printed = cuda_footprint(cuda, type);
     if (printed.size != layout->size || printed.alignment > layout->alignment)
@@ -78,6 +78,16 @@ bool cuda_is_native_layout(Cuda *cuda, const Layout *layout) {
         end = layout->members[i].offset + member.size;
     }
     return true;
+}
+
+bool cuda_is_native_layout(Cuda *cuda, const Layout *layout) {
+    bool *known = map_get(&cuda->native_layouts, (uintptr_t)layout);
+    if (!known) {
+        known = NEW(cuda->module->arena, bool);
+        *known = compare_layout(cuda, layout);
+        map_put(cuda->module->arena, &cuda->native_layouts, (uintptr_t)layout, known);
+    }
+    return *known;
 }
 
 static const char *bytes_type(Printer *printer, uint32_t size, uint32_t alignment) {
