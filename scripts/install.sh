@@ -35,6 +35,7 @@ install_for_build() {
 # Debian 12's lavapipe has no ray tracing and no mesh shaders, so conda-forge's comes first.
 install_for_test() {
     has python3 || debian_packages python3
+    has llvm-dis || debian_packages llvm
     [ ! -x .tools/vulkan/bin/spirv-val ] || return 0
     for conda in micromamba mamba conda; do
         has $conda || continue

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import tools
+from harness import dxil, tools
 from harness.patterns import Check, compile_pattern, match_checks
 
 LABEL = r"(?:\((?P<label>[\w-]+)\))?"
@@ -74,6 +74,9 @@ def compare_diagnostics(expectations: list[Expectation], finished: tools.Finishe
 
 def read_output(output: Path, flags: list[str]) -> str:
     content = output.read_bytes() if output.exists() else b""
+    if content.startswith(dxil.MAGIC):
+        dxil.validate(output)
+        return dxil.disassemble(output)
     if not content.startswith(tools.SPIRV_MAGIC):
         return content.decode(errors="replace")
     tools.validate_spirv(output, flags)

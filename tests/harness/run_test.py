@@ -2,12 +2,17 @@
 
 import re
 import shlex
+from collections.abc import Callable
+from functools import partial
+from itertools import product
 from pathlib import Path
 
-from harness import native_test, shorthand, tools
+from harness import dxil, native_test, shorthand, tools
 
 PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
+TARGETS = re.compile(r"//\s*TARGETS:(.*)")
+VULKAN_ONLY = re.compile(r"\bvk::|\s-f(?:vk|spv)-")
 SHADER = re.compile(r"\bStage:\s*(\w+),?\s+Entry:\s*(\w+)")
 SHADER_MODEL = "6_8"
 LIBRARY_PROFILE = "lib_6_6"  # After that, a ray payload must have access qualifiers.
@@ -42,37 +47,70 @@ def compile_steps(pipeline: str, flags: list[str]) -> list[list[str]]:
     shaders = SHADER.findall(pipeline)
     if not shaders:
         raise tools.Failure("found no shader in the pipeline: write each one's Stage, then its Entry")
-    has_environment = any(flag.startswith("-fspv-target-env=") for flag in flags)
-    common = ["-spirv", *([] if has_environment else ["-fspv-target-env=vulkan1.3"]), *flags]
     if "-T" in flags:
-        return [[*common, "-E", shaders[0][1]]]
+        return [[*flags, "-E", shaders[0][1]]]
     if any(stage not in PROFILES for stage, _ in shaders):
-        return [[*common, "-T", LIBRARY_PROFILE]]
-    return [[*common, "-T", f"{PROFILES[stage]}_{SHADER_MODEL}", "-E", entry] for stage, entry in shaders]
+        return [[*flags, "-T", LIBRARY_PROFILE]]
+    return [[*flags, "-T", f"{PROFILES[stage]}_{SHADER_MODEL}", "-E", entry] for stage, entry in shaders]
 
 
-def run_variant(path: Path, pipeline: Path, flags: list[str]) -> None:
-    compiler = tools.settings.compiler or tools.built("refract")
-    objects = []
-    for index, step in enumerate(compile_steps(pipeline.read_text(encoding="utf-8"), flags)):
-        objects.append(pipeline.with_name(f"shader{index}.spv"))
-        tools.succeed([compiler, *step, path, "-Fo", objects[-1]], path.parent)
-        tools.validate_spirv(objects[-1], step)
+def check_values(pipeline: Path, objects: list[Path]) -> None:
     finished = tools.run_pipeline([pipeline.name, *objects], pipeline.parent)
     if finished.returncode:
         raise tools.Failure(finished.stdout + finished.stderr)
 
 
+def run_spirv(path: Path, pipeline: Path, flags: list[str]) -> None:
+    compiler = tools.settings.compiler or tools.built("refract")
+    has_environment = any(flag.startswith("-fspv-target-env=") for flag in flags)
+    flags = ["-spirv", *([] if has_environment else ["-fspv-target-env=vulkan1.3"]), *flags]
+    objects = []
+    for index, step in enumerate(compile_steps(pipeline.read_text(encoding="utf-8"), flags)):
+        objects.append(pipeline.with_name(f"shader{index}.spv"))
+        tools.succeed([compiler, *step, path, "-Fo", objects[-1]], path.parent)
+        tools.validate_spirv(objects[-1], step)
+    check_values(pipeline, objects)
+
+
+def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True) -> None:
+    """It is also run if the harness can choose registers that equal the bindings: an array takes several."""
+    compiler = tools.settings.compiler or tools.built("refract")
+    source = path.read_text(encoding="utf-8")
+    can_run = not PIPELINE.search(source) and all(each.length == 1 for each in shorthand.read_resources(source))
+    copy, output = pipeline.with_name(f"registers-{path.name}"), pipeline.with_name("shader.dxil")
+    copy.write_text(shorthand.with_registers(source) if can_run else source, encoding="utf-8")
+    flags = [flag for flag in flags if not flag.startswith("-fvk-")]
+    for step in compile_steps(pipeline.read_text(encoding="utf-8"), flags):
+        tools.succeed([compiler, *step, "-I", path.parent, copy, "-Fo", output], path.parent)
+        dxil.validate(output)
+    if can_run and may_run and "-O0" not in flags and (translated := dxil.translate(output)):
+        check_values(pipeline, [translated])
+
+
+RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
+    "spirv": run_spirv,
+    "dxil": run_dxil,
+    "valid-dxil": partial(run_dxil, may_run=False),
+}
+
+
+def targets_of(path: Path, source: str) -> list[str]:
+    if stated := TARGETS.search(source):
+        return stated[1].split()
+    return ["spirv"] if path.suffix != ".hlsl" or VULKAN_ONLY.search(source) else ["spirv", "dxil"]
+
+
 def run(path: Path, source: str, scratch: Path) -> None:
     pipeline = scratch / "pipeline.yaml"
     pipeline.write_text(read_pipeline(source), encoding="utf-8")
+    targets, lines = targets_of(path, source), FLAGS.findall(source) or [""]
+    for target, line, level in product(targets, lines, ("-O3", "-O0")):
+        flags = [*shlex.split(line), level]
+        try:
+            RUNNERS[target](path, pipeline, flags)
+        except tools.Failure as failure:
+            raise tools.Failure(f"for {target} with {shlex.join(flags)}: {failure}") from None
     is_compute = [stage for stage, _ in SHADER.findall(pipeline.read_text(encoding="utf-8"))] == ["Compute"]
-    for line in FLAGS.findall(source) or [""]:
-        for level in ("-O3", "-O0"):
-            flags = [*shlex.split(line), level]
-            try:
-                run_variant(path, pipeline, flags)
-            except tools.Failure as failure:
-                raise tools.Failure(f"with {shlex.join(flags)}: {failure}") from None
-        if is_compute and tools.settings.runs_natively:
+    if is_compute and "spirv" in targets and tools.settings.runs_natively:
+        for line in lines:
             native_test.run(path, source, pipeline, shlex.split(line))

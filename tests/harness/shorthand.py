@@ -80,6 +80,20 @@ def assign_bindings(resources: list[Resource]) -> None:
             resource.binding = next(free)
 
 
+def with_registers(source: str) -> str:
+    """The source with each resource's binding stated as its register, since DXIL counts each class on its own."""
+    resources = read_resources(source)
+    assign_bindings(resources)
+    lines = source.splitlines()
+    declarations = [(number, found) for number, line in enumerate(lines) if (found := DECLARATION.match(line))]
+    for resource, (number, found) in zip(resources, declarations):
+        letter = {"ConstantBuffer": "b", "Sampler": "s"}.get(resource.kind, "u" if "RW" in resource.kind else "t")
+        end = found.end("length") + 1 if found["length"] else found.end("name")
+        if not found["register"]:
+            lines[number] = f"{lines[number][:end]} : register({letter}{resource.binding}){lines[number][end:]}"
+    return "\n".join(lines) + "\n"
+
+
 def buffer_entry(resource: Resource, name: str, scalar: Scalar, content: bytes) -> str:
     words = scalar.spell(content)
     if not words or len(words) % resource.length:

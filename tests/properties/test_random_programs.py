@@ -235,7 +235,9 @@ def program(seed):
     inputs = [generator.random.getrandbits(31) for _ in range(THREADS)]
     expected = [value for x in inputs for value in expected_values(generator.functions, x)]
     calls = " ".join(f"x = {name}(x, y, s);" for name, _ in generator.functions)
-    return f"""StructuredBuffer<uint> inputs; // data: {" ".join(map(str, inputs))}
+    # dxil-spirv cannot recover the structure of some of these programs, whichever compiler made the DXIL.
+    return f"""// TARGETS: spirv valid-dxil
+StructuredBuffer<uint> inputs; // data: {" ".join(map(str, inputs))}
 RWStructuredBuffer<uint> result; // expect: {" ".join(map(str, expected))}
 {PRELUDE}{functions}
 [numthreads({THREADS}, 1, 1)]

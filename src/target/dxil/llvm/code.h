@@ -44,6 +44,9 @@ void llvm_start_function(LlvmBuilder *builder, LlvmModule *module, LlvmGlobal *f
 /* Removes what no effect depends on, nor anything marked live, and leaves all the rest in the body. */
 void llvm_finish_function(LlvmBuilder *builder);
 
+/* Part of finishing: it also numbers the blocks. */
+void llvm_remove_empty_blocks(LlvmGlobal *function);
+
 /* What is built in a scope is shared only until it is closed, so it must dominate all that is built until then.
  * Closing takes what opening gave. */
 uint32_t llvm_open_scope(LlvmBuilder *builder);

@@ -97,6 +97,8 @@ typedef Array(LlvmValue *) LlvmValues;
 struct LlvmBlock {
     uint32_t number; /* Its place in the function. */
     uint32_t phi_count;
+bool is_loop_header;
+LlvmValue *terminator;
     Array(LlvmBlock *) predecessors;
     LlvmValues incoming; /* From each predecessor in turn, a value for each phi. */
 };
@@ -121,7 +123,7 @@ struct LlvmGlobal {
     const char *attribute, *attribute_value; /* Of a function, or NULL. */
     LlvmValues arguments;
     LlvmValues prologue, body; /* The first block starts with the prologue. A declaration has no body. */
-    uint32_t block_count;
+    Array(LlvmBlock *) blocks;
 };
 
 struct LlvmNode {

@@ -165,7 +165,7 @@ void llvm_write_body(Bitstream *stream, const LlvmGlobal *function, uint32_t fir
         has_attachments |= instruction->node != NULL;
     }
     bitstream_enter(stream, BLOCK_FUNCTION, abbreviations, SHORT_COUNT);
-    bitstream_push(stream, function->block_count);
+    bitstream_push(stream, function->blocks.count);
     bitstream_record(stream, RECORD_BLOCK_COUNT);
     ARRAY_EACH (i, function->body)
         write_instruction(stream, function->body.items[i]);
