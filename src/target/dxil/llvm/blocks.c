@@ -1,4 +1,5 @@
-/* Removes blocks that only branch onwards. Drivers recover structure from the graph, and are tuned to graphs without. */
+/* Removes blocks that only branch onwards. Drivers recover structure from the graph, and are tuned to graphs without.
+ */
 #include "target/dxil/llvm/code.h"
 
 static bool has_predecessor(const LlvmBlock *block, const LlvmBlock *wanted) {

@@ -54,7 +54,7 @@ void llvm_finish_function(LlvmBuilder *builder) {
     append_live(&kept, &function->body);
     function->prologue.count = 0;
     function->body = kept;
-llvm_remove_empty_blocks(function);
+    llvm_remove_empty_blocks(function);
 }
 
 uint32_t llvm_open_scope(LlvmBuilder *builder) {
@@ -198,7 +198,7 @@ LlvmValue *llvm_terminate(LlvmBuilder *builder, LlvmOp op, LlvmValue *const *ope
         terminator->targets =
             arena_copy(builder->module->arena, targets, llvm_target_count(terminator) * sizeof(LlvmBlock *));
     builder->block->terminator = terminator;
-builder->block = NULL;
+    builder->block = NULL;
     return terminator;
 }
 
@@ -210,20 +210,21 @@ static bool edges_agree(const LlvmBlock *block, uint32_t phi) {
 }
 
 static bool only_continues_last(const LlvmGlobal *function, const LlvmBlock *block) {
-return !block->is_loop_header && block->predecessors.count == 1 && block->predecessors.items[0] == ARRAY_LAST(function->blocks) &&
-ARRAY_LAST(function->body)->op == LLVM_BRANCH && !ARRAY_LAST(function->body)->operand_count;
+    return !block->is_loop_header && block->predecessors.count == 1 &&
+           block->predecessors.items[0] == ARRAY_LAST(function->blocks) &&
+           ARRAY_LAST(function->body)->op == LLVM_BRANCH && !ARRAY_LAST(function->body)->operand_count;
 }
 
 LlvmValue **llvm_start_block(LlvmBuilder *builder, LlvmBlock *block, bool awaits_edges) {
     LlvmGlobal *function = builder->function;
-block->is_loop_header = awaits_edges;
-if (only_continues_last(function, block)) {
-function->body.count--;
-builder->block = ARRAY_LAST(function->blocks);
-} else {
-builder->block = block;
-ARRAY_PUSH(builder->module->arena, function->blocks, block);
-}
+    block->is_loop_header = awaits_edges;
+    if (only_continues_last(function, block)) {
+        function->body.count--;
+        builder->block = ARRAY_LAST(function->blocks);
+    } else {
+        builder->block = block;
+        ARRAY_PUSH(builder->module->arena, function->blocks, block);
+    }
     LlvmValue **values = NEW_ARRAY(builder->module->arena, LlvmValue *, block->phi_count);
     for (uint32_t i = 0; i < block->phi_count; i++) {
         values[i] = block->incoming.items[i];

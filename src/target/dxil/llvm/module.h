@@ -97,8 +97,8 @@ typedef Array(LlvmValue *) LlvmValues;
 struct LlvmBlock {
     uint32_t number; /* Its place in the function. */
     uint32_t phi_count;
-bool is_loop_header;
-LlvmValue *terminator;
+    bool is_loop_header;
+    LlvmValue *terminator;
     Array(LlvmBlock *) predecessors;
     LlvmValues incoming; /* From each predecessor in turn, a value for each phi. */
 };
