@@ -2,7 +2,7 @@
 
 static bool global_is_read_only(const IrGlobal *global) {
     if (global->space != SPACE_STAGE)
-        return global->space != SPACE_PRIVATE && global->space != SPACE_GROUP_SHARED;
+        return global->space != SPACE_PRIVATE && global->space != SPACE_GROUP_SHARED && global->space != SPACE_INLINE;
     switch (global->role) {
     case ROLE_INPUT:
     case ROLE_VERTEX_INPUTS:

@@ -186,7 +186,7 @@ static void refuse(Request *request, const FlagUse *use) {
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zi Zs all-warnings ast-dump-implicit dumpbin "
+    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zs all-warnings ast-dump-implicit dumpbin "
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},

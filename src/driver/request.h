@@ -32,6 +32,7 @@ typedef struct Request {
     const char *action_flag;
     const char *preprocessed_path;
     const char *profile;
+    bool wants_debug_information;
     const char *validator_version, *dxil_debug_flag;
     Stage stated_stage;
     bool has_target;

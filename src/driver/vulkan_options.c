@@ -71,6 +71,18 @@ static void set_default_space(Request *request, const FlagUse *use) {
     request->options.has_default_space = true;
 }
 
+static void ask_for_debug_lines(Request *request, const FlagUse *use) {
+    (void)use;
+    request->wants_debug_information = true;
+}
+
+static void raise_debug_level(Request *request, const FlagUse *use) {
+    static const FlagChoice levels[] = {{"file", DEBUG_FILE}, {"source", DEBUG_SOURCE}, {"line", DEBUG_LINE}, {0}};
+    DebugLevel level = flag_choice(request, use, levels);
+    if (level > request->options.vulkan.debug_level)
+        request->options.vulkan.debug_level = level;
+}
+
 static const Flag flags[] = {
     {"fspv-target-env=", "<environment>", set_environment, 0,
      "vulkan1.0 (the default), vulkan1.1, vulkan1.1spirv1.4, vulkan1.2, vulkan1.3 or universal1.5"},
@@ -115,6 +127,9 @@ static const Flag flags[] = {
     {"fspv-reflect", NULL, SETS(vulkan.adds_reflection),
      "Record semantics, resource types and counters in decorations"},
     {"fspv-enable-maximal-reconvergence", NULL, SETS(vulkan.reconverges_maximally), "Ask for maximal reconvergence"},
+    {"fspv-use-vulkan-memory-model", NULL, SETS(vulkan.uses_vulkan_memory_model), "Use Vulkan's memory model"},
+    {"Zi", NULL, ask_for_debug_lines, 0, "Record the source and its lines; refused for other targets"},
+    {"fspv-debug=", "<level>", raise_debug_level, 0, "In place of -Zi, record file, source or line"},
     {"fspv-reduce-load-size", NULL, NULL, 0, "Load only the members that are used, as is always done"},
 };
 
@@ -124,6 +139,10 @@ void finish_vulkan_options(Request *request) {
     VulkanOptions *vulkan = &request->options.vulkan;
     if (!vulkan->spirv_version)
         vulkan->spirv_version = SPIRV_VERSION(1, 0);
+    if (request->wants_debug_information && request->options.target != TARGET_SPIRV)
+        report_error(request->context, NO_LOCATION, "'-Zi' is not supported yet for this target");
+    else if (request->wants_debug_information && !vulkan->debug_level)
+        vulkan->debug_level = DEBUG_LINE;
     if (vulkan->register_bindings.count && vulkan->shifts.count)
         report_error(request->context, NO_LOCATION,
                      "'-fvk-bind-register' cannot be used with the '-fvk-*-shift' flags");

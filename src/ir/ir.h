@@ -8,7 +8,7 @@
  * There are no use lists. To replace a value, set its `replacement`: the walk that is under way resolves operands as
  * it reaches them. Between passes no operand has a replacement.
  *
- * Pointers come from VARIABLE, GLOBAL, the three *_POINTER operations and ACCESS, and may be passed to functions. They
+ * Pointers come from VARIABLE, GLOBAL, the *_POINTER operations and ACCESS, and may be passed to functions. They
  * are never stored, returned or carried by a terminator. Handles are values and may be anywhere, until resources
  * are traced.
  *
@@ -141,6 +141,7 @@ struct IrValue {
         IrValue *target;
         IrFunction *callee;
         IrGlobal *global;
+        const IrInline *definition;
         Name *name; /* May be NULL for a variable or a parameter. */
     };
 };
@@ -177,7 +178,8 @@ typedef enum IrSpace {
     SPACE_GROUP_SHARED,   /* One for each thread group. */
     SPACE_RESOURCE,       /* A handle, or arrays of them, that the application binds. Never written. */
     SPACE_SPECIALIZATION, /* A scalar that the application may set in place of the initializer. Never written. */
-    SPACE_STAGE           /* An entry point's input or output: see IrRole. */
+    SPACE_STAGE,          /* An entry point's input or output: see IrRole. */
+    SPACE_INLINE          /* In the SPIR-V storage class `index`. */
 } IrSpace;
 
 /* A front end makes one stage global for each parameter or result of an entry point, of the declared type, and
@@ -224,7 +226,8 @@ typedef struct IrBinding {
     int32_t vulkan_binding, vulkan_set, vulkan_counter_binding, input_attachment;
     ImageFormat format;
     uint32_t flags;
-    IrGlobal *counter; /* Where a target keeps a buffer's counter in a buffer of its own. */
+    IrGlobal *counter;               /* Where a target keeps a buffer's counter in a buffer of its own. */
+    const IrAnnotation *annotations; /* Any global may have them. */
 } IrBinding;
 
 struct IrGlobal {
@@ -301,6 +304,7 @@ typedef struct IrEntryPoint {
     IrGlobalList stage_globals;
     IrParameterList parameters; /* Its uniform and resource parameters, in order. */
     IrString root_signature;
+    const IrAnnotation *annotations;
 } IrEntryPoint;
 
 typedef struct IrNamedValue {
@@ -316,6 +320,7 @@ struct IrModule {
     IrGlobalList globals;          /* Every resource that the source declares is here, in order, used or not. */
     IrParameterList parameters;    /* Those at global scope, in order. */
     IrSubobjectList subobjects;
+    const IrAnnotation *requirements; /* The capabilities and extensions that inline SPIR-V asks for. */
     uint32_t value_count, type_count, function_count, global_count;
     uint32_t clock;
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once
@@ -359,6 +364,7 @@ IrValue *ir_constant_composite(IrModule *module, const IrType *type, IrValue *co
 /* Every scalar of a numeric type set to `number`, or to `value` converted. */
 IrValue *ir_constant_splat(IrModule *module, const IrType *type, Number number);
 IrValue *ir_constant_real(IrModule *module, const IrType *type, double value);
+/* No constant is an address, so a type that holds one gets an undefined value. */
 IrValue *ir_zero(IrModule *module, const IrType *type);
 IrValue *ir_undefined(IrModule *module, const IrType *type);
 

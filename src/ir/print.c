@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-const char *const ir_space_words[] = {"private", "constant", "group_shared", "resource", "specialization",
-                                      "stage",   NULL};
+const char *const ir_space_words[] = {"private",        "constant", "group_shared", "resource",
+                                      "specialization", "stage",    "inline",       NULL};
 const char *const ir_role_words[] = {"input",        "output",      "vertex_inputs", "output_patch",    "patch_input",
                                      "patch_output", "stream",      "mesh_vertices", "mesh_primitives", "mesh_indices",
                                      "mesh_payload", "ray_payload", "callable_data", "hit_attributes",  NULL};
@@ -129,6 +129,8 @@ static void print_type(Printer *printer, const IrType *type) {
         text_format(printer->text, "%s<%s %u %u>", ir_matrix_use_words[type->use], scalar, type->count,
                     type->column_count);
         break;
+    case IR_TYPE_ADDRESS: print(printer, "address"); break;
+    case IR_TYPE_INLINE: print(printer, "inline"); break;
     case IR_TYPE_RAY_QUERY: print(printer, "ray_query"); break;
     }
 }

@@ -67,6 +67,7 @@ const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t co
                                    .element = element,
                                    .holds_resource = element->holds_resource,
                                    .holds_subgroup_matrix = element->holds_subgroup_matrix,
+                                   .holds_address = element->holds_address,
                                    .holds_array = true});
 }
 
@@ -80,6 +81,7 @@ const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *
         type.leaf_count = saturate(type.leaf_count + count_leaves(fields[i].type));
         type.holds_resource |= fields[i].type->holds_resource;
         type.holds_subgroup_matrix |= fields[i].type->holds_subgroup_matrix;
+        type.holds_address |= fields[i].type->holds_address;
         type.holds_array |= fields[i].type->holds_array;
     }
     return add_type(module, type);
@@ -96,6 +98,14 @@ const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrTy
 
 const IrType *ir_type_ray_query(IrModule *module) {
     return intern(module, (IrType){.kind = IR_TYPE_RAY_QUERY});
+}
+
+IrType *ir_type_address(IrModule *module, MatrixOrder order) {
+    return add_type(module, (IrType){.kind = IR_TYPE_ADDRESS, .resource.order = (uint8_t)order, .holds_address = true});
+}
+
+const IrType *ir_type_inline(IrModule *module, const IrInline *definition) {
+    return add_type(module, (IrType){.kind = IR_TYPE_INLINE, .definition = definition});
 }
 
 const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKind component, uint32_t rows,

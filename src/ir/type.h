@@ -1,4 +1,5 @@
-/* The IR's types. All but structs are interned, so two types are the same exactly when their addresses are. */
+/* The IR's types. All but structs and those of SPIR-V alone are interned, so two types are the same exactly when their
+ * addresses are. */
 #ifndef IR_TYPE_H
 #define IR_TYPE_H
 
@@ -8,6 +9,8 @@
 
 typedef struct IrModule IrModule;
 typedef struct IrType IrType;
+typedef struct IrInline IrInline; /* These two are in inline_spirv.h. */
+typedef struct IrAnnotation IrAnnotation;
 
 typedef enum IrTypeKind {
     IR_TYPE_VOID,
@@ -19,7 +22,10 @@ typedef enum IrTypeKind {
     IR_TYPE_POINTER,         /* It has no address space: see ir_pointer_root. */
     IR_TYPE_RESOURCE,        /* A handle. */
     IR_TYPE_SUBGROUP_MATRIX, /* Spread over the lanes of a wave. It has no members, and is never in a buffer. */
-    IR_TYPE_RAY_QUERY        /* Only ever in a variable, or an array of them, and used through a pointer. */
+    IR_TYPE_ADDRESS,  /* Of an `element` in the device's memory, which may hold this type. It is data. Only for SPIR-V.
+                       */
+    IR_TYPE_INLINE,   /* What its `definition` says. Only for SPIR-V. */
+    IR_TYPE_RAY_QUERY /* Only ever in a variable, or an array of them, and used through a pointer. */
 } IrTypeKind;
 
 /* How a matrix lies in a buffer or a signature. Values have no orientation. A matrix with one row or one column is a
@@ -46,6 +52,7 @@ typedef struct IrVarying {
     uint8_t interpolation;
     bool is_precise;
     uint16_t payload_access; /* Four bits each for the caller, closest hit, miss and any hit: 1 to read, 2 to write. */
+    const IrAnnotation *annotations;
 } IrVarying;
 
 /* A named place: a struct's member, or a global. */
@@ -90,7 +97,7 @@ typedef enum ResourceFlag {
 typedef struct IrResource {
     uint8_t kind;  /* ResourceKind */
     uint8_t shape; /* TextureShape */
-    uint8_t order; /* MatrixOrder of a structured buffer's element. */
+    uint8_t order; /* MatrixOrder of the element of a structured buffer, or of an address. */
     uint16_t flags;
 } IrResource;
 
@@ -111,8 +118,10 @@ struct IrType {
     bool holds_resource; /* It is one, or an array or struct with one inside. */
     bool holds_array;    /* Likewise, as is the next. */
     bool holds_subgroup_matrix;
+    bool holds_address;
     uint8_t use;           /* The MatrixUse of a subgroup matrix. */
     uint32_t column_count; /* Of a subgroup matrix. */
+    const IrInline *definition;
 };
 
 const IrType *ir_type_void(IrModule *module);
@@ -128,6 +137,9 @@ const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *
 const IrType *ir_type_pointer(IrModule *module, const IrType *pointee);
 const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element);
 const IrType *ir_type_ray_query(IrModule *module);
+/* Each call of these two makes a new type. The caller gives an address its `element` before any pass runs. */
+IrType *ir_type_address(IrModule *module, MatrixOrder order);
+const IrType *ir_type_inline(IrModule *module, const IrInline *definition);
 /* Its `element` is the scalar that operations take with it: the component, but 32 bits wide for one of 8. */
 const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKind component, uint32_t rows,
                                       uint32_t columns);

@@ -1,5 +1,7 @@
 #include "layout/offsets.h"
 
+#include "ir/inline_spirv.h"
+
 enum { REGISTER_SIZE = 16 };
 
 typedef struct RuleTraits {
@@ -166,6 +168,8 @@ static Layout lay_out(Layouts *layouts, const IrType *type, MatrixOrder order, L
         return lay_out_struct(layouts, type, rule, is_loose ? end_of_stated_members(layouts, type, rule) : 0);
     case IR_TYPE_SCALAR:
         return (Layout){.size = scalar_bits(type->scalar) / 8, .alignment = scalar_bits(type->scalar) / 8};
+    case IR_TYPE_ADDRESS: return (Layout){.size = 8, .alignment = 8};
+    case IR_TYPE_INLINE: return (Layout){.size = type->definition->size, .alignment = type->definition->alignment};
     default: report_fatal(layouts->module->context, NO_LOCATION, "a buffer cannot hold a resource or a ray query");
     }
 }
@@ -187,15 +191,20 @@ const Layout *layout_of(Layouts *layouts, const IrType *type, MatrixOrder order,
     return find_layout(layouts, type, type->kind == IR_TYPE_STRUCT ? ORDER_NONE : order, rule, false);
 }
 
+static const struct {
+    LayoutRule constants, texture, structured;
+} rules[] = {
+    [LAYOUT_DEFAULT] = {RULE_RELAXED_STD140, RULE_RELAXED_STD430, RULE_RELAXED_STD430},
+    [LAYOUT_DIRECTX] = {RULE_DIRECT3D_CONSTANTS, RULE_DIRECT3D_CONSTANTS, RULE_C},
+    [LAYOUT_OPENGL] = {RULE_STD140, RULE_STD430, RULE_STD430},
+    [LAYOUT_SCALAR] = {RULE_C, RULE_C, RULE_C},
+};
+
+const Layout *layout_at_address(Layouts *layouts, const IrType *address, BufferLayout choice) {
+    return layout_of(layouts, address->element, address->resource.order, rules[choice].structured);
+}
+
 const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferLayout choice) {
-    static const struct {
-        LayoutRule constants, texture, structured;
-    } rules[] = {
-        [LAYOUT_DEFAULT] = {RULE_RELAXED_STD140, RULE_RELAXED_STD430, RULE_RELAXED_STD430},
-        [LAYOUT_DIRECTX] = {RULE_DIRECT3D_CONSTANTS, RULE_DIRECT3D_CONSTANTS, RULE_C},
-        [LAYOUT_OPENGL] = {RULE_STD140, RULE_STD430, RULE_STD430},
-        [LAYOUT_SCALAR] = {RULE_C, RULE_C, RULE_C},
-    };
     IrModule *module = layouts->module;
     const IrType *handle = ir_type_without_arrays(buffer->field.type);
     uint32_t flags = buffer->binding.flags;

@@ -48,6 +48,9 @@ const Layout *layout_of(Layouts *layouts, const IrType *type, MatrixOrder order,
 /* Of what BUFFER_POINTER points to, for a global that is a buffer or an array of them. */
 const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferLayout choice);
 
+/* Of what ADDRESS_POINTER points to. */
+const Layout *layout_at_address(Layouts *layouts, const IrType *address, BufferLayout choice);
+
 static inline MemberLayout layout_member(const Layout *layout, uint32_t index) {
     return layout->members ? layout->members[index] : (MemberLayout){index * layout->stride, layout->element};
 }

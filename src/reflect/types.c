@@ -12,11 +12,14 @@ static const char *scalar_name(Arena *arena, ScalarKind scalar) {
 
 /* All but the element of an array or a resource, the fields, and what depends on a layout. */
 static RefractType *outline(Reflector *reflector, const IrType *type) {
+    if (type->kind == IR_TYPE_ADDRESS)
+        type = ir_type_scalar(reflector->module, SCALAR_U64);
     static const RefractTypeKind kinds[IR_TYPE_RAY_QUERY + 1] = {
         [IR_TYPE_VOID] = REFRACT_TYPE_STRUCT,       [IR_TYPE_SCALAR] = REFRACT_TYPE_SCALAR,
         [IR_TYPE_VECTOR] = REFRACT_TYPE_VECTOR,     [IR_TYPE_MATRIX] = REFRACT_TYPE_MATRIX,
         [IR_TYPE_ARRAY] = REFRACT_TYPE_ARRAY,       [IR_TYPE_STRUCT] = REFRACT_TYPE_STRUCT,
-        [IR_TYPE_RESOURCE] = REFRACT_TYPE_RESOURCE, [IR_TYPE_RAY_QUERY] = REFRACT_TYPE_STRUCT};
+        [IR_TYPE_RESOURCE] = REFRACT_TYPE_RESOURCE, [IR_TYPE_RAY_QUERY] = REFRACT_TYPE_STRUCT,
+        [IR_TYPE_INLINE] = REFRACT_TYPE_STRUCT};
     RefractType *result = NEW(reflector->arena, RefractType);
     result->kind = kinds[type->kind];
     result->count = ir_type_is_composite(type) ? type->count : 0;

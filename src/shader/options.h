@@ -71,6 +71,9 @@ typedef enum DescriptorHeap { HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP
 /* As in a module's header. */
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
+/* Each level has what those before it have. */
+typedef enum DebugLevel { DEBUG_NONE, DEBUG_FILE, DEBUG_SOURCE, DEBUG_LINE } DebugLevel;
+
 typedef struct VulkanOptions {
     uint32_t spirv_version;
     bool is_universal;     /* Not for Vulkan, so the module may export functions. */
@@ -97,6 +100,8 @@ typedef struct VulkanOptions {
     bool keeps_unused_bindings, keeps_unused_inputs;
     bool adds_reflection;
     bool reconverges_maximally;
+    bool uses_vulkan_memory_model;
+    DebugLevel debug_level;
 } VulkanOptions;
 
 enum { OLDEST_VALIDATOR_MINOR = 8, LATEST_VALIDATOR_MINOR = 10 };

@@ -63,8 +63,8 @@ class Flags(ShaderTest):
     def test_refusals_name_the_cause(self):
         for flags, message in {
             "-frobnicate": "unknown flag '-frobnicate'",
-            "-Zi": "'-Zi' is not supported yet",
             "-Fd out.pdb": "'-Fd' is not supported yet",
+            "-fspv-debug=tool": "invalid value 'tool' for '-fspv-debug=",
             "-module-name lights": "'-module-name' is not supported yet",
             "-target metal": "invalid value 'metal' for '-target'",
             "-HV 2019": "invalid value '2019' for '-HV'; expected 2016, 2017, 2018, 2021 or 202x",

@@ -78,6 +78,7 @@ typedef struct Buffer {
     uint32_t size;
     uint8_t *bytes;
     Extent extent;
+    Array(uint32_t) pointees; /* The buffers, by index, whose addresses replace its first 64-bit values. */
 } Buffer;
 
 typedef enum Filter { FILTER_NEAREST, FILTER_LINEAR } Filter;

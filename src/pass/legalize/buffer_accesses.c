@@ -11,6 +11,8 @@ typedef struct Splitter {
 static const Layout *layout_behind(Splitter *splitter, const IrValue *pointer) {
     if (pointer->op == IR_BUFFER_POINTER)
         return layout_of_buffer(&splitter->layouts, handle_global(pointer->operands[0]), splitter->choice);
+    if (pointer->op == IR_ADDRESS_POINTER)
+        return layout_at_address(&splitter->layouts, pointer->operands[0]->type, splitter->choice);
     const Layout *outer = layout_behind(splitter, pointer->operands[0]);
     return outer->members ? outer->members[pointer->operands[1]->number].layout : outer->element;
 }
@@ -19,7 +21,7 @@ static bool is_accessed_whole(const Layout *layout) {
     const IrType *type = layout->type;
     if (type->kind == IR_TYPE_VECTOR)
         return !layout_is_spread(layout) || (layout->is_row && scalar_is_float(type->scalar));
-    return type->kind == IR_TYPE_SCALAR || (type->kind == IR_TYPE_MATRIX && scalar_is_float(type->scalar));
+    return !ir_type_is_composite(type) || (type->kind == IR_TYPE_MATRIX && scalar_is_float(type->scalar));
 }
 
 static IrValue *read(IrBuilder *builder, IrValue *pointer, const Layout *layout) {
@@ -50,8 +52,10 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
         return ir_constant_u32(
             builder->module,
             layout_of_buffer(&splitter->layouts, handle_global(operands[0]), splitter->choice)->stride);
-    if ((instruction->op != IR_LOAD && instruction->op != IR_STORE) ||
-        ir_pointer_root(operands[0])->op != IR_BUFFER_POINTER)
+    if (instruction->op != IR_LOAD && instruction->op != IR_STORE)
+        return instruction;
+    IrOp root = ir_pointer_root(operands[0])->op;
+    if (root != IR_BUFFER_POINTER && root != IR_ADDRESS_POINTER)
         return instruction;
     const Layout *layout = layout_behind(splitter, operands[0]);
     if (is_accessed_whole(layout))

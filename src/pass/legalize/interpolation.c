@@ -1,7 +1,10 @@
+#include "ir/inline_spirv.h"
 #include "pass/legalize/legalize.h"
 
 static bool is_input(IrValue *pointer) {
     const IrValue *root = ir_pointer_root(pointer);
+    if (root->op == IR_GLOBAL && root->global->space == SPACE_INLINE)
+        return root->global->index == INLINE_STORAGE_INPUT;
     return root->op == IR_GLOBAL && root->global->space == SPACE_STAGE && root->global->role == ROLE_INPUT;
 }
 

@@ -81,3 +81,10 @@ BuiltIn built_in_of(const IrVarying *varying, Stage stage, bool is_output) {
     }
     return built_in;
 }
+
+SpvCapability capability_of_built_in(uint32_t number, Stage stage) {
+    for (SystemValue system = SYSTEM_NONE + 1; system < SYSTEM_COUNT; system++)
+        if (built_ins[system].number == number)
+            return built_in_of(&(IrVarying){.builtin = system}, stage, false).capability;
+    return 0;
+}

@@ -19,5 +19,7 @@ BuiltIn built_in_of(const IrVarying *varying, Stage stage, bool is_output);
 static inline bool role_is_output(IrRole role) {
     return role == ROLE_OUTPUT || (role >= ROLE_PATCH_OUTPUT && role <= ROLE_MESH_INDICES);
 }
+/* 0 if it needs none, or is none of the system values. */
+SpvCapability capability_of_built_in(uint32_t number, Stage stage);
 
 #endif

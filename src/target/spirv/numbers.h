@@ -5,10 +5,12 @@
 /* clang-format off */
 typedef enum SpvOp {
     SpvOpUndef = 1,
+    SpvOpSourceContinued = 2,
     SpvOpSource = 3,
     SpvOpName = 5,
     SpvOpMemberName = 6,
     SpvOpString = 7,
+    SpvOpLine = 8,
     SpvOpExtension = 10,
     SpvOpExtInstImport = 11,
     SpvOpExtInst = 12,
@@ -30,6 +32,7 @@ typedef enum SpvOp {
     SpvOpTypeStruct = 30,
     SpvOpTypePointer = 32,
     SpvOpTypeFunction = 33,
+    SpvOpTypeForwardPointer = 39,
     SpvOpConstantTrue = 41,
     SpvOpConstantFalse = 42,
     SpvOpConstant = 43,
@@ -38,6 +41,7 @@ typedef enum SpvOp {
     SpvOpSpecConstantTrue = 48,
     SpvOpSpecConstantFalse = 49,
     SpvOpSpecConstant = 50,
+    SpvOpSpecConstantOp = 52,
     SpvOpFunction = 54,
     SpvOpFunctionParameter = 55,
     SpvOpFunctionEnd = 56,
@@ -80,6 +84,8 @@ typedef enum SpvOp {
     SpvOpUConvert = 113,
     SpvOpSConvert = 114,
     SpvOpFConvert = 115,
+    SpvOpConvertPtrToU = 117,
+    SpvOpConvertUToPtr = 120,
     SpvOpBitcast = 124,
     SpvOpSNegate = 126,
     SpvOpFNegate = 127,
@@ -178,6 +184,7 @@ typedef enum SpvOp {
     SpvOpImageSparseDrefGather = 315,
     SpvOpImageSparseTexelsResident = 316,
     SpvOpImageSparseRead = 320,
+    SpvOpExecutionModeId = 331,
     SpvOpDecorateId = 332,
     SpvOpGroupNonUniformElect = 333,
     SpvOpGroupNonUniformAll = 334,
@@ -234,6 +241,7 @@ typedef enum SpvOp {
     SpvOpDemoteToHelperInvocation = 5380,
     SpvOpIsHelperInvocationEXT = 5381,
     SpvOpDecorateString = 5632,
+    SpvOpMemberDecorateString = 5633,
     SpvOpRayQueryGetRayTMinKHR = 6016,
     SpvOpRayQueryGetRayFlagsKHR = 6017,
     SpvOpRayQueryGetIntersectionTKHR = 6018,
@@ -320,6 +328,9 @@ typedef enum SpvImageOperands {
     SpvImageOperandsConstOffsets = 32,
     SpvImageOperandsSample = 64,
     SpvImageOperandsMinLod = 128,
+    SpvImageOperandsMakeTexelAvailable = 256,
+    SpvImageOperandsMakeTexelVisible = 512,
+    SpvImageOperandsNonPrivateTexel = 1024,
 } SpvImageOperands;
 
 typedef enum SpvSelectionControl {
@@ -338,11 +349,16 @@ typedef enum SpvMemorySemantics {
     SpvMemorySemanticsUniformMemory = 64,
     SpvMemorySemanticsWorkgroupMemory = 256,
     SpvMemorySemanticsImageMemory = 2048,
+    SpvMemorySemanticsOutputMemory = 4096,
     SpvMemorySemanticsMakeAvailable = 8192,
     SpvMemorySemanticsMakeVisible = 16384,
 } SpvMemorySemantics;
 
 typedef enum SpvMemoryAccess {
+    SpvMemoryAccessVolatile = 1,
+    SpvMemoryAccessAligned = 2,
+    SpvMemoryAccessMakePointerAvailable = 8,
+    SpvMemoryAccessMakePointerVisible = 16,
     SpvMemoryAccessNonPrivatePointer = 32,
 } SpvMemoryAccess;
 
@@ -371,6 +387,7 @@ typedef enum SpvExecutionModel {
 
 typedef enum SpvAddressingModel {
     SpvAddressingModelLogical = 0,
+    SpvAddressingModelPhysicalStorageBuffer64 = 5348,
 } SpvAddressingModel;
 
 typedef enum SpvMemoryModel {
@@ -408,6 +425,7 @@ typedef enum SpvExecutionMode {
     SpvExecutionModeDenormPreserve = 4459,
     SpvExecutionModeDenormFlushToZero = 4460,
     SpvExecutionModeSignedZeroInfNanPreserve = 4461,
+    SpvExecutionModeRoundingModeRTZ = 4463,
     SpvExecutionModeEarlyAndLateFragmentTestsAMD = 5017,
     SpvExecutionModeStencilRefUnchangedFrontAMD = 5079,
     SpvExecutionModeStencilRefGreaterFrontAMD = 5080,
@@ -425,6 +443,7 @@ typedef enum SpvExecutionMode {
     SpvExecutionModeSampleInterlockOrderedEXT = 5368,
     SpvExecutionModeShadingRateInterlockOrderedEXT = 5370,
     SpvExecutionModeMaximallyReconvergesKHR = 6023,
+    SpvExecutionModeFPFastMathDefault = 6028,
 } SpvExecutionMode;
 
 typedef enum SpvStorageClass {
@@ -444,6 +463,7 @@ typedef enum SpvStorageClass {
     SpvStorageClassHitAttributeKHR = 5339,
     SpvStorageClassIncomingRayPayloadKHR = 5342,
     SpvStorageClassShaderRecordBufferKHR = 5343,
+    SpvStorageClassPhysicalStorageBuffer = 5349,
     SpvStorageClassTaskPayloadWorkgroupEXT = 5402,
 } SpvStorageClass;
 
@@ -496,6 +516,7 @@ typedef enum SpvDecoration {
     SpvDecorationPerTaskNV = 5273,
     SpvDecorationPerVertexKHR = 5285,
     SpvDecorationNonUniform = 5300,
+    SpvDecorationAliasedPointer = 5356,
     SpvDecorationCounterBuffer = 5634,
     SpvDecorationUserSemantic = 5635,
     SpvDecorationUserTypeGOOGLE = 5636,
@@ -657,6 +678,7 @@ typedef enum SpvCapability {
     SpvCapabilityStorageTexelBufferArrayNonUniformIndexing = 5312,
     SpvCapabilityRayTracingNV = 5340,
     SpvCapabilityVulkanMemoryModel = 5345,
+    SpvCapabilityPhysicalStorageBufferAddresses = 5347,
     SpvCapabilityComputeDerivativeGroupLinearKHR = 5350,
     SpvCapabilityFragmentShaderSampleInterlockEXT = 5363,
     SpvCapabilityFragmentShaderShadingRateInterlockEXT = 5372,

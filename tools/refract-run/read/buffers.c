@@ -49,8 +49,17 @@ static void read_data(Reader *reader, Node node, Buffer *buffer) {
     }
 }
 
+static void read_pointees(Reader *reader, Node list, Buffer *buffer) {
+    for (uint32_t index = 0; index < list_length(list); index++) {
+        const Buffer *pointee = read_buffer_name(reader, list_item(list, index));
+        ARRAY_PUSH(reader->arena, buffer->pointees, (uint32_t)(pointee - reader->pipeline->buffers.items));
+    }
+    if (buffer->pointees.count > buffer->size / sizeof(uint64_t))
+        refuse_at(list.place, "'%s' has no room for %u addresses", buffer->label.name, buffer->pointees.count);
+}
+
 static Buffer read_buffer(Reader *reader, Node node) {
-    expect_keys(node, "Name Format Channels Stride ArraySize Data FillSize FillValue OutputProps");
+    expect_keys(node, "Name Format Channels Stride ArraySize Data FillSize FillValue OutputProps AddressesOf");
     Buffer buffer = {
         .label = READ_NEW_LABEL(node, reader->pipeline->buffers),
         .format = read_format(field(node, "Format")),
@@ -63,6 +72,7 @@ static Buffer read_buffer(Reader *reader, Node node) {
         fill_buffer(reader, node, &buffer);
     else
         read_data(reader, node, &buffer);
+    read_pointees(reader, field(node, "AddressesOf"), &buffer);
     return buffer;
 }
 

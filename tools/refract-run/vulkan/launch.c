@@ -7,6 +7,12 @@ const DeviceBuffer *launch_buffer(Launch *launch, const Buffer *buffer) {
     *elements = NEW_ARRAY(launch->arena, DeviceBuffer, buffer->array_size);
     for (size_t index = 0; index < buffer->array_size; index++)
         (*elements)[index] = create_buffer(launch->device, buffer->bytes + index * buffer->size, buffer->size);
+    ARRAY_EACH (index, buffer->pointees) {
+        const DeviceBuffer *pointee =
+            launch_buffer(launch, &launch->pipeline->buffers.items[buffer->pointees.items[index]]);
+        memcpy((uint8_t *)(*elements)->bytes + index * sizeof pointee->address, &pointee->address,
+               sizeof pointee->address);
+    }
     return *elements;
 }
 

@@ -1,5 +1,6 @@
 /* Calls of the user's functions. An output is copied in and out, unless nobody could tell that from a reference. */
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 typedef struct Argument {
     const Expression *place_expression; /* NULL if it is passed by value. */
@@ -53,6 +54,8 @@ static IrValue *pass_receiver(Lowering *lowering, const Argument *receiver) {
 }
 
 IrValue *lower_call(Lowering *lowering, const Expression *call) {
+    if (find_attribute(call->symbol->attributes, ATTRIBUTE_INSTRUCTION))
+        return lower_instruction(lowering, call);
     const Function *function = call->symbol->function;
     uint32_t first = function->receiver != NULL;
     Arena *scratch = &lowering->context->scratch;

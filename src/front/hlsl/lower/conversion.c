@@ -1,5 +1,6 @@
 /* Conversions and initializer lists: values taken apart into leaves and put together again. */
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 /* A field narrower than its word is moved to the top and back down, which extends it by its own signedness. */
 IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field) {
@@ -71,6 +72,10 @@ static IrValue *assemble_numeric(Lowering *lowering, const IrType *type, LeafRea
     reader->next += reader->step;
     if (type->kind == IR_TYPE_SCALAR)
         return ir_convert(&lowering->builder, leaf, type->scalar);
+    if (type->kind == IR_TYPE_ADDRESS && leaf->type->kind == IR_TYPE_SCALAR)
+        return convert_address(lowering, leaf, type);
+    if (type->kind == IR_TYPE_INLINE && leaf->type != type)
+        return ir_zero(lowering->module, type);
     return leaf->type == type ? leaf : ir_undefined(lowering->module, type);
 }
 
@@ -97,6 +102,14 @@ static IrValue *assemble_from(Lowering *lowering, const Type *type, uint32_t sta
     IrValue *result = assemble(lowering, type, &reader);
     lowering->stack.count = start;
     return result;
+}
+
+IrValue *lower_zero(Lowering *lowering, const Type *type) {
+    const IrType *lowered = lower_type(lowering, type);
+    if (!lowered->holds_address)
+        return ir_zero(lowering->module, lowered);
+    push_value(lowering, ir_constant_u32(lowering->module, 0));
+    return assemble_from(lowering, type, lowering->stack.count - 1);
 }
 
 IrValue *lower_list(Lowering *lowering, const Expression *list) {
@@ -137,8 +150,10 @@ IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, con
         return convert_numeric(lowering, value, from, to);
     if (type_is_object(from, BUILTIN_HEAP_ITEM))
         return IR_BUILD(&lowering->builder, IR_HEAP_HANDLE, type, 0, value);
+    if (type_is_buffer_pointer(to) || (type_is_buffer_pointer(from) && to->kind == TYPE_SCALAR))
+        return convert_address(lowering, value, type);
     if (value->op == IR_CONSTANT && value->type->kind == IR_TYPE_SCALAR && !value->number && !to->holds_object)
-        return ir_zero(lowering->module, type);
+        return lower_zero(lowering, to);
     uint32_t start = lowering->stack.count;
     push_leaves(lowering, value, from);
     return assemble_from(lowering, to, start);

@@ -1,5 +1,6 @@
 /* An entry point becomes a function without parameters, which calls the user's between its inputs and outputs. */
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 typedef struct Wrapper {
     Lowering *lowering;
@@ -44,6 +45,11 @@ static IrValue *add_stage_global(Wrapper *wrapper, const Symbol *symbol, IrRole 
     Lowering *lowering = wrapper->lowering;
     IrGlobal *global = ir_global_create(lowering->module,
                                         lower_field(lowering, symbol, lower_type(lowering, symbol->type)), SPACE_STAGE);
+    const Type *type =
+        symbol->type->kind == TYPE_OBJECT && symbol->type->element ? symbol->type->element : symbol->type;
+    if (type->holds_opaque && role <= ROLE_MESH_INDICES)
+        report_fatal(lowering->context, symbol->location,
+                     "a pointer or an inline SPIR-V type cannot pass between these stages");
     global->role = role;
     global->is_result = symbol->kind == SYMBOL_FUNCTION;
     global->index = role == ROLE_STREAM ? wrapper->stream_count++ : 0;
@@ -152,6 +158,7 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     Wrapper wrapper = {.lowering = lowering,
                        .entry = ir_entry_point_create(lowering->module, entry->function->name, entry->stage, NULL)};
     wrapper.entry->attributes = entry->attributes;
+    wrapper.entry->annotations = lower_annotations(lowering, entry->function->attributes);
     const Attribute *root_signature = find_attribute(entry->function->attributes, ATTRIBUTE_ROOT_SIGNATURE);
     if (root_signature)
         wrapper.entry->root_signature = (IrString){root_signature->text->text, root_signature->location};

@@ -1,5 +1,6 @@
 /* What lives outside functions: resources, uniform buffers, shared memory and statics. */
 #include "front/hlsl/lower/intrinsic.h"
+#include "front/hlsl/lower/vulkan.h"
 
 static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, IrBinding *binding) {
     int32_t first = (int32_t)attribute->numbers[0];
@@ -31,6 +32,8 @@ static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *bin
     LIST_EACH (const Attribute, attribute,
                target_reads_vulkan_attributes(lowering->options->target) ? symbol->attributes : NULL)
         read_vulkan_binding(lowering, attribute, binding);
+    if (!binding->annotations)
+        binding->annotations = lower_annotations(lowering, symbol->attributes);
 }
 
 static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
@@ -95,11 +98,13 @@ static IrValue *uniform_pointer(Lowering *lowering, const Symbol *variable) {
 
 static IrValue *private_pointer(Lowering *lowering, const Symbol *variable, IrSpace space) {
     IrValue **pointer = &lowering->symbols[variable->id].value;
-    if (!*pointer)
-        *pointer =
-            ir_global_create(lowering->module,
-                             ir_field(variable->name, lower_type(lowering, variable->type), variable->location), space)
-                ->pointer;
+    if (*pointer)
+        return *pointer;
+    *pointer =
+        ir_global_create(lowering->module,
+                         ir_field(variable->name, lower_type(lowering, variable->type), variable->location), space)
+            ->pointer;
+    (*pointer)->global->binding.annotations = lower_annotations(lowering, variable->attributes);
     return *pointer;
 }
 
@@ -251,7 +256,6 @@ void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterL
 
 /* Lowers the initializer into `region`. Returns whether that has to run; a constant is dealt with here. */
 static bool initialize_static(Lowering *lowering, const Symbol *variable, IrRegion *region) {
-    const IrType *type = lower_type(lowering, variable->type);
     lowering->builder.region = region;
     lowering->builder.location = variable->location;
     if (variable->is_assigned || (!variable->initializer && variable->type->holds_object))
@@ -259,7 +263,7 @@ static bool initialize_static(Lowering *lowering, const Symbol *variable, IrRegi
     if (!variable->initializer && variable->type->holds_object)
         return false;
     IrValue *value =
-        variable->initializer ? lower_value(lowering, variable->initializer) : ir_zero(lowering->module, type);
+        variable->initializer ? lower_value(lowering, variable->initializer) : lower_zero(lowering, variable->type);
     bool has_effect = false;
     IR_EACH (instruction, region)
         has_effect |= ir_has_trait(instruction, IR_TRAIT_WRITES | IR_TRAIT_CONTROL);
@@ -275,6 +279,8 @@ static bool initialize_static(Lowering *lowering, const Symbol *variable, IrRegi
 }
 
 void lower_static(Lowering *lowering, const Symbol *variable) {
+    if (lower_inline_variable(lowering, variable))
+        return;
     IrRegion region = {0};
     if (variable->type->kind != TYPE_STRING && initialize_static(lowering, variable, &region))
         set_initializer(lowering, variable, &region);
@@ -299,6 +305,8 @@ void lower_static_local(Lowering *lowering, const Symbol *variable) {
 }
 
 IrValue *variable_value(Lowering *lowering, const Symbol *variable) {
+    if (variable->attributes)
+        lower_requirements(lowering, variable->attributes);
     IrValue *value = lowering->symbols[variable->id].value;
     if (variable->storage == STORAGE_PUSH_CONSTANT)
         return buffer_pointer(lowering, ir_load(&lowering->builder, value));

@@ -52,6 +52,9 @@ bool require_direct3d(Lowering *lowering, const char *subject);
 /* Also sets the call's second argument, if it has one. */
 IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer);
 
+/* buffer_pointer.c, inline_spirv.c */
+IntrinsicLowering lower_raw_store, lower_execution_mode;
+
 /* intrinsic_stage.c */
 IntrinsicLowering lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
     lower_report_registers, lower_multi_prefix_count, lower_wave_match;

@@ -1,4 +1,5 @@
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 void lower_program(IrModule *module, const Options *options, Program *program) {
     Lowering lowering = {
@@ -13,4 +14,5 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     }
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
+    complete_address_types(&lowering);
 }

@@ -12,6 +12,12 @@ typedef struct Lowered {
     IrFunction *function;
 } Lowered;
 
+/* The type of an address whose element is still to be lowered. */
+typedef struct OpenAddress {
+    IrType *type;
+    const Type *pointee;
+} OpenAddress;
+
 typedef struct Lowering {
     IrBuilder builder;
     IrModule *module;
@@ -23,6 +29,7 @@ typedef struct Lowering {
     Map constant_globals; /* From a constant to a pointer to it. */
     Map sparse_types;     /* From a texel's type to the struct of it and a status. */
     IrValueList stack;    /* For members on their way into a composite. */
+    Array(OpenAddress) open_addresses;
 
     const Symbol *function;
     IrValue *self;
@@ -86,6 +93,7 @@ static inline bool is_plain_memory(const Place *place) {
 /* conversion.c */
 
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
+IrValue *lower_zero(Lowering *lowering, const Type *type);
 IrValue *lower_list(Lowering *lowering, const Expression *list);
 IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field);
 IrValue *insert_bits(Lowering *lowering, IrValue *word, const Symbol *field, IrValue *value);

@@ -1,5 +1,6 @@
 /* Places: what an expression designates, and reading and writing it. */
 #include "front/hlsl/lower/intrinsic.h"
+#include "front/hlsl/lower/vulkan.h"
 
 IrValue *copy_to_variable(Lowering *lowering, IrValue *value, Name *name) {
     IrValue *variable = ir_variable(&lowering->builder, value->type, name);
@@ -156,7 +157,10 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_THIS: return place_of(lowering->self);
     case EXPRESSION_FIELD: return lower_field_access(lowering, expression);
     case EXPRESSION_INDEX: return lower_index(lowering, expression);
-    case EXPRESSION_CONTENT: return place_of(buffer_pointer(lowering, lower_value(lowering, expression->operands[0])));
+    case EXPRESSION_CONTENT:
+        if (type_is_buffer_pointer(expression->operands[0]->type))
+            return place_of(lower_pointee(lowering, expression));
+        return place_of(buffer_pointer(lowering, lower_value(lowering, expression->operands[0])));
     case EXPRESSION_TEXEL: return lower_texel(lowering, expression);
     default: return place_of(lower_value(lowering, expression));
     }

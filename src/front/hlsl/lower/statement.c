@@ -1,5 +1,6 @@
 /* Functions and their statements. */
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 static void lower_statements(Lowering *lowering, const Statement *first);
 
@@ -21,6 +22,8 @@ static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *v
 }
 
 static void lower_variable(Lowering *lowering, const Symbol *variable) {
+    if (variable->attributes)
+        lower_requirements(lowering, variable->attributes);
     if (variable->type->kind == TYPE_STRING)
         return;
     if (variable->storage == STORAGE_STATIC_LOCAL) {
@@ -215,6 +218,7 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
     if (function->is_imported && !lowering->options->is_library)
         report_error(lowering->context, symbol->location, "'%s' is called but never defined", symbol->name->text);
     lowering->symbols[symbol->id].function = function;
+    lower_requirements(lowering, symbol->attributes);
     lowering->function = symbol;
     lowering->builder.region = &function->body;
     lowering->builder.location = symbol->location;

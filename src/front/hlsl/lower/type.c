@@ -1,5 +1,6 @@
 /* HLSL's types and declarations as the IR's types and fields. */
 #include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 static const struct {
     Modifiers modifier;
@@ -42,6 +43,7 @@ static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) 
         varying.interpolation |= symbol->modifiers & interpolations[i].modifier ? interpolations[i].interpolation : 0;
     if (target_reads_vulkan_attributes(lowering->options->target))
         read_varying_attributes(lowering, symbol, &varying);
+    annotate_varying(lowering, symbol, &varying);
     bool says_anything =
         varying.semantic || varying.is_precise || varying.payload_access || varying.interpolation || symbol->attributes;
     return says_anything ? arena_copy(lowering->module->arena, &varying, sizeof varying) : NULL;
@@ -58,6 +60,10 @@ IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type
     const Attribute *offset = find_attribute(symbol->attributes, ATTRIBUTE_OFFSET);
     if (offset && target_reads_vulkan_attributes(lowering->options->target))
         field.offset = (int32_t)offset->numbers[0];
+    const IrAnnotation *decoration =
+        field.varying ? ir_find_decoration(field.varying->annotations, INLINE_DECORATION_OFFSET) : NULL;
+    if (decoration && !offset)
+        field.offset = (int32_t)decoration->words[1];
     return field;
 }
 
@@ -101,6 +107,7 @@ static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
     switch (type->kind) {
     case TYPE_ARRAY: return ir_type_array(lowering->module, lower_type(lowering, type->element), type->count);
     case TYPE_STRUCT: return lower_struct(lowering, type, true);
+    case TYPE_OPAQUE: return (type_is_buffer_pointer(type) ? lower_address_type : lower_inline_type)(lowering, type);
     case TYPE_OBJECT: return lower_object(lowering, type);
     default: return void_type(lowering);
     }

@@ -51,15 +51,18 @@ static bool expand_has_include(Preprocessor *pp, Token *token) {
     return become_number(pp, token, pp_expect(pp, pp_next_raw(pp), TOKEN_LEFT_PARENTHESIS) && pp_has_include(pp));
 }
 
-/* The queries of Clang's, which DXC inherits, are about C++ and its extensions. HLSL has none of them. */
+/* The queries of Clang's, which DXC inherits, are about C++ and its extensions. HLSL has one, for Vulkan. */
 static bool expand_query(Preprocessor *pp, Token *token) {
+    bool asks_for_feature = strcmp(token->name->text, "__has_feature") == 0, is_present = false;
     if (pp_expect(pp, pp_next_raw(pp), TOKEN_LEFT_PARENTHESIS)) {
         Token next = pp_next_raw(pp);
+        is_present = asks_for_feature && pp->options->target == TARGET_SPIRV && next.kind == TOKEN_IDENTIFIER &&
+                     strcmp(next.name->text, "hlsl_vk_buffer_pointer") == 0;
         while (next.kind == TOKEN_IDENTIFIER || next.kind == TOKEN_SCOPE || next.kind == TOKEN_STRING)
             next = pp_next_raw(pp);
         pp_expect(pp, next, TOKEN_RIGHT_PARENTHESIS);
     }
-    return become_number(pp, token, 0);
+    return become_number(pp, token, is_present);
 }
 
 static Macro *create_macro(Preprocessor *pp, const char *name) {

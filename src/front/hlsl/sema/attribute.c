@@ -1,5 +1,6 @@
 /* Attributes: their names, places and arguments. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 static const struct {
     const char *name;
@@ -129,6 +130,9 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
             report_unknown(checker, syntax);
             continue;
         }
+        bool is_only_vulkan = attribute.kind >= ATTRIBUTE_CAPABILITY && attribute.kind <= ATTRIBUTE_ALIASED_POINTER;
+        if (is_only_vulkan && !require_vulkan(checker, syntax->name->text, syntax->location))
+            continue;
         if (!check_arguments(checker, &attribute, syntax->arguments))
             continue;
         bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
@@ -136,6 +140,9 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
         if (is_misplaced && attribute.kind >= ATTRIBUTE_BINDING && attribute.kind <= ATTRIBUTE_INPUT_ATTACHMENT &&
             target_reads_vulkan_attributes(checker->options->target))
             report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global",
+                         syntax->name->text);
+        else if (is_misplaced && is_only_vulkan)
+            report_error(checker->context, syntax->location, "the attribute '%s' is not supported here",
                          syntax->name->text);
         else if (is_misplaced)
             report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,

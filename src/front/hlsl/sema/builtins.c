@@ -1,5 +1,6 @@
 /* What HLSL predeclares, apart from functions. Each is declared when a lookup first reaches the outermost scope. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 /* clang-format off */
 static const struct {
@@ -101,7 +102,8 @@ static bool define_type(Checker *checker, Symbol *symbol, bool is_vulkan) {
         return true;
     }
     const BuiltinType *builtin = builtin_type_named(symbol->name->text);
-    if (!builtin || is_vulkan != (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE))
+    if (!builtin ||
+        is_vulkan != (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->kind >= BUILTIN_BUFFER_POINTER))
         return false;
     symbol->kind = builtin->is_template ? SYMBOL_BUILTIN_TEMPLATE : SYMBOL_TYPE;
     if (builtin->is_template)
@@ -197,6 +199,8 @@ static const char *element_fault(const BuiltinType *builtin, const Type *element
                    : "a scalar or a vector";
     if ((kind == RESOURCE_CONSTANT_BUFFER || kind == RESOURCE_TEXTURE_BUFFER) && element->kind != TYPE_STRUCT)
         return "a struct";
+    if (element->lacks_size)
+        return "data of a known size";
     return element->holds_object || element->kind == TYPE_STRING ? "data without resources" : NULL;
 }
 
@@ -246,6 +250,8 @@ static const Type *instantiate_feedback(Checker *checker, const BuiltinType *bui
 }
 
 const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
+    if (builtin->kind >= BUILTIN_BUFFER_POINTER)
+        return instantiate_vulkan_type(checker, builtin, name);
     if (builtin->resource.kind == RESOURCE_FEEDBACK_TEXTURE)
         return instantiate_feedback(checker, builtin, name);
     if (builtin->kind == BUILTIN_VECTOR || builtin->kind == BUILTIN_MATRIX)

@@ -1,5 +1,7 @@
 /* Calls: finding the candidates, choosing among them, and passing the arguments. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/intrinsic.h"
+#include "front/hlsl/sema/vulkan.h"
 
 enum { NOTED_CANDIDATES = 8 };
 
@@ -152,6 +154,8 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
         note_candidate(checker, choice->rival);
         return checker->error;
     }
+    if (find_attribute(function->attributes, ATTRIBUTE_INSTRUCTION))
+        return call_instruction(checker, function, call);
     want_function(checker, function, call->location);
     if (function->type->kind == TYPE_AUTO)
         return FAIL(checker, call->location, "'%s' is called before its result type is known", call->name->text);
@@ -180,6 +184,8 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
 
 /* The user's functions and an intrinsic of the same name compete as one set of overloads. */
 static Expression *call_function(Checker *checker, Symbol *first, const Call *call, bool is_unqualified) {
+    if (first && first->kind == SYMBOL_INTRINSIC && first->intrinsic->op == IR_INLINE_SPIRV)
+        return call_vulkan_function(checker, first->intrinsic, call);
     Choice choice = {.score = NO_MATCH};
     consider_overloads(checker, first, call, &choice);
     bool is_open = is_unqualified && (!first || first->owner->kind != SCOPE_TYPE);
@@ -203,6 +209,8 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
 
 static Expression *call_method(Checker *checker, const Call *call) {
     const Type *type = call->object->type;
+    if (type_is_buffer_pointer(type))
+        return call_pointer_method(checker, call);
     if (type->kind == TYPE_OBJECT) {
         const Intrinsic *first = find_method(checker, type, call->name);
         if (!first)

@@ -44,7 +44,8 @@ typedef struct Checker {
     Environment at;
     Scope *builtin_scope, *vulkan_scope, *global_scope;
     Set members, signatures, instances;
-    Map methods; /* From a name to its first row among the methods of built-in objects. */
+    Map methods;          /* From a name to its first row among the methods of built-in objects. */
+    Map inline_built_ins; /* From the number of one, plus 1, to the first attribute that names it. */
     SymbolList locals;
     SymbolList wanted; /* Functions of templates that are called and not yet checked. */
     Symbol *loose_uniforms;
@@ -164,7 +165,9 @@ typedef enum AttributePlace {
     ON_PARAMETER = 1 << 6,
     ON_LOOP = 1 << 7,
     ON_BRANCH = 1 << 8,
-    ON_VARYING = ON_FUNCTION | ON_FIELD | ON_PARAMETER
+    ON_INLINE_TYPE = 1 << 12,
+    ON_VARYING = ON_FUNCTION | ON_FIELD | ON_PARAMETER,
+    ON_DECLARATION = ON_VARYING | ON_GLOBAL | ON_LOCAL | ON_INLINE_TYPE
 } AttributePlace;
 
 /* Puts the valid ones in front of `earlier`, which a prototype had. */

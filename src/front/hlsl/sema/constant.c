@@ -86,7 +86,7 @@ static bool evaluate_step(Evaluation *evaluation, const Expression *expression, 
 
 static bool evaluate(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Number *value) {
     if (++evaluation->steps > LIMIT_CONSTANT_STEPS || evaluation->depth > 2 * LIMIT_NESTING ||
-        expression->type->holds_object)
+        expression->type->holds_object || expression->type->holds_opaque)
         return false;
     evaluation->depth++;
     bool is_known = evaluate_step(evaluation, expression, leaf, value);

@@ -1,5 +1,6 @@
 /* Which types convert to which, how well, and the type that two operands meet in. The rules are DXC's. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 static bool is_unsigned(Component component) {
     return scalar_info[component_scalar(component)].class == CLASS_UNSIGNED;
@@ -51,11 +52,11 @@ const Type *common_shape(const Type *left, const Type *right) {
 }
 
 static bool leaves_convert(const Checker *checker, const Type *from, const Type *to, bool must_be_same) {
-    if (!must_be_same && !from->holds_object && !to->holds_object)
+    if (!must_be_same && !from->holds_object && !to->holds_object && !from->holds_opaque && !to->holds_opaque)
         return true;
     for (uint32_t i = 0; i < to->leaf_count; i++) {
         const Type *source = type_leaf(checker->types, from, i), *target = type_leaf(checker->types, to, i);
-        if (source != target && (must_be_same || source->kind == TYPE_OBJECT || target->kind == TYPE_OBJECT))
+        if (source != target && (must_be_same || source->kind >= TYPE_OBJECT || target->kind >= TYPE_OBJECT))
             return false;
     }
     return true;
@@ -70,8 +71,8 @@ static bool is_named_struct(const Type *type) {
 }
 
 static bool can_flatten(const Checker *checker, const Type *from, const Type *to, bool is_explicit) {
-    if ((!is_aggregate(from) && !type_is_arithmetic(from)) || (!is_aggregate(to) && !type_is_arithmetic(to)) ||
-        !to->is_complete)
+    if ((!is_aggregate(from) && !type_is_arithmetic(from) && from->kind != TYPE_OPAQUE) ||
+        (!is_aggregate(to) && !type_is_arithmetic(to)) || !to->is_complete)
         return false;
     if (is_explicit)
         return (type_is_arithmetic(from) && from->leaf_count == 1) ||
@@ -92,6 +93,8 @@ bool can_convert(const Checker *checker, const Type *from, const Type *to, bool 
     }
     if (to->kind == TYPE_VOID)
         return is_explicit;
+    if (can_convert_pointer(from, to, is_explicit))
+        return true;
     if (type_is_object(from, BUILTIN_HEAP_ITEM))
         return type_is_object(to, BUILTIN_RESOURCE);
     if (type_is_buffer_view(from))

@@ -1,5 +1,6 @@
 /* The walk over declarations, and the simpler kinds: namespaces, typedefs, `using` and assertions. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 static void check_typedef(Checker *checker, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
@@ -8,6 +9,7 @@ static void check_typedef(Checker *checker, const Declaration *declaration) {
     Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
     symbol->type = qualified.type;
     symbol->modifiers = qualified.modifiers;
+    annotate_alias(checker, qualified.type, declaration);
     declare_symbol(checker, symbol);
 }
 

@@ -39,7 +39,7 @@ static bool deduce_each(Checker *checker, Deduction *deduction, const Syntax *pa
 
 static bool deduce_builtin(Checker *checker, Deduction *deduction, const Syntax *pattern, const BuiltinType *builtin,
                            const Type *type) {
-    if (type->kind == TYPE_OBJECT && type->object == builtin) {
+    if ((type->kind == TYPE_OBJECT || type_is_buffer_pointer(type)) && type->object == builtin) {
         TemplateArgument arguments[] = {type_argument(type->element), value_argument(checker, type->count)};
         return deduce_each(checker, deduction, pattern, arguments + !type->element, type->element ? 2 : 1);
     }

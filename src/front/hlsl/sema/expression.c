@@ -128,7 +128,7 @@ static Expression *check_sizeof(Checker *checker, const Syntax *syntax) {
                            : without_literal(checker, check_expression(checker, operand))->type;
     if (type->kind == TYPE_ERROR)
         return checker->error;
-    if (!type->is_complete || type->holds_object || type->kind < TYPE_SCALAR ||
+    if (!type->is_complete || type->holds_object || type->lacks_size || type->kind < TYPE_SCALAR ||
         (type->kind == TYPE_ARRAY && !type->count))
         return FAIL(checker, syntax->location, "'%s' has no size", name_of(checker, type));
     return new_literal(checker, type_scalar(checker->types, COMPONENT_UINT), (uint32_t)type_extent(type).size,

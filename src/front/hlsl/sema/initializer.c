@@ -22,12 +22,14 @@ static bool gather_items(Checker *checker, const Syntax *list, ExpressionList *i
 static Expression *fit_item(Checker *checker, Expression *item, const Type *type, uint32_t first_leaf) {
     if (item->type->leaf_count == 1 && item->type->kind != TYPE_ARRAY && item->type->kind != TYPE_STRUCT) {
         const Type *leaf = type_leaf(checker->types, type, first_leaf);
-        return item->type->kind == TYPE_OBJECT ? convert(checker, item, leaf) : cast(checker, item, leaf);
+        return item->type->kind >= TYPE_OBJECT ? convert(checker, item, leaf) : cast(checker, item, leaf);
     }
-    for (uint32_t i = 0; (type->holds_object || item->type->holds_object) && i < item->type->leaf_count; i++) {
+    bool has_other_leaves =
+        type->holds_object || item->type->holds_object || type->holds_opaque || item->type->holds_opaque;
+    for (uint32_t i = 0; has_other_leaves && i < item->type->leaf_count; i++) {
         const Type *from = type_leaf(checker->types, item->type, i),
                    *to = type_leaf(checker->types, type, first_leaf + i);
-        if (from != to && (from->kind == TYPE_OBJECT || to->kind == TYPE_OBJECT))
+        if (from != to && (from->kind >= TYPE_OBJECT || to->kind >= TYPE_OBJECT))
             return FAIL(checker, item->location, "cannot convert from '%s' to '%s'", name_of(checker, from),
                         name_of(checker, to));
     }

@@ -58,6 +58,16 @@ static inline int pattern_slot(Pattern pattern) {
     return (int)(pattern >> 14 & 15) - 1;
 }
 
+/* The immediate of a row whose operation is INLINE_SPIRV. Calls of these are checked by code, not by patterns. */
+typedef enum VulkanFunction {
+    VULKAN_RAW_LOAD,
+    VULKAN_RAW_STORE,
+    VULKAN_STATIC_CAST,
+    VULKAN_REINTERPRET_CAST,
+    VULKAN_EXECUTION_MODE,
+    VULKAN_EXECUTION_MODE_ID
+} VulkanFunction;
+
 enum { INTRINSIC_PARAMETERS = 10 };
 
 struct Intrinsic {

@@ -32,6 +32,17 @@ typedef struct Attribute {
 const char *attribute_name(AttributeKind kind);
 const Attribute *find_attribute(const Attribute *first, AttributeKind kind);
 
+/* Whether it makes a global a variable of inline SPIR-V. */
+static inline bool attribute_places_variable(AttributeKind kind) {
+    return kind >= ATTRIBUTE_BUILTIN_INPUT && kind <= ATTRIBUTE_STORAGE_CLASS;
+}
+
+static inline const Attribute *find_variable_place(const Attribute *first) {
+    while (first && !attribute_places_variable(first->kind))
+        first = first->next;
+    return first;
+}
+
 typedef enum SymbolKind {
     SYMBOL_NONE, /* Remembers that a name is not built in. */
     SYMBOL_VARIABLE,
@@ -135,7 +146,7 @@ typedef enum ExpressionKind {
     EXPRESSION_FIELD,   /* (struct) `symbol` */
     EXPRESSION_SWIZZLE, /* (scalar, vector or matrix) `leaves` */
     EXPRESSION_INDEX,   /* (array, patch, vector or matrix, index) */
-    EXPRESSION_CONTENT, /* (buffer): its struct, or its unsized array. */
+    EXPRESSION_CONTENT, /* (buffer or vk::BufferPointer): its struct, unsized array or pointee. */
     EXPRESSION_TEXEL,   /* (texture, coordinate, level or sample or NULL) */
 
     EXPRESSION_SLICE,       /* (texture, index or NULL): `.mips` or `.sample`, on the way to a TEXEL. */
@@ -252,6 +263,11 @@ static inline bool field_is_padding(const Symbol *field) {
 
 static inline bool parameter_is_output(const Symbol *parameter) {
     return (parameter->modifiers & MODIFIER(OUT)) != 0;
+}
+
+/* Of a function that has vk::ext_instruction. */
+static inline bool parameter_is_pointer_operand(const Symbol *parameter) {
+    return parameter_is_output(parameter) || find_attribute(parameter->attributes, ATTRIBUTE_REFERENCE);
 }
 
 static inline bool parameter_is_input(const Symbol *parameter) {

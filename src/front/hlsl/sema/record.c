@@ -22,6 +22,8 @@ void add_field(Checker *checker, Type *record, Symbol *field) {
     record->depth = type->depth >= record->depth ? type->depth + 1 : record->depth;
     record->holds_object |= type->holds_object;
     record->holds_data |= type->holds_data;
+    record->holds_opaque |= type->holds_opaque;
+    record->lacks_size |= type->lacks_size;
     ARRAY_PUSH(checker->arena, record->fields, field);
 }
 

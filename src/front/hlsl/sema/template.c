@@ -1,5 +1,6 @@
 /* Templates. An instance is the template's syntax checked in a scope that binds its parameters. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 /* What was declared for a template after it: a specialization, or the body of one of its methods. */
 typedef struct Specialization {
@@ -212,6 +213,7 @@ static void define_instance(Checker *checker, Instance *instance, Location locat
         QualifiedType qualified = resolve_type(checker, declaration->type);
         symbol->type = qualified.type;
         symbol->modifiers = qualified.modifiers;
+        annotate_alias(checker, qualified.type, declaration);
         return;
     }
     symbol->instance = instance;
@@ -287,6 +289,7 @@ Symbol *instantiate_function(Checker *checker, Symbol *origin, const Call *call)
     if (is_new) {
         instance->result = new_function(checker, origin->declaration, origin->owner);
         instance->result->function->instance = instance;
+        instance->result->attributes = check_attributes(checker, origin->declaration->attributes, ON_METHOD, NULL);
     }
     if (!end_attempt(checker, &attempt) && is_new)
         instance->result = NULL;

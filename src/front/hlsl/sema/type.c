@@ -11,13 +11,14 @@ static bool is_same_type(const void *item, const void *wanted) {
     const Type *left = item, *right = wanted;
     return left->kind == right->kind && left->component == right->component && left->rows == right->rows &&
            left->columns == right->columns && left->count == right->count && left->element == right->element &&
-           left->object == right->object && left->order == right->order;
+           left->object == right->object && left->order == right->order && left->operands == right->operands;
 }
 
 static const Type *intern(TypeTable *table, Type wanted) {
     uint64_t hash = hash_combine(wanted.count, (uint64_t)wanted.columns << 48 | (uint64_t)wanted.rows << 40 |
                                                    (uint64_t)wanted.component << 32);
-    hash = hash_pointer(hash_pointer(hash, wanted.element), wanted.object);
+    hash = hash_pointer(hash_pointer(hash, wanted.element),
+                        wanted.operands ? (const void *)wanted.operands : wanted.object);
     Type *type = set_find(&table->interned, hash, is_same_type, &wanted);
     if (!type) {
         type = add_type(table, wanted);
@@ -66,6 +67,8 @@ const Type *type_array(TypeTable *table, const Type *element, uint32_t count) {
     return intern(table, (Type){.kind = TYPE_ARRAY,
                                 .holds_object = element->holds_object,
                                 .holds_data = element->holds_data,
+                                .holds_opaque = element->holds_opaque,
+                                .lacks_size = element->lacks_size,
                                 .is_complete = true,
                                 .count = count,
                                 .leaf_count = element->leaf_count * count,
@@ -84,6 +87,17 @@ const Type *type_object(TypeTable *table, const BuiltinType *object, const Type 
                                 .element = element,
                                 .object = object,
                                 .order = order});
+}
+
+const Type *type_opaque(TypeTable *table, Type wanted) {
+    wanted.kind = TYPE_OPAQUE;
+    wanted.holds_data = wanted.holds_opaque = true;
+    wanted.is_complete = wanted.object && wanted.object->kind < BUILTIN_SPIRV_CONSTANT;
+    wanted.leaf_count = 1;
+    wanted.depth = wanted.element ? wanted.element->depth + 1 : 0;
+    if (wanted.operands && wanted.operands->depth > wanted.depth)
+        wanted.depth = wanted.operands->depth;
+    return intern(table, wanted);
 }
 
 Type *type_declare(TypeTable *table, TypeKind kind, Symbol *symbol) {
@@ -137,6 +151,8 @@ static uint64_t round_up(uint64_t size, uint32_t alignment) {
 }
 
 Extent type_extent(const Type *type) {
+    if (type->kind == TYPE_OPAQUE)
+        return type_is_buffer_pointer(type) ? (Extent){8, 8} : (Extent){type->rows, type->columns};
     if (type->kind == TYPE_ARRAY) {
         Extent element = type_extent(type->element);
         return (Extent){element.size * type->count, element.alignment};
@@ -166,6 +182,13 @@ static const char *array_name(Arena *arena, const Type *type) {
     return text_string(&text);
 }
 
+static const char *opaque_name(Arena *arena, const Type *type) {
+    if (!type->element)
+        return format_string(arena, "vk::%s<%u, ...>", type->object->name, type->count);
+    return format_string(arena, "vk::%s<%s%s%.0u>", type->object->name, type_name(arena, type->element),
+                         type->count ? ", " : "", type->count);
+}
+
 const char *type_name(Arena *arena, const Type *type) {
     static const char *const simple_names[] = {"<error>", "void", "auto", "string"};
     const char *component = component_info[type->component].name;
@@ -179,6 +202,7 @@ const char *type_name(Arena *arena, const Type *type) {
     case TYPE_ARRAY: return array_name(arena, type);
     case TYPE_ENUM:
     case TYPE_STRUCT: return type->symbol->name->text;
+    case TYPE_OPAQUE: return opaque_name(arena, type);
     case TYPE_OBJECT:
         return type->element ? format_string(arena, "%s<%s>", type->object->name, type_name(arena, type->element))
                              : type->object->name;

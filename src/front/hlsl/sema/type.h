@@ -20,6 +20,7 @@ typedef enum TypeKind {
     TYPE_ARRAY,
     TYPE_STRUCT,
     TYPE_OBJECT,
+    TYPE_OPAQUE, /* Data with no parts, which only SPIR-V has: see type_opaque. */
     TYPE_KIND_COUNT
 } TypeKind;
 
@@ -29,6 +30,8 @@ struct Type {
     uint8_t component; /* Of a numeric type, or what an enumeration is stored as. */
     bool holds_object;
     bool holds_data;
+    bool holds_opaque;
+    bool lacks_size; /* It holds a vk::SpirvOpaqueType. */
     bool is_complete;
     uint32_t id;            /* Below TypeTable.count. */
     uint32_t rows, columns; /* A vector is one row, and a scalar or an enumeration is one by one. */
@@ -40,6 +43,8 @@ struct Type {
     MatrixOrder order; /* Of the matrices that a structured buffer holds directly. */
     Symbol *symbol;    /* Of a struct or an enumeration. */
     SymbolList fields; /* A base class comes first, as a field with no name. */
+    const Type *operands;
+    const struct Attribute *attributes; /* That aliases give an inline SPIR-V type. */
 };
 
 typedef struct TypeTable {
@@ -60,6 +65,13 @@ const Type *type_matrix(TypeTable *table, Component component, uint32_t rows, ui
 const Type *type_array(TypeTable *table, const Type *element, uint32_t count);
 const Type *type_object(TypeTable *table, const BuiltinType *object, const Type *element, uint32_t count,
                         MatrixOrder order);
+/* By its `object`, `wanted` is
+ * - a vk::BufferPointer to `element`, with the alignment `count` or 0;
+ * - an inline SPIR-V type with the opcode `count`, the size `rows`, the alignment `columns`, and `operands`;
+ * - a vk::integral_constant of type `element`, whose high and low words are `rows` and `columns`;
+ * - a vk::Literal of `element`;
+ * - or, without one, a list of operands: `element`, and then `operands`. */
+const Type *type_opaque(TypeTable *table, Type wanted);
 /* A new struct or enumeration, for the caller to complete. */
 Type *type_declare(TypeTable *table, TypeKind kind, Symbol *symbol);
 
@@ -92,6 +104,14 @@ static inline bool type_is_arithmetic(const Type *type) {
 
 static inline bool type_is_object(const Type *type, BuiltinKind kind) {
     return type->kind == TYPE_OBJECT && type->object->kind == kind;
+}
+
+static inline bool type_is_opaque(const Type *type, BuiltinKind kind) {
+    return type->kind == TYPE_OPAQUE && type->object->kind == kind;
+}
+
+static inline bool type_is_buffer_pointer(const Type *type) {
+    return type_is_opaque(type, BUILTIN_BUFFER_POINTER);
 }
 
 static inline bool type_is_resource(const Type *type, ResourceKind kind) {

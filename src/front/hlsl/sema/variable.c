@@ -1,5 +1,6 @@
 /* Variables of every storage, and the buffers that hold uniform ones. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/vulkan.h"
 
 static Storage choose_storage(const Checker *checker, const Symbol *variable) {
     bool is_static = variable->modifiers & MODIFIER(STATIC);
@@ -103,10 +104,14 @@ static void check_storage(Checker *checker, Symbol *variable) {
         variable->type =
             FAIL(checker, variable->location, "the array '%s' needs a size or an initializer", variable->name->text)
                 ->type;
+    else if (type->lacks_size && (variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_PUSH_CONSTANT))
+        report_error(checker->context, variable->location, "a buffer cannot hold '%s', which has no size",
+                     name_of(checker, type));
     else if (variable->storage == STORAGE_UNIFORM)
         place_uniform(checker, variable);
     else if (variable->storage == STORAGE_PUSH_CONSTANT && (type->kind != TYPE_STRUCT || type->holds_object))
-        report_error(checker->context, variable->location, "a push constant must be a struct without resources");
+        report_error(checker->context, find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT)->location,
+                     "a push constant must be a struct without resources");
     else if (variable->storage == STORAGE_GROUP_SHARED && type->holds_object)
         report_error(checker->context, variable->location, "groupshared memory cannot hold '%s'",
                      name_of(checker, type));
@@ -183,6 +188,7 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     variable->modifiers = qualified.modifiers;
     variable->attributes = check_attributes(checker, declaration->attributes, is_local ? ON_LOCAL : ON_GLOBAL, NULL);
     variable->storage = (uint8_t)choose_storage(checker, variable);
+    check_inline_variable(checker, variable);
     check_modifiers(checker, variable);
     const char *fault = placement_fault(checker, variable);
     if (fault)

@@ -95,6 +95,9 @@ static const BuiltinType builtin_types[] = {
     ROW("RAY_FLAG", FLAGS, false), ROW("COMMITTED_STATUS", FLAGS, false), ROW("CANDIDATE_TYPE", FLAGS, false),
     ROW("RAYQUERY_FLAG", FLAGS, false), ROW("MEMORY_TYPE_FLAG", FLAGS, false),
     ROW("BARRIER_SEMANTIC_FLAG", FLAGS, false),
+    ROW("BufferPointer", BUFFER_POINTER, true), ROW("SpirvType", SPIRV_TYPE, true),
+    ROW("SpirvOpaqueType", SPIRV_OPAQUE_TYPE, true), ROW("integral_constant", SPIRV_CONSTANT, true),
+    ROW("Literal", SPIRV_LITERAL, true), ROW("ext_result_id", SPIRV_RESULT, true),
     /* The source cannot spell these two. */
     ROW("descriptor heap", HEAP, false), ROW("heap element", HEAP_ITEM, false),
 };

@@ -75,7 +75,14 @@ typedef enum BuiltinKind {
     BUILTIN_MATRIX,
     BUILTIN_FLAGS, /* An enumeration that is a uint in all but name. */
     BUILTIN_RAY_DESCRIPTION,
-    BUILTIN_TRIANGLE_ATTRIBUTES
+    BUILTIN_TRIANGLE_ATTRIBUTES,
+    /* The rest are the templates in `vk` that only the SPIR-V target has. */
+    BUILTIN_BUFFER_POINTER,
+    BUILTIN_SPIRV_TYPE,
+    BUILTIN_SPIRV_OPAQUE_TYPE,
+    BUILTIN_SPIRV_CONSTANT,
+    BUILTIN_SPIRV_LITERAL,
+    BUILTIN_SPIRV_RESULT
 } BuiltinKind;
 
 typedef struct BuiltinType {

@@ -180,7 +180,11 @@ static void parse_typed_declaration(Parser *parser, Declaration *shared, Declara
     if (!shared->attributes)
         shared->attributes = parse_attributes(parser);
     modifiers |= parse_modifiers(parser);
-    if (!starts_type_declaration(parser)) {
+    /* `typedef struct Node Alias;` also declares a struct that is still unknown. */
+    bool names_new_struct = shared->kind == DECLARATION_TYPEDEF && current_keyword(parser) == KEYWORD_STRUCT &&
+                            peek(parser) == TOKEN_IDENTIFIER && !role_of(parser->token[1].name) &&
+                            parser->token[2].kind == TOKEN_IDENTIFIER;
+    if (!starts_type_declaration(parser) && !names_new_struct) {
         shared->type = parse_type_after(parser, modifiers);
         if (!accept(parser, TOKEN_SEMICOLON))
             parse_declarators(parser, shared, list);
@@ -217,9 +221,11 @@ static void parse_buffer(Parser *parser, Declaration *declaration) {
 }
 
 static void parse_using(Parser *parser, Declaration *declaration) {
-    if (peek(parser) == TOKEN_ASSIGN) {
+    if (peek(parser) == TOKEN_ASSIGN || peek(parser) == TOKEN_LEFT_BRACKET) {
         declaration->kind = DECLARATION_TYPEDEF;
         declaration->name = expect_name(parser);
+        if (parser->kind == TOKEN_LEFT_BRACKET)
+            declaration->attributes = parse_attributes(parser);
         expect(parser, TOKEN_ASSIGN);
         declaration->type = parse_type(parser);
         declare_type_name(declaration);

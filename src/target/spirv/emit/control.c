@@ -277,6 +277,8 @@ static void emit_control(Emitter *emitter, IrValue *control) {
 static const IrValue *emit_until_terminator(Emitter *emitter, const IrRegion *region) {
     for (IrValue *instruction = region->first; emitter->block; instruction = instruction->next) {
         emitter->location = instruction->location;
+        if (emitter->options->vulkan.debug_level >= DEBUG_LINE)
+            put_line(emitter);
         if (ir_has_trait(instruction, IR_TRAIT_ENDS))
             return instruction;
         if (ir_has_trait(instruction, IR_TRAIT_CONTROL))

@@ -36,13 +36,29 @@ typedef struct Variable {
 
 typedef struct Construct Construct;
 
+/* A pointer type that has been declared ahead of its struct. */
+typedef struct ForwardPointer {
+    Id id;
+    const Layout *pointee;
+} ForwardPointer;
+
 /* What the current function does, where that affects how it starts or is declared. */
 typedef struct Usage {
     bool takes_derivatives, reads_quads;
     bool is_rasterizer_ordered;
     uint32_t sole_variables; /* A bit for each storage class that allows it only one, and has it. */
     SpirvWords interface;
+    Map built_ins; /* The first IrGlobal of each. */
 } Usage;
+
+typedef struct Debug {
+    Map files; /* The Id of a path, by its Name. */
+    /* The rest is about the last OpLine. */
+    const char *path;
+    Id file, block;
+    Location location;
+    uint32_t line_end; /* In the body. */
+} Debug;
 
 typedef struct Emitter {
     IrModule *module;
@@ -50,13 +66,16 @@ typedef struct Emitter {
     Arena *arena; /* Scratch. */
     const Options *options;
     uint32_t version;
-    bool links;        /* The module exports and imports functions. */
+    bool links; /* The module exports and imports functions. */
+    bool has_inline_variables;
+    bool has_vulkan_memory_model;
     Location location; /* Of what is being emitted, for errors. */
 
     SpirvWords sections[SECTION_COUNT];
     Id bound;
     Id glsl_set, print_set;
     StringList extensions;
+    Map instruction_sets; /* The Id of one that inline SPIR-V names. */
 
     Id *value_ids;
     SpirvWords type_ids;
@@ -68,6 +87,8 @@ typedef struct Emitter {
     Id *function_ids;
     uint32_t outgoing_count; /* Variables that ray operations pass. */
     Layouts layouts;
+    uint32_t open_type_count; /* Laid-out types whose members are being declared. */
+    Array(ForwardPointer) forward_pointers;
 
     IrFunction *function;
     IrEntryPoint *entry_point; /* Or NULL. */
@@ -78,6 +99,7 @@ typedef struct Emitter {
     Array(Construct *) constructs;
     uint32_t continuing_depth;
     SpirvWords operands; /* A stack for instructions of any length. */
+    Debug debug;
 } Emitter;
 
 /* words.c: instructions as words. The macros take the words one by one. */
@@ -126,17 +148,22 @@ void give_name(Emitter *emitter, Id id, const char *name);
 
 void require(Emitter *emitter, SpvCapability capability);
 void require_extension(Emitter *emitter, const char *name);
+/* The same, whatever -fspv-extension says. */
+void declare_extension(Emitter *emitter, const char *name);
+bool has_capability(const Emitter *emitter, SpvCapability capability);
 
 /* types.c */
 
 /* A type or a constant, once for each set of words. A constant's first word is its type. */
 Id declare(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count);
+Id declare_anew(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count);
 #define DECLARE(emitter, op, ...) declare(emitter, op, WORDS(__VA_ARGS__))
 
 Id type_id(Emitter *emitter, const IrType *type);
 Id vector_type_id(Emitter *emitter, ScalarKind scalar, uint32_t count);
 Id array_type_id(Emitter *emitter, Id element, uint32_t count);
 Id pointer_type_id(Emitter *emitter, SpvStorageClass storage, Id pointee);
+Id laid_out_type_id(Emitter *emitter, const Layout *layout);
 /* The decorated struct that a buffer's variable holds. */
 Id block_type_id(Emitter *emitter, const IrGlobal *buffer, const Layout *layout, SpvStorageClass storage);
 /* What a buffer holds in place of a scalar, a vector or a float matrix. */
@@ -187,6 +214,8 @@ static inline bool is_buffer(const IrType *handle) {
 /* stage_variables.c */
 
 SpvStorageClass stage_storage_of(const IrGlobal *global);
+/* What may change while an invocation runs, as when a ray operation moves it to another wave. */
+bool is_volatile_built_in(const Emitter *emitter, SystemValue system);
 void describe_stage_variable(Emitter *emitter, const IrGlobal *global, Id id);
 
 /* image_types.c */
@@ -208,7 +237,9 @@ ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture);
 typedef struct Pointer {
     Id id;
     SpvStorageClass storage;
-    const IrType *pointee; /* As it is stored. */
+    const IrType *pointee;         /* As it is stored. */
+    uint32_t alignment;            /* Of one from an address. Otherwise 0. */
+    bool is_coherent, is_volatile; /* Where Vulkan's memory model has each access say so. */
 } Pointer;
 
 Pointer emit_pointer(Emitter *emitter, const IrValue *pointer);
@@ -218,15 +249,54 @@ void emit_barrier(Emitter *emitter, uint64_t barrier);
 /* Marks something made from a handle, if that may differ between lanes. */
 void note_non_uniform(Emitter *emitter, const IrValue *handle, Id id);
 
-/* Subgroup matrices need it. It has no Coherent: accesses say that they are shared, and barriers publish them. */
+/* It has no Coherent or Volatile: accesses say that they are shared, and they or barriers publish them. */
 static inline bool uses_vulkan_memory_model(const Emitter *emitter) {
-    return emitter->module->has_subgroup_matrices;
+    return emitter->has_vulkan_memory_model;
 }
 
+/* Whether each access through the handle must publish, or see what others have. */
+bool has_coherent_accesses(const Emitter *emitter, const IrValue *handle);
 /* The memory operand of an access, which is left out if it is 0. */
 uint32_t memory_access(const Emitter *emitter, SpvStorageClass storage);
 /* To the element of an array. */
 Pointer emit_element_pointer(Emitter *emitter, const IrValue *array, Id index);
+
+/* addresses.c */
+
+const Layout *pointee_layout(Emitter *emitter, const IrType *address);
+/* Only a member can say how a matrix lies, and only a struct can be pointed to ahead, so these get a struct. */
+bool is_wrapped_pointee(const Layout *pointee);
+/* For a variable, or a parameter that points to one. */
+void decorate_address_holder(Emitter *emitter, Id id, const IrType *held);
+/* Requires what an access through a pointer from an address needs, and gives its alignment. */
+uint32_t prepare_address_access(Emitter *emitter, const IrValue *pointer);
+
+/* debug.c */
+
+void put_sources(Emitter *emitter);
+/* Gives what is emitted next the current location. */
+void put_line(Emitter *emitter);
+
+/* inline_spirv.c */
+
+typedef struct Annotated {
+    Id id;          /* With 0, decorations are passed over. */
+    uint32_t start; /* Its other decorations are from here on in their section. */
+    bool is_member;
+    uint32_t member;
+} Annotated;
+
+/* For something that has no decorations yet. */
+static inline Annotated next_annotated(const Emitter *emitter, Id id) {
+    return (Annotated){.id = id, .start = emitter->sections[SECTION_DECORATIONS].count};
+}
+
+void annotate(Emitter *emitter, Annotated target, const IrAnnotation *annotations);
+void annotate_members(Emitter *emitter, Annotated target, const IrType *type, bool is_laid_out);
+Id declare_inline_type(Emitter *emitter, const IrInline *definition);
+void describe_inline_variable(Emitter *emitter, const IrGlobal *global, Id id);
+/* An entry point may have each built-in once, so a second global for it stands for the first. */
+const IrGlobal *first_of_built_in(Emitter *emitter, const IrGlobal *global);
 
 /* arithmetic.c */
 
@@ -242,7 +312,7 @@ const IrValue *spelled_vector(const IrValue *construct, uint32_t index);
 /* Each gives the id of the instruction's result, or 0. */
 typedef Id Emit(Emitter *emitter, const IrValue *instruction);
 Emit emit_arithmetic, emit_composite, emit_memory, emit_stage_operation, emit_image_operation, emit_wave_operation,
-    emit_ray_operation, emit_subgroup_matrix_operation;
+    emit_ray_operation, emit_subgroup_matrix_operation, emit_address_cast, emit_inline_instruction;
 
 /* control.c */
 
@@ -261,6 +331,8 @@ void emit_instruction(Emitter *emitter, const IrValue *instruction);
 
 /* entry_points.c */
 
+/* What an execution mode needs, if it is one that the emitter knows. */
+void require_for_mode(Emitter *emitter, SpvExecutionMode mode);
 void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point);
 
 #endif

@@ -85,13 +85,24 @@ static void put_interlock_mode(Emitter *emitter, const IrEntryPoint *entry_point
     }
 }
 
+void require_for_mode(Emitter *emitter, SpvExecutionMode mode) {
+    for (size_t i = 0; i < COUNT_OF(pixel_flags); i++) {
+        if (pixel_flags[i].mode != mode)
+            continue;
+        require(emitter, pixel_flags[i].capability);
+        if (pixel_flags[i].extension)
+            require_extension(emitter, pixel_flags[i].extension);
+    }
+    if (mode == SpvExecutionModeDenormPreserve || mode == SpvExecutionModeDenormFlushToZero)
+        require(emitter,
+                mode == SpvExecutionModeDenormPreserve ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
+}
+
 static void put_pixel_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
     MODE(emitter, SpvExecutionModeOriginUpperLeft);
     for (size_t i = 0; i < COUNT_OF(pixel_flags); i++) {
         if (entry_point->attributes.flags & pixel_flags[i].flag) {
-            require(emitter, pixel_flags[i].capability);
-            if (pixel_flags[i].extension)
-                require_extension(emitter, pixel_flags[i].extension);
+            require_for_mode(emitter, pixel_flags[i].mode);
             MODE(emitter, pixel_flags[i].mode);
         }
     }
@@ -193,9 +204,10 @@ static void put_option_modes(Emitter *emitter, const IrEntryPoint *entry_point) 
         MODE(emitter, SpvExecutionModeSignedZeroInfNanPreserve, 32);
     }
     if (options->denormals != DENORMALS_ANY) {
-        bool keeps = options->denormals == DENORMALS_PRESERVED;
-        require(emitter, keeps ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
-        MODE(emitter, keeps ? SpvExecutionModeDenormPreserve : SpvExecutionModeDenormFlushToZero, 32);
+        SpvExecutionMode mode = options->denormals == DENORMALS_PRESERVED ? SpvExecutionModeDenormPreserve
+                                                                          : SpvExecutionModeDenormFlushToZero;
+        require_for_mode(emitter, mode);
+        MODE(emitter, mode, 32);
     }
 }
 
@@ -210,6 +222,7 @@ static void put_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
     else if (stage_has_thread_groups(stage))
         put_group_modes(emitter, entry_point);
     put_option_modes(emitter, entry_point);
+    annotate(emitter, (Annotated){0}, entry_point->annotations);
 }
 
 /* Outputs are declared even if they are not written, and so is SV_SampleIndex, which makes a shader run for each

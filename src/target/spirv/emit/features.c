@@ -14,7 +14,8 @@ static const struct {
     {SpvCapabilityRayTracingKHR, 4, NEVER, "SPV_KHR_ray_tracing", "ray tracing stages"},
     {SpvCapabilityMeshShadingEXT, 4, NEVER, "SPV_EXT_mesh_shader", "mesh and amplification shaders"},
     {SpvCapabilityCooperativeMatrixKHR, 3, NEVER, "SPV_KHR_cooperative_matrix", "subgroup matrices"},
-    {SpvCapabilityVulkanMemoryModel, 0, 5, "SPV_KHR_vulkan_memory_model", NULL},
+    {SpvCapabilityVulkanMemoryModel, 3, 5, "SPV_KHR_vulkan_memory_model", "modules with Vulkan's memory model"},
+    {SpvCapabilityPhysicalStorageBufferAddresses, 0, 5, "SPV_KHR_physical_storage_buffer", NULL},
     {SpvCapabilityQuadControlKHR, 0, NEVER, "SPV_KHR_quad_control", NULL},
     {SpvCapabilityMeshShadingNV, 0, NEVER, "SPV_NV_mesh_shader", NULL},
     {SpvCapabilityRayTracingNV, 0, NEVER, "SPV_NV_ray_tracing", NULL},
@@ -48,22 +49,34 @@ static const struct {
 
 static const char *const environments[] = {[3] = "vulkan1.1", [4] = "vulkan1.1spirv1.4 or vulkan1.2"};
 
-void require_extension(Emitter *emitter, const char *name) {
+void declare_extension(Emitter *emitter, const char *name) {
     if (is_listed(emitter->extensions, name))
         return;
     ARRAY_PUSH(emitter->arena, emitter->extensions, name);
     put_with_text(emitter, SECTION_EXTENSIONS, SpvOpExtension, NULL, 0, name);
+}
+
+void require_extension(Emitter *emitter, const char *name) {
+    if (is_listed(emitter->extensions, name))
+        return;
+    declare_extension(emitter, name);
     if (emitter->options->vulkan.extensions.count && !is_extension_named(emitter->options, name) &&
         !(after_prefix(name, "SPV_KHR_") && is_extension_named(emitter->options, "KHR")))
         report_error(emitter->context, emitter->location,
                      "this needs the extension '%s', which '-fspv-extension' leaves out", name);
 }
 
-void require(Emitter *emitter, SpvCapability capability) {
+bool has_capability(const Emitter *emitter, SpvCapability capability) {
     const SpirvWords *declared = &emitter->sections[SECTION_CAPABILITIES];
     for (uint32_t i = 1; i < declared->count; i += 2)
         if (declared->items[i] == capability)
-            return;
+            return true;
+    return false;
+}
+
+void require(Emitter *emitter, SpvCapability capability) {
+    if (has_capability(emitter, capability))
+        return;
     PUT(emitter, SECTION_CAPABILITIES, SpvOpCapability, capability);
     for (size_t i = 0; i < COUNT_OF(features); i++) {
         if (features[i].capability != capability)

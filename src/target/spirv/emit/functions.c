@@ -30,6 +30,9 @@ static const struct {
     {IR_TRACE_RAY, emit_ray_operation},
     {IR_SUBGROUP_MATRIX_SPLAT, emit_subgroup_matrix_operation},
     {IR_PRINT, emit_stage_operation},
+    {IR_ADDRESS_CAST, emit_address_cast},
+    {IR_ADDRESS_POINTER, emit_memory},
+    {IR_INLINE_SPIRV, emit_inline_instruction},
 };
 
 /* Its users may do without it, by taking what it is made from. Its `note` says whether one does not. */
@@ -125,6 +128,11 @@ static void emit_head(Emitter *emitter, const IrFunction *function) {
     ARRAY_EACH (i, parameters) {
         Id parameter = emitter->value_ids[parameters.items[i]->id] = new_id(emitter);
         PUT(emitter, SECTION_FUNCTIONS, SpvOpFunctionParameter, type_id(emitter, parameters.items[i]->type), parameter);
+        const IrType *held = parameters.items[i]->type;
+        if (held->kind == IR_TYPE_POINTER)
+            decorate_address_holder(emitter, parameter, held->element);
+        else if (ir_type_without_arrays(held)->kind == IR_TYPE_ADDRESS)
+            DECORATE(emitter, parameter, SpvDecorationAliased);
     }
 }
 

@@ -45,6 +45,16 @@ static SpvImageOperands offset_kind(Emitter *emitter, const IrValue *instruction
     return is_list ? SpvImageOperandsConstOffsets : SpvImageOperandsOffset;
 }
 
+/* Under Vulkan's memory model, the last bits of an access's mask. It pushes the operand that they may take. */
+static uint32_t push_sharing(Emitter *emitter, const IrValue *handle, SpvImageOperands if_coherent) {
+    if (!uses_vulkan_memory_model(emitter) || !(handle->type->resource.flags & RESOURCE_WRITABLE))
+        return 0;
+    if (!has_coherent_accesses(emitter, handle))
+        return SpvImageOperandsNonPrivateTexel;
+    push_operand(emitter, u32_id(emitter, SpvScopeQueueFamily));
+    return SpvImageOperandsNonPrivateTexel | if_coherent;
+}
+
 /* The mask of optional operands, and then those that are there. */
 static void push_image_operands(Emitter *emitter, const IrValue *instruction) {
     static const struct {
@@ -62,6 +72,7 @@ static void push_image_operands(Emitter *emitter, const IrValue *instruction) {
             push_operand(emitter, operand_id(emitter, instruction, optional[i].slot));
         }
     }
+    mask |= push_sharing(emitter, instruction->operands[TEXTURE_HANDLE], SpvImageOperandsMakeTexelVisible);
     if (mask & SpvImageOperandsMinLod)
         require(emitter, SpvCapabilityMinLod);
     emitter->operands.items[mask_index] = mask;
@@ -152,7 +163,16 @@ static void emit_write(Emitter *emitter, const IrValue *instruction) {
     const IrValue *handle = instruction->operands[0];
     require_format(emitter, handle, SpvCapabilityStorageImageWriteWithoutFormat);
     Id texel = to_texel(emitter, instruction->operands[2], handle->type);
-    PERFORM(emitter, SpvOpImageWrite, value_id(emitter, handle), operand_id(emitter, instruction, 1), texel);
+    uint32_t first = emitter->operands.count;
+    push_operand(emitter, value_id(emitter, handle));
+    push_operand(emitter, operand_id(emitter, instruction, 1));
+    push_operand(emitter, texel);
+    uint32_t mask_index = emitter->operands.count;
+    push_operand(emitter, 0);
+    uint32_t mask = push_sharing(emitter, handle, SpvImageOperandsMakeTexelAvailable);
+    emitter->operands.items[mask_index] = mask;
+    emitter->operands.count -= !mask;
+    put(emitter, SECTION_BODY, SpvOpImageWrite, POPPED(emitter, first));
 }
 
 static Id emit_size(Emitter *emitter, const IrValue *instruction, Id type) {

@@ -56,10 +56,20 @@ static Chain start_buffer_chain(Emitter *emitter, const IrValue *pointer) {
     return (Chain){chain.storage, layout, handle};
 }
 
+static Chain start_address_chain(Emitter *emitter, const IrValue *address) {
+    const Layout *layout = pointee_layout(emitter, address->type);
+    push_operand(emitter, value_id(emitter, address));
+    if (is_wrapped_pointee(layout))
+        push_operand(emitter, u32_id(emitter, 0));
+    return (Chain){.storage = SpvStorageClassPhysicalStorageBuffer, .layout = layout};
+}
+
 /* `vertex` picks from an input that is kept for each vertex. Without it, the first is read. */
 static Chain push_chain(Emitter *emitter, const IrValue *pointer, Id vertex) {
     if (pointer->op == IR_BUFFER_POINTER)
         return start_buffer_chain(emitter, pointer);
+    if (pointer->op == IR_ADDRESS_POINTER)
+        return start_address_chain(emitter, pointer->operands[0]);
     if (pointer->op == IR_GLOBAL) {
         Chain chain = start_chain(emitter, variable_of(emitter, pointer->global));
         if (map_get(&emitter->per_vertex, pointer->global->id))
@@ -111,7 +121,19 @@ static Pointer emit_texel_pointer(Emitter *emitter, const IrValue *pointer) {
     Id coordinate = operand_id(emitter, pointer, 1);
     Id id = COMPUTE(emitter, SpvOpImageTexelPointer, type, image, coordinate, u32_id(emitter, 0));
     note_non_uniform(emitter, handle, id);
-    return (Pointer){id, SpvStorageClassImage, texel};
+    return (Pointer){.id = id, .storage = SpvStorageClassImage, .pointee = texel};
+}
+
+bool has_coherent_accesses(const Emitter *emitter, const IrValue *handle) {
+    return uses_vulkan_memory_model(emitter) && !resource_is_read_only(handle->type) &&
+           (handle_global(handle)->binding.flags & BINDING_COHERENT ||
+            handle->type->resource.flags & RESOURCE_RASTERIZER_ORDERED);
+}
+
+static bool has_volatile_accesses(const Emitter *emitter, const IrValue *pointer) {
+    const IrVarying *varying =
+        pointer->op == IR_GLOBAL && pointer->global->space == SPACE_STAGE ? pointer->global->field.varying : NULL;
+    return uses_vulkan_memory_model(emitter) && varying && is_volatile_built_in(emitter, varying->builtin);
 }
 
 static Pointer emit_pointer_at(Emitter *emitter, const IrValue *pointer, Id vertex) {
@@ -120,15 +142,25 @@ static Pointer emit_pointer_at(Emitter *emitter, const IrValue *pointer, Id vert
     uint32_t first = emitter->operands.count;
     Chain chain = push_chain(emitter, pointer, vertex);
     const IrType *pointee = chain.layout ? stored_type(emitter, chain.layout->type) : pointer->type->element;
+    Pointer result = {.storage = chain.storage,
+                      .pointee = pointee,
+                      .is_coherent = chain.handle && has_coherent_accesses(emitter, chain.handle),
+                      .is_volatile = has_volatile_accesses(emitter, pointer)};
+    if (chain.storage == SpvStorageClassPhysicalStorageBuffer && chain.layout)
+        result.alignment = prepare_address_access(emitter, pointer);
     Id *earlier = pointer->op == IR_ACCESS && !vertex ? &emitter->value_ids[pointer->id] : NULL;
     if (earlier && *earlier >= emitter->block_start) {
         emitter->operands.count = first;
-        return (Pointer){*earlier, chain.storage, pointee};
+        result.id = *earlier;
+        return result;
     }
-    Id id = finish_chain(emitter, chain, first, type_id(emitter, pointee));
+    /* Only inline SPIR-V takes a pointer to a whole aggregate in a buffer. */
+    bool is_laid_out = chain.layout && ir_type_is_aggregate(pointee);
+    result.id = finish_chain(emitter, chain, first,
+                             is_laid_out ? laid_out_type_id(emitter, chain.layout) : type_id(emitter, pointee));
     if (earlier)
-        *earlier = id;
-    return (Pointer){id, chain.storage, pointee};
+        *earlier = result.id;
+    return result;
 }
 
 Pointer emit_pointer(Emitter *emitter, const IrValue *pointer) {
@@ -140,18 +172,32 @@ Pointer emit_element_pointer(Emitter *emitter, const IrValue *array, Id index) {
     Chain chain = push_chain(emitter, array, 0);
     const IrType *element = array->type->element->element;
     push_operand(emitter, index);
-    return (Pointer){finish_chain(emitter, chain, first, type_id(emitter, element)), chain.storage, element};
+    return (Pointer){.id = finish_chain(emitter, chain, first, type_id(emitter, element)),
+                     .storage = chain.storage,
+                     .pointee = element};
 }
 
 uint32_t memory_access(const Emitter *emitter, SpvStorageClass storage) {
     bool is_shared = storage == SpvStorageClassWorkgroup || storage == SpvStorageClassStorageBuffer ||
-                     storage == SpvStorageClassUniform;
+                     storage == SpvStorageClassUniform || storage == SpvStorageClassPhysicalStorageBuffer;
     return is_shared && uses_vulkan_memory_model(emitter) ? SpvMemoryAccessNonPrivatePointer : 0;
 }
 
 /* Vulkan's memory model calls it the queue family. */
 static SpvScope device_scope(const Emitter *emitter) {
     return uses_vulkan_memory_model(emitter) ? SpvScopeQueueFamily : SpvScopeDevice;
+}
+
+/* The last operands of a load or a store. */
+static void push_memory_operands(Emitter *emitter, Pointer pointer, SpvMemoryAccess if_coherent) {
+    uint32_t access = memory_access(emitter, pointer.storage) | (pointer.alignment ? SpvMemoryAccessAligned : 0) |
+                      (pointer.is_volatile ? SpvMemoryAccessVolatile : 0) | (pointer.is_coherent ? if_coherent : 0);
+    if (access)
+        push_operand(emitter, access);
+    if (pointer.alignment)
+        push_operand(emitter, pointer.alignment);
+    if (pointer.is_coherent)
+        push_operand(emitter, u32_id(emitter, device_scope(emitter)));
 }
 
 /* Between a value and how it is stored: a bool as a number, or a number as the words of a byte buffer. */
@@ -164,8 +210,11 @@ static Id reinterpret(Emitter *emitter, Id value, const IrType *from, const IrTy
 
 Id emit_load(Emitter *emitter, const IrValue *pointer, Id vertex) {
     Pointer source = emit_pointer_at(emitter, pointer, vertex);
-    uint32_t words[] = {source.id, memory_access(emitter, source.storage)};
-    Id stored = compute(emitter, SpvOpLoad, type_id(emitter, source.pointee), words, words[1] ? 2 : 1);
+    Id type = type_id(emitter, source.pointee);
+    uint32_t first = emitter->operands.count;
+    push_operand(emitter, source.id);
+    push_memory_operands(emitter, source, SpvMemoryAccessMakePointerVisible);
+    Id stored = compute(emitter, SpvOpLoad, type, POPPED(emitter, first));
     return reinterpret(emitter, stored, source.pointee, pointer->type->element);
 }
 
@@ -196,10 +245,13 @@ static Id stored_operand(Emitter *emitter, const IrValue *instruction, uint32_t 
 }
 
 static void emit_store(Emitter *emitter, const IrValue *store) {
-
     Pointer target = emit_pointer(emitter, store->operands[0]);
-    uint32_t words[] = {target.id, stored_operand(emitter, store, 1, target), memory_access(emitter, target.storage)};
-    put(emitter, SECTION_BODY, SpvOpStore, words, words[2] ? 3 : 2);
+    Id value = stored_operand(emitter, store, 1, target);
+    uint32_t first = emitter->operands.count;
+    push_operand(emitter, target.id);
+    push_operand(emitter, value);
+    push_memory_operands(emitter, target, SpvMemoryAccessMakePointerAvailable);
+    put(emitter, SECTION_BODY, SpvOpStore, POPPED(emitter, first));
 }
 
 static SpvOp atomic_opcode(const IrValue *atomic) {
@@ -222,7 +274,7 @@ static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
     bool is_in_group =
         target.storage == SpvStorageClassWorkgroup || target.storage == SpvStorageClassTaskPayloadWorkgroupEXT;
     if (!is_in_group && target.storage != SpvStorageClassUniform && target.storage != SpvStorageClassStorageBuffer &&
-        target.storage != SpvStorageClassImage)
+        target.storage != SpvStorageClassImage && target.storage != SpvStorageClassPhysicalStorageBuffer)
         report_error(emitter->context, atomic->location,
                      "an atomic operation needs groupshared memory or a writable resource");
     else if (scalar_is_float(target.pointee->scalar) && op != SpvOpAtomicExchange)
@@ -245,6 +297,11 @@ void emit_barrier(Emitter *emitter, uint64_t barrier) {
         (barrier & BARRIER_DEVICE_MEMORY ? SpvMemorySemanticsUniformMemory | SpvMemorySemanticsImageMemory : 0);
     bool has_groups = !emitter->entry_point || stage_has_thread_groups(emitter->entry_point->stage);
     SpvScope scope = barrier & BARRIER_DEVICE_SCOPE || !has_groups ? device_scope(emitter) : SpvScopeWorkgroup;
+    /* Only the older model has a hull shader's barrier order its outputs unasked. */
+    if (uses_vulkan_memory_model(emitter) && barrier & BARRIER_WAIT && !has_groups) {
+        scope = semantics ? scope : SpvScopeWorkgroup;
+        semantics |= SpvMemorySemanticsOutputMemory;
+    }
     if (semantics && uses_vulkan_memory_model(emitter))
         semantics |= SpvMemorySemanticsMakeAvailable | SpvMemorySemanticsMakeVisible;
     Id scope_id = u32_id(emitter, semantics ? scope : SpvScopeInvocation);
@@ -273,6 +330,7 @@ static Id emit_buffer_length(Emitter *emitter, const IrValue *instruction) {
 static Id emit_variable(Emitter *emitter, const IrValue *variable) {
     Id type = type_id(emitter, variable->type), id = new_id(emitter);
     PUT(emitter, SECTION_FUNCTIONS, SpvOpVariable, type, id, SpvStorageClassFunction);
+    decorate_address_holder(emitter, id, variable->type->element);
     if (variable->name && !emitter->options->optimization_level)
         give_name(emitter, id, variable->name->text);
     return id;

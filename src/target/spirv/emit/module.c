@@ -18,10 +18,13 @@ static void emit_linked_functions(Emitter *emitter, SpvLinkageType linkage) {
 }
 
 static SpirvWords assemble(Emitter *emitter) {
-    uint32_t model = emitter->options->shader_model;
-    PUT(emitter, SECTION_IMPORTS, SpvOpMemoryModel, SpvAddressingModelLogical,
+    bool has_addresses = has_capability(emitter, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (has_capability(emitter, SpvCapabilityVulkanMemoryModel) && !uses_vulkan_memory_model(emitter))
+        report_error(emitter->context, emitter->location,
+                     "the capability VulkanMemoryModel needs '-fspv-use-vulkan-memory-model' here");
+    PUT(emitter, SECTION_IMPORTS, SpvOpMemoryModel,
+        has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical,
         uses_vulkan_memory_model(emitter) ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
-    PUT(emitter, SECTION_STRINGS, SpvOpSource, SpvSourceLanguageHLSL, model / 100 * 100 + model % 100 * 10);
     uint32_t header[HEADER_LENGTH] = {MAGIC_NUMBER, emitter->version, UNREGISTERED_GENERATOR, emitter->bound, 0};
     uint32_t count = HEADER_LENGTH;
     for (Section section = 0; section < SECTION_BODY; section++)
@@ -55,7 +58,13 @@ bool emit_spirv(IrModule *module, const Options *options, SpirvWords *words) {
                        .value_ids = NEW_ARRAY(&context->scratch, Id, module->value_count),
                        .function_ids = NEW_ARRAY(&context->scratch, Id, module->function_count),
                        .layouts = {.module = module}};
+    ARRAY_EACH (i, module->globals)
+        emitter.has_inline_variables |= module->globals.items[i]->space == SPACE_INLINE;
     require(&emitter, SpvCapabilityShader);
+    put_sources(&emitter);
+    annotate(&emitter, (Annotated){0}, module->requirements);
+    emitter.has_vulkan_memory_model = module->has_subgroup_matrices || options->vulkan.uses_vulkan_memory_model ||
+                                      has_capability(&emitter, SpvCapabilityVulkanMemoryModel);
     if (uses_vulkan_memory_model(&emitter))
         require(&emitter, SpvCapabilityVulkanMemoryModel);
     if (emitter.links) {

@@ -12,8 +12,7 @@ SpvStorageClass stage_storage_of(const IrGlobal *global) {
     }
 }
 
-/* What may change while an invocation runs, as when a ray operation moves it to another wave. */
-static bool is_volatile(const Emitter *emitter, SystemValue system) {
+bool is_volatile_built_in(const Emitter *emitter, SystemValue system) {
     Stage stage = emitter->entry_point->stage;
     if (system == SYSTEM_IS_HELPER_LANE)
         return emitter->version >= SPIRV_VERSION(1, 6);
@@ -31,7 +30,7 @@ static void describe_built_in(Emitter *emitter, const IrGlobal *global, Id id) {
     if (built_in.capability)
         require(emitter, built_in.capability);
     DECORATE(emitter, id, SpvDecorationBuiltIn, built_in.number);
-    if (is_volatile(emitter, varying->builtin))
+    if (is_volatile_built_in(emitter, varying->builtin) && !uses_vulkan_memory_model(emitter))
         DECORATE(emitter, id, SpvDecorationVolatile);
     if (varying->is_precise && varying->builtin == SYSTEM_POSITION && role_is_output(global->role))
         DECORATE(emitter, id, SpvDecorationInvariant);

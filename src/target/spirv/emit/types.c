@@ -13,8 +13,8 @@ static bool is_same_declaration(const void *item, const void *wanted) {
            (!left->count || memcmp(left->words, right->words, left->count * sizeof *left->words) == 0);
 }
 
-static Id declare_anew(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count) {
-    bool has_type = op == SpvOpUndef || (op >= SpvOpConstantTrue && op <= SpvOpConstantNull);
+Id declare_anew(Emitter *emitter, SpvOp op, const uint32_t *words, size_t count) {
+    bool has_type = op == SpvOpUndef || (op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp);
     Id id = new_id(emitter);
     uint32_t start = emitter->sections[SECTION_GLOBALS].count;
     put(emitter, SECTION_GLOBALS, op, (uint32_t[]){has_type ? words[0] : id, id}, 1u + has_type);
@@ -71,6 +71,7 @@ static Id declare_struct(Emitter *emitter, const IrType *type) {
     if (type->name)
         give_name(emitter, id, type->name->text);
     describe_members(emitter, id, type);
+    annotate_members(emitter, next_annotated(emitter, id), type, false);
     return id;
 }
 
@@ -84,6 +85,8 @@ static Id declare_subgroup_matrix(Emitter *emitter, const IrType *type) {
     return DECLARE(emitter, SpvOpTypeCooperativeMatrixKHR, component, scope, rows, columns,
                    u32_id(emitter, uses[type->use]));
 }
+
+static Id address_type_id(Emitter *emitter, const IrType *address);
 
 static Id declare_type(Emitter *emitter, const IrType *type) {
     switch (type->kind) {
@@ -104,6 +107,8 @@ static Id declare_type(Emitter *emitter, const IrType *type) {
     case IR_TYPE_STRUCT: return declare_struct(emitter, type);
     case IR_TYPE_POINTER: return pointer_type_id(emitter, SpvStorageClassFunction, type_id(emitter, type->element));
     case IR_TYPE_SUBGROUP_MATRIX: return declare_subgroup_matrix(emitter, type);
+    case IR_TYPE_ADDRESS: return address_type_id(emitter, type);
+    case IR_TYPE_INLINE: return declare_inline_type(emitter, type->definition);
     case IR_TYPE_RAY_QUERY:
         require(emitter, SpvCapabilityRayQueryKHR);
         return declare(emitter, SpvOpTypeRayQueryKHR, NULL, 0);
@@ -141,8 +146,6 @@ const IrType *stored_type(Emitter *emitter, const IrType *type) {
     return is_bool ? ir_type_with_scalar(emitter->module, type, SCALAR_U32) : type;
 }
 
-static Id laid_out_type_id(Emitter *emitter, const Layout *layout);
-
 static Id declare_strided_array(Emitter *emitter, Id element, uint32_t count, uint32_t stride) {
     Id id = count ? declare_anew(emitter, SpvOpTypeArray, WORDS(element, u32_id(emitter, count)))
                   : declare_anew(emitter, SpvOpTypeRuntimeArray, &element, 1);
@@ -177,8 +180,11 @@ static Id declare_laid_out_struct(Emitter *emitter, const Layout *layout, const 
         give_name(emitter, id, name);
     if (!is_wrapper)
         describe_members(emitter, id, layout->type);
+    Annotated annotated = next_annotated(emitter, id);
     for (uint32_t i = 0; i < count; i++)
         place_member(emitter, id, i, members[i]);
+    if (!is_wrapper)
+        annotate_members(emitter, annotated, layout->type, true);
     return id;
 }
 
@@ -201,13 +207,46 @@ static Id *laid_out_slot(Emitter *emitter, uint64_t key) {
     return slot;
 }
 
-static Id laid_out_type_id(Emitter *emitter, const Layout *layout) {
+/* Once no type is half declared, a pointee can be declared whatever it holds. */
+static void finish_forward_pointers(Emitter *emitter) {
+    while (!emitter->open_type_count && emitter->forward_pointers.count) {
+        ForwardPointer pointer = ARRAY_POP(emitter->forward_pointers);
+        emitter->open_type_count++;
+        Id pointee = is_wrapped_pointee(pointer.pointee) ? declare_laid_out_struct(emitter, pointer.pointee, NULL)
+                                                         : laid_out_type_id(emitter, pointer.pointee);
+        PUT(emitter, SECTION_GLOBALS, SpvOpTypePointer, pointer.id, SpvStorageClassPhysicalStorageBuffer, pointee);
+        emitter->open_type_count--;
+    }
+}
+
+static Id address_type_id(Emitter *emitter, const IrType *address) {
+    const Layout *pointee = pointee_layout(emitter, address);
+    require(emitter, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (!pointee->members && !is_wrapped_pointee(pointee))
+        return pointer_type_id(emitter, SpvStorageClassPhysicalStorageBuffer, laid_out_type_id(emitter, pointee));
+    Id *slot = laid_out_slot(emitter, (uintptr_t)pointee + 2); /* Neither a layout's key nor a block's. */
+    if (!*slot) {
+        *slot = new_id(emitter);
+        PUT(emitter, SECTION_GLOBALS, SpvOpTypeForwardPointer, *slot, SpvStorageClassPhysicalStorageBuffer);
+        ARRAY_PUSH(emitter->arena, emitter->forward_pointers, (ForwardPointer){*slot, pointee});
+        finish_forward_pointers(emitter);
+    }
+    return *slot;
+}
+
+Id laid_out_type_id(Emitter *emitter, const Layout *layout) {
     const IrType *type = layout->type;
     if (type->kind == IR_TYPE_MATRIX ? scalar_is_float(type->scalar)
-                                     : ir_type_is_numeric(type) && !layout_is_spread(layout))
+                                     : !ir_type_is_aggregate(type) && !layout_is_spread(layout))
         return type_id(emitter, stored_type(emitter, type));
     Id *slot = laid_out_slot(emitter, (uintptr_t)layout);
-    return *slot ? *slot : (*slot = declare_laid_out_type(emitter, layout));
+    if (!*slot) {
+        emitter->open_type_count++;
+        *slot = declare_laid_out_type(emitter, layout);
+        emitter->open_type_count--;
+        finish_forward_pointers(emitter);
+    }
+    return *slot;
 }
 
 Id block_type_id(Emitter *emitter, const IrGlobal *buffer, const Layout *layout, SpvStorageClass storage) {

@@ -132,6 +132,8 @@ static Variable *add_stage_variable(Emitter *emitter, const IrGlobal *global) {
 
 static Variable *add_plain_variable(Emitter *emitter, const IrGlobal *global) {
     SpvStorageClass storage = global->space == SPACE_GROUP_SHARED ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
+    if (global->space == SPACE_INLINE)
+        storage = global->index;
     if (map_get(&emitter->mesh_payloads, global->id))
         storage = SpvStorageClassTaskPayloadWorkgroupEXT;
     bool is_initialized =
@@ -141,6 +143,9 @@ static Variable *add_plain_variable(Emitter *emitter, const IrGlobal *global) {
         add_variable(emitter, (uintptr_t)global, storage, type_id(emitter, global->field.type), initializer);
     if (global->field.name)
         give_name(emitter, variable->id, global->field.name->text);
+    if (global->space == SPACE_INLINE)
+        describe_inline_variable(emitter, global, variable->id);
+    decorate_address_holder(emitter, variable->id, global->field.type);
     return variable;
 }
 
@@ -158,8 +163,17 @@ static Variable *add_global(Emitter *emitter, const IrGlobal *global) {
 }
 
 const Variable *variable_of(Emitter *emitter, const IrGlobal *global) {
+    if (emitter->has_inline_variables)
+        global = first_of_built_in(emitter, global);
     Variable *variable = map_get(&emitter->variables, (uintptr_t)global);
-    return use(emitter, variable ? variable : add_global(emitter, global));
+    if (!variable) {
+        Annotated annotated = next_annotated(emitter, 0);
+        variable = add_global(emitter, global);
+        annotated.id = variable->id;
+        const IrVarying *varying = global->space == SPACE_STAGE ? global->field.varying : NULL;
+        annotate(emitter, annotated, varying ? varying->annotations : global->binding.annotations);
+    }
+    return use(emitter, variable);
 }
 
 const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout) {

@@ -1,0 +1,31 @@
+/* Lowering what only Vulkan has. */
+#ifndef FRONT_HLSL_LOWER_VULKAN_H
+#define FRONT_HLSL_LOWER_VULKAN_H
+
+#include "front/hlsl/lower/lowering.h"
+#include "ir/inline_spirv.h"
+
+/* buffer_pointer.c */
+
+/* Its pointee is left for complete_address_types, since that may hold the pointer itself. */
+const IrType *lower_address_type(Lowering *lowering, const Type *pointer);
+void complete_address_types(Lowering *lowering);
+/* Of an EXPRESSION_CONTENT whose operand is a vk::BufferPointer. */
+IrValue *lower_pointee(Lowering *lowering, const Expression *content);
+/* Between pointers, or between one and an integer or a bool. */
+IrValue *convert_address(Lowering *lowering, IrValue *value, const IrType *to);
+
+/* inline_spirv.c */
+
+/* NULL if the attributes hold none. */
+const IrAnnotation *lower_annotations(Lowering *lowering, const Attribute *attributes);
+/* Has the module declare the capabilities and extensions among them. */
+void lower_requirements(Lowering *lowering, const Attribute *attributes);
+/* Takes in the annotations of a field or of an entry point's parameter or result. */
+void annotate_varying(Lowering *lowering, const Symbol *symbol, IrVarying *varying);
+const IrType *lower_inline_type(Lowering *lowering, const Type *type);
+/* Returns whether the variable has a built-in or a storage class. */
+bool lower_inline_variable(Lowering *lowering, const Symbol *variable);
+IrValue *lower_instruction(Lowering *lowering, const Expression *call);
+
+#endif
