@@ -206,12 +206,13 @@ static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_po
 
 static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
     const Options *options = reflector->options;
+    const char *new_name = vulkan_entry_name(options, reflector->module->entry_points.count);
     result->name = result->symbol = entry_point->name->text;
     if (reflector->host)
         result->symbol =
             (options->target == TARGET_C ? host_dispatch_symbol : host_symbol)(reflector->arena, entry_point);
-    else if (options->target == TARGET_SPIRV && options->vulkan.entry_name)
-        result->symbol = options->vulkan.entry_name;
+    else if (options->target == TARGET_SPIRV && new_name)
+        result->symbol = new_name;
     result->stage = entry_point->stage == STAGE_PIXEL ? "fragment" : stage_name(entry_point->stage);
     for (int axis = 0; axis < 3; axis++)
         result->group_size[axis] = entry_point->attributes.group_size[axis];

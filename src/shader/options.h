@@ -164,4 +164,10 @@ typedef struct Options {
     DxilOptions dxil;
 } Options;
 
+/* What the entry point is renamed to in SPIR-V, or NULL. */
+static inline const char *vulkan_entry_name(const Options *options, uint32_t entry_point_count) {
+    bool is_main = options->language == LANGUAGE_SLANG && !options->vulkan.keeps_entry_name && entry_point_count == 1;
+    return options->vulkan.entry_name ? options->vulkan.entry_name : is_main ? "main" : NULL;
+}
+
 #endif

@@ -118,6 +118,11 @@ class Reflection(CommandTest):
                 self.assertEqual(by_name(parameters, "register"), wanted)
                 self.assertEqual(by_name(parameters, "binding") == wanted, target == "dxil")
 
+    def test_symbol_follows_a_renamed_entry_point(self):
+        for flags, symbol in (([], "main"), (["-fvk-use-entrypoint-name"], "paint")):
+            (entry,) = self.reflect(DRAW, "-target", "spirv", "-entry", "paint", *flags)["entryPoints"]
+            self.assertEqual((entry["name"], entry["symbol"]), ("paint", symbol))
+
     def test_varyings(self):
         vertex, pixel = self.reflect(DRAW, "-target", "spirv")["entryPoints"]
         self.assertEqual(

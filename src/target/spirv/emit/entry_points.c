@@ -262,10 +262,7 @@ void emit_entry_point(Emitter *emitter, IrEntryPoint *entry_point) {
         declare_unused_resources(emitter, stage);
 
     const Options *options = emitter->options;
-    const char *name = options->vulkan.entry_name;
-    if (!name && options->language == LANGUAGE_SLANG && !options->vulkan.keeps_entry_name &&
-        emitter->module->entry_points.count == 1)
-        name = "main";
+    const char *name = vulkan_entry_name(options, emitter->module->entry_points.count);
     if (name && entry_point != emitter->module->entry_points.items[0])
         report_error(emitter->context, entry_point->function->location,
                      "'-fspv-entrypoint-name' cannot rename more than one entry point");
