@@ -326,6 +326,7 @@ struct IrModule {
     /* Whether the folder may treat floats as real numbers where no IR_FLAG_PRECISE forbids it. The passes set it once
      * those flags are in place. */
     bool folds_inexactly;
+    bool has_coherent_heap;     /* Something that may hold a HEAP_HANDLE is declared coherent. */
     bool has_subgroup_matrices; /* Such a type was made. */
     bool keeps_names;           /* The target writes source code, and wants `named_values`. */
     Array(IrNamedValue) named_values;

@@ -20,6 +20,8 @@ def compute_tests():
         source = path.read_text(encoding="utf-8")
         if "inputs" in path.parts or not run_test.applies_to(source) or "vk::" in source:
             continue
+        if "spirv" not in run_test.targets_of(path, source):
+            continue
         shaders = run_test.SHADER.findall(run_test.read_pipeline(source))
         if [stage for stage, _ in shaders] == ["Compute"]:
             flags = shlex.split((run_test.FLAGS.findall(source) or [""])[0])

@@ -1,6 +1,5 @@
 // TARGETS: dxil
 // FLAGS: -T cs_6_9
-// NOT ON cpu, cuda-host: only DXIL has long vectors.
 ByteAddressBuffer given;    // data: 1.0 2.0 3.0 4.0 5.0 6.0
 RWByteAddressBuffer result; // expect: 2.0 6.0 12.0 20.0 91.0 42.0
 

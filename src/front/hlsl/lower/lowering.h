@@ -60,6 +60,8 @@ const IrType *lower_type(Lowering *lowering, const Type *type);
 const IrType *lower_data_type(Lowering *lowering, const Type *type);
 /* A field, a variable, or a function's result, with what its declaration says of layout and interpolation. */
 IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type);
+/* A handle does not say whether it is coherent, so one such declaration makes all those from the heap so. */
+void note_coherence(Lowering *lowering, const Symbol *symbol);
 MatrixOrder stored_order(const Type *type, MatrixOrder order);
 
 /* place.c */

@@ -7,6 +7,7 @@ static void lower_statements(Lowering *lowering, const Statement *first);
 /* A variable that never changes needs no memory, unless it is an array that would have to be put there to be indexed.
  */
 static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *value) {
+    note_coherence(lowering, variable);
     IrValue **bound = &lowering->symbols[variable->id].value;
     if (value && variable->modifiers & MODIFIER(PRECISE))
         value = ir_unary(&lowering->builder, IR_PRECISE, value);

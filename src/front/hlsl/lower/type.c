@@ -49,7 +49,14 @@ static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) 
     return says_anything ? arena_copy(lowering->module->arena, &varying, sizeof varying) : NULL;
 }
 
+void note_coherence(Lowering *lowering, const Symbol *symbol) {
+    if (symbol->modifiers & MODIFIER(GLOBALLYCOHERENT) &&
+        (symbol->kind != SYMBOL_VARIABLE || symbol->storage != STORAGE_UNIFORM))
+        lowering->module->has_coherent_heap = true;
+}
+
 IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type) {
+    note_coherence(lowering, symbol);
     IrField field =
         ir_field(symbol->name ? symbol->name : name_from(&lowering->context->names, ""), type, symbol->location);
     const Type *declared = type_is_patch(symbol->type) || type_is_object(symbol->type, BUILTIN_STREAM)

@@ -115,6 +115,23 @@ static LlvmValue *derivative(DxEmitter *emitter, const IrValue *instruction, Llv
     return DX_CALL(emitter, along_x + (instruction->op == IR_DERIVATIVE_Y), value->type, value);
 }
 
+/* The kind that has the scalar's bits in DXIL. */
+static ScalarKind computed_kind(ScalarKind scalar) {
+    return scalar_is_minimum_precision(scalar) ? scalar_kind_of(scalar_info[scalar].class, 16) : scalar;
+}
+
+/* Some components of a vector may be constants, and the validator refuses a few operations on those. Or NULL. */
+static LlvmValue *fold(DxEmitter *emitter, const IrValue *instruction, LlvmValue *const *operands) {
+    NumberOperation operation = ir_op_info[instruction->op].folding;
+    ScalarKind scalar = computed_kind(instruction->operands[0]->type->scalar);
+    Number result;
+    if (operation == NUMBER_NONE || operands[0]->op != LLVM_NUMBER || operands[1]->op != LLVM_NUMBER ||
+        !number_apply(operation, scalar, number_from_bits(scalar, operands[0]->bits),
+                      number_from_bits(scalar, operands[1]->bits), &result))
+        return NULL;
+    return llvm_number(&emitter->llvm, emitter->scalar_types[instruction->type->scalar], result);
+}
+
 static LlvmValue *emit_one(DxEmitter *emitter, const IrValue *instruction, LlvmValue *const *operands) {
     ScalarKind scalar = instruction->operands[0]->type->scalar;
     LlvmValue *first = operands[0];
@@ -148,7 +165,8 @@ LlvmValue **dx_emit_each(DxEmitter *emitter, IrValue *instruction) {
         LlvmValue *operands[3];
         for (uint32_t j = 0; j < COUNT_OF(operands); j++)
             operands[j] = dx_scalars(emitter, instruction->operands[j < instruction->operand_count ? j : 0])[i];
-        results[i] = emit_one(emitter, instruction, operands);
+        LlvmValue *folded = fold(emitter, instruction, operands);
+        results[i] = folded ? folded : emit_one(emitter, instruction, operands);
     }
     return results;
 }

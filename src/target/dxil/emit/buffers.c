@@ -187,7 +187,7 @@ LlvmValue **dx_resource_atomic(DxEmitter *emitter, IrValue *instruction, const I
         dx_call(emitter, instruction->op == IR_ATOMIC ? DX_ATOMIC : DX_COMPARE_EXCHANGE, type, arguments, count);
     if (type == emitter->i64) {
         old->bits |= handle->type->resource.kind == RESOURCE_TEXTURE ? FLAG(TYPED_ATOMIC64) : 0;
-        old->bits |= handle->op == IR_HEAP_HANDLE ? FLAG(HEAP_ATOMIC64) : 0;
+        old->bits |= handle->op == IR_HEAP_HANDLE || dx_is_in_library_array(emitter, handle) ? FLAG(HEAP_ATOMIC64) : 0;
     }
     return dx_single(emitter, llvm_cast(&emitter->code, LLVM_BITCAST, old, emitter->scalar_types[scalar]));
 }
@@ -207,4 +207,23 @@ LlvmValue **dx_access_buffer(DxEmitter *emitter, IrValue *instruction) {
     else
         transfer_raw(emitter, place, &(DxTransfer){scalars, stores});
     return scalars;
+}
+
+static bool is_raw_load(const LlvmValue *value) {
+    return value->op == LLVM_CALL && value->code == DX_RAW_LOAD;
+}
+
+void dx_narrow_loads(DxEmitter *emitter, const LlvmGlobal *function) {
+    enum { MASK = 5, STATUS = 4 };
+    ARRAY_EACH (i, function->body) {
+        LlvmValue *instruction = function->body.items[i];
+        if (is_raw_load(instruction)) {
+            instruction->number = (uint32_t)instruction->operands[MASK]->bits;
+            instruction->operands[MASK] = dx_i8(emitter, 1);
+        } else if (instruction->op == LLVM_EXTRACT_VALUE && is_raw_load(instruction->operands[0])) {
+            LlvmValue *load = instruction->operands[0];
+            uint32_t needed = instruction->code == STATUS ? load->number : (2u << instruction->code) - 1;
+            load->operands[MASK] = dx_i8(emitter, (uint32_t)load->operands[MASK]->bits | needed);
+        }
+    }
 }

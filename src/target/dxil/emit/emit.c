@@ -15,17 +15,19 @@ static const char *describe_call(const LlvmValue *call) {
 
 static void start_module(DxEmitter *emitter) {
     LlvmModule *llvm = &emitter->llvm;
-    *llvm = (LlvmModule){.arena = emitter->arena,
-                         .describe_call = describe_call,
-                         .triple = "dxil-ms-dx",
-                         .data_layout =
-                             emitter->summary->options->has_16_bit_types
-                                 ? "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
-                                 : "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
-                         .attachment_names = {[LLVM_PRECISE] = "dx.precise",
-                                              [LLVM_NON_UNIFORM] = "dx.nonuniform",
-                                              [LLVM_BRANCH_HINT] = "dx.controlflow.hints",
-                                              [LLVM_LOOP_HINT] = "llvm.loop"}};
+    *llvm = (LlvmModule){
+        .arena = emitter->arena,
+        .describe_call = describe_call,
+        .triple = "dxil-ms-dx",
+        .data_layout = emitter->summary->options->has_16_bit_types
+                           ? "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+                           : "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
+        .attribute_names =
+            {[LLVM_DENORMALS] = "fp32-denorm-mode", [LLVM_HELPER_LANES] = "waveops-include-helper-lanes"},
+        .attachment_names = {[LLVM_PRECISE] = "dx.precise",
+                             [LLVM_NON_UNIFORM] = "dx.nonuniform",
+                             [LLVM_BRANCH_HINT] = "dx.controlflow.hints",
+                             [LLVM_LOOP_HINT] = "llvm.loop"}};
     for (ScalarKind scalar = 0; scalar < SCALAR_COUNT; scalar++) {
         uint32_t bits = scalar == SCALAR_BOOL ? 1 : scalar_is_minimum_precision(scalar) ? 16 : scalar_bits(scalar);
         emitter->scalar_types[scalar] =

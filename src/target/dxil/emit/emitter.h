@@ -206,6 +206,14 @@ LlvmValue **dx_resource_atomic(DxEmitter *emitter, IrValue *instruction, const I
 /* Of the call that loaded something: 1 if that was resident. */
 LlvmValue *dx_status_of(DxEmitter *emitter, LlvmValue *call);
 
+/* Makes the masks of loads say which components turned out to be used. */
+void dx_narrow_loads(DxEmitter *emitter, const LlvmGlobal *function);
+
+/* The validator cannot trace such a handle to its resource, which shows in the flags that it expects. */
+static inline bool dx_is_in_library_array(const DxEmitter *emitter, const IrValue *handle) {
+    return emitter->is_library && handle->op == IR_LOAD && handle->operands[0]->op == IR_ACCESS;
+}
+
 /* In 32-bit words, where its scalars have 64 bits. */
 static inline uint32_t dx_texel_width(const IrType *handle) {
     return ir_type_width(handle->element) * (scalar_bits(handle->element->scalar) == 64 ? 2 : 1);

@@ -59,8 +59,7 @@ static LlvmGlobal *declare(DxEmitter *emitter, const IrFunction *function, const
     for (uint32_t i = 0; payloads && i < payloads->count; i++)
         ARRAY_PUSH(emitter->arena, types, passed_type(emitter, payloads->items[i]->pointer->type));
     LlvmGlobal *global = llvm_global(&emitter->llvm, name, llvm_signature(&emitter->llvm, types.items, types.count), 0);
-    global->attribute_value = denormal_modes[emitter->summary->options->denormals];
-    global->attribute = global->attribute_value ? "fp32-denorm-mode" : NULL;
+    global->attributes[LLVM_DENORMALS] = denormal_modes[emitter->summary->options->denormals];
     return emitter->functions[function->id] = global;
 }
 
@@ -135,7 +134,8 @@ static void prepare(void *state, IrValue *instruction) {
         return;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *root = ir_pointer_root(instruction->operands[i]);
-        if (root->op == IR_VARIABLE || (root->op == IR_GLOBAL && instruction->op == IR_DISPATCH_MESH))
+        bool is_shared = root->op == IR_GLOBAL && root->global->space == SPACE_GROUP_SHARED;
+        if (root->op == IR_VARIABLE || (is_shared && instruction->op == IR_DISPATCH_MESH))
             dx_declare_shaped(state, root);
     }
 }
@@ -149,6 +149,8 @@ static void define(DxEmitter *emitter, const IrFunction *function, const DxilEnt
     LlvmGlobal *global = declare(
         emitter, function, is_entry && !is_ray ? entry_point->source->name->text : decorated_name(emitter, function),
         is_ray ? &entry_point->source->stage_globals : NULL);
+    if (entry_point && entry_point->source->attributes.flags & STAGE_WAVES_INCLUDE_HELPER_LANES)
+        global->attributes[LLVM_HELPER_LANES] = "";
     llvm_start_function(&emitter->code, &emitter->llvm, global);
     emitter->code.location = function->location;
     bind_parameters(emitter, function);
@@ -157,6 +159,7 @@ static void define(DxEmitter *emitter, const IrFunction *function, const DxilEnt
     ir_walk(&function->body, prepare, emitter);
     dx_emit_region(emitter, &function->body);
     llvm_finish_function(&emitter->code);
+    dx_narrow_loads(emitter, global);
     dx_check_function(emitter, global);
     DxilFunction description = {
         .source = function, .entry_point = is_entry ? entry_point : NULL, .symbol = global->name};

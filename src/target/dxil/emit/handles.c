@@ -69,7 +69,9 @@ static LlvmValue *annotation(DxEmitter *emitter, const IrValue *handle, bool has
     const IrGlobal *global = handle_global(handle);
     uint32_t flags = type->resource.flags, basics = dxil_resource_kind(type), details = 0;
     if (dxil_resource_class(type) == DXIL_UAV)
-        basics |= UAV | (global && global->binding.flags & BINDING_COHERENT ? COHERENT : 0);
+        basics |=
+            UAV |
+            ((global ? global->binding.flags & BINDING_COHERENT : emitter->module->has_coherent_heap) ? COHERENT : 0);
     basics |= flags & RESOURCE_RASTERIZER_ORDERED ? ORDERED : 0;
     basics |= flags & RESOURCE_COMPARISON || has_counter ? COMPARES_OR_COUNTS : 0;
     if (type->resource.kind == RESOURCE_TEXTURE) {

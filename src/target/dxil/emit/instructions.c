@@ -7,8 +7,8 @@ static LlvmValue **emit_nothing(DxEmitter *emitter, IrValue *instruction) {
 }
 
 static LlvmValue **refuse(DxEmitter *emitter, IrValue *instruction) {
-    report_fatal(emitter->context, instruction->location, "DXIL has no '%s' operation",
-                 ir_op_info[instruction->op].name);
+    const char *name = instruction->op == IR_PRINT ? "printf" : ir_op_info[instruction->op].name;
+    report_fatal(emitter->context, instruction->location, "DXIL has no '%s' operation", name);
 }
 
 static DxEmit *memory_emitter(const IrValue *instruction) {

@@ -53,20 +53,53 @@ LlvmValue **dx_access_stage(DxEmitter *emitter, IrValue *instruction) {
                                       arguments, COUNT_OF(arguments)));
 }
 
+/* What is wrong with reading the element in that way, or NULL. */
+static const char *interpolation_fault(const IrValue *instruction, const DxilElement *element) {
+    bool is_flat = element->interpolation == DXIL_INTERPOLATION_CONSTANT;
+    const IrValue *vertex = instruction->operands[instruction->operand_count - 1];
+    if (instruction->op != IR_INPUT_AT_VERTEX)
+        return is_flat ? "an attribute that is not interpolated cannot be evaluated"
+               : element->semantic == DXIL_SEMANTIC_POSITION ? "SV_Position cannot be evaluated"
+                                                             : NULL;
+    if (vertex->op == IR_CONSTANT && vertex->number > 2)
+        return "the vertex must be 0, 1 or 2";
+    return is_flat ? NULL : "an attribute that is read at a vertex must be 'nointerpolation'";
+}
+
+/* The operation takes only a constant. */
+static LlvmValue *input_at_vertex(DxEmitter *emitter, LlvmType *type, LlvmValue **arguments, LlvmValue *vertex) {
+    LlvmValue *value = NULL;
+    for (uint32_t i = 0; i < 3; i++) {
+        LlvmValue *number = dx_i32(emitter, i);
+        if (vertex->op == LLVM_NUMBER && vertex != number && value)
+            continue;
+        arguments[3] = dx_i8(emitter, i);
+        LlvmValue *candidate = dx_call(emitter, DX_INPUT_AT_VERTEX, type, arguments, 4);
+        value = !value || vertex == number
+                    ? candidate
+                    : llvm_select(&emitter->code, llvm_compare(&emitter->code, LLVM_EQUAL, vertex, number), candidate,
+                                  value);
+    }
+    return value;
+}
+
 LlvmValue **dx_emit_interpolation(DxEmitter *emitter, IrValue *instruction) {
     LlvmValue *arguments[5] = {0};
     const IrValue *input = instruction->operands[0], *where = instruction->operands[instruction->operand_count - 1];
-    if (input->op != IR_LOAD || !locate(emitter, input->operands[0], arguments).element)
-        report_fatal(emitter->context, instruction->location, "the attribute must be an input of the shader");
+    const DxilElement *element = input->op == IR_LOAD ? locate(emitter, input->operands[0], arguments).element : NULL;
+    const char *fault =
+        element ? interpolation_fault(instruction, element) : "the attribute must be an input of the shader";
+    if (fault)
+        report_fatal(emitter->context, instruction->location, "%s", fault);
+    LlvmType *type = emitter->scalar_types[input->type->scalar];
+    if (instruction->op == IR_INPUT_AT_VERTEX)
+        return dx_single(emitter, input_at_vertex(emitter, type, arguments, dx_index(emitter, where)));
     DxOp op = DX_INPUT_AT_CENTROID;
-    if (instruction->op == IR_INPUT_AT_VERTEX) {
-        op = DX_INPUT_AT_VERTEX;
-        arguments[3] = llvm_cast(&emitter->code, LLVM_TRUNCATE, dx_index(emitter, where), emitter->i8);
-    } else if (instruction->op != IR_INTERPOLATE_AT_CENTROID) {
+    if (instruction->op != IR_INTERPOLATE_AT_CENTROID) {
         op = instruction->op == IR_INTERPOLATE_AT_SAMPLE ? DX_INPUT_AT_SAMPLE : DX_INPUT_AT_OFFSET;
         memcpy(arguments + 3, dx_scalars(emitter, where), ir_type_width(where->type) * sizeof(LlvmValue *));
     }
-    return dx_single(emitter, dx_call(emitter, op, emitter->scalar_types[input->type->scalar], arguments, 5));
+    return dx_single(emitter, dx_call(emitter, op, type, arguments, COUNT_OF(arguments)));
 }
 
 LlvmValue **dx_emit_barrier(DxEmitter *emitter, IrValue *instruction) {
@@ -220,6 +253,8 @@ LlvmValue **dx_emit_direct(DxEmitter *emitter, IrValue *instruction) {
         report_fatal(emitter->context, instruction->location, "a payload or a hit's attributes must be a struct");
     LlvmValue *address = is_pointer ? dx_whole_pointer(emitter, payload)
                                     : dx_spill(emitter, payload->type, dx_scalars(emitter, payload));
+    if (!address)
+        report_fatal(emitter->context, instruction->location, "the payload must be a local or a groupshared variable");
     ARRAY_PUSH(emitter->arena, arguments, address);
     LlvmValue *call = dx_call(emitter, op, address->type, arguments.items, arguments.count);
     return instruction->type == payload->type ? dx_load_shaped(emitter, address, payload->type)

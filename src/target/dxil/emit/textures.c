@@ -154,7 +154,13 @@ LlvmValue **dx_emit_feedback(DxEmitter *emitter, IrValue *instruction) {
 
 LlvmValue **dx_emit_sample(DxEmitter *emitter, IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
-    if (!scalar_is_float(texel_type(instruction)->scalar) && emitter->model < 7)
+    ScalarKind scalar = operands[TEXTURE_HANDLE]->type->element->scalar;
+    if (scalar_bits(scalar) == 64)
+        report_error(emitter->context, instruction->location, "64-bit texels cannot be sampled");
+    else if (!scalar_is_float(scalar) && !ir_is_absent(operands[TEXTURE_COMPARE]))
+        report_error(emitter->context, instruction->location,
+                     "only a texture of floats can be sampled with a comparison");
+    else if (!scalar_is_float(scalar) && emitter->model < 7)
         report_error(emitter->context, instruction->location, "sampling integers needs shader model 6.7");
     Arguments arguments = start_sampling(emitter, operands, 4);
     push_immediate_offsets(emitter, &arguments, instruction);
@@ -189,6 +195,9 @@ LlvmValue **dx_emit_gather(DxEmitter *emitter, IrValue *instruction) {
 }
 
 LlvmValue **dx_emit_level(DxEmitter *emitter, IrValue *instruction) {
+    if (instruction->operands[TEXTURE_SAMPLER]->type->resource.flags & RESOURCE_COMPARISON && emitter->model < 8)
+        report_error(emitter->context, instruction->location,
+                     "a comparison sampler's level of detail needs shader model 6.8");
     Arguments arguments = start_sampling(emitter, instruction->operands, 3);
     LlvmValue **results = dx_new_scalars(emitter, instruction->type);
     push(&arguments, NULL);
@@ -207,9 +216,7 @@ LlvmValue **dx_emit_texture_load(DxEmitter *emitter, IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
     const IrValue *handle = operands[TEXTURE_HANDLE];
     Arguments arguments = {{dx_scalar(emitter, handle)}, .count = 1};
-    /* Without annotations, the validator does not see through a library's array of resources. */
-    bool is_hidden =
-        emitter->is_library && emitter->model < 6 && handle->op == IR_LOAD && handle->operands[0]->op == IR_ACCESS;
+    bool is_hidden = emitter->model < 6 && dx_is_in_library_array(emitter, handle);
     if (dxil_resource_class(handle->type) == DXIL_UAV && dx_texel_width(handle->type) > 1 && !is_hidden)
         arguments.flags = FLAG(TYPED_UAV_LOADS);
     if (!is_buffer(handle)) {

@@ -56,9 +56,8 @@ static LlvmValue *declare(DxEmitter *emitter, const IrValue *root, LlvmType *typ
     LlvmGlobal *global = llvm_global(&emitter->llvm, name, type, is_shared ? DX_GROUP_SHARED_SPACE : 0);
     global->is_internal = !is_shared;
     global->is_constant = source->space == SPACE_CONSTANT;
-    global->initializer = is_shared || type->kind != LLVM_ARRAY
-                              ? llvm_constant(&emitter->llvm, LLVM_UNDEFINED, type, NULL, 0)
-                              : bank_initializer(emitter, source, type);
+    global->initializer = is_shared ? llvm_constant(&emitter->llvm, LLVM_UNDEFINED, type, NULL, 0)
+                                    : bank_initializer(emitter, source, type);
     if (is_shared)
         map_put(emitter->arena, &emitter->shared_sizes, (uintptr_t)global,
                 arena_copy(emitter->arena, &size, sizeof size));

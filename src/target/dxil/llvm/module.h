@@ -77,7 +77,7 @@ struct LlvmValue {
     uint8_t attachment; /* The LlvmAttachment that `node` is. */
     uint32_t code;
     uint32_t operand_count;
-    uint32_t number; /* The writer's. */
+    uint32_t number; /* The writer's, and anyone's until then. */
     uint32_t scope;  /* See llvm_open_scope. */
     Location location;
     LlvmType *type;
@@ -112,6 +112,8 @@ typedef enum LlvmEffects {
     LLVM_EFFECTS_COUNT
 } LlvmEffects;
 
+typedef enum LlvmAttribute { LLVM_DENORMALS, LLVM_HELPER_LANES, LLVM_ATTRIBUTE_COUNT } LlvmAttribute;
+
 /* A variable or a function. */
 struct LlvmGlobal {
     const char *name;
@@ -120,7 +122,7 @@ struct LlvmGlobal {
     LlvmValue *initializer; /* Or NULL, if it is defined elsewhere. */
 
     LlvmEffects effects;
-    const char *attribute, *attribute_value; /* Of a function, or NULL. */
+    const char *attributes[LLVM_ATTRIBUTE_COUNT]; /* Their values, or NULL. */
     LlvmValues arguments;
     LlvmValues prologue, body; /* The first block starts with the prologue. A declaration has no body. */
     Array(LlvmBlock *) blocks;
@@ -145,7 +147,7 @@ typedef struct LlvmNamedNodes {
 typedef struct LlvmModule {
     Arena *arena;
     const char *triple, *data_layout;
-    const char *attachment_names[LLVM_ATTACHMENT_COUNT];
+    const char *attachment_names[LLVM_ATTACHMENT_COUNT], *attribute_names[LLVM_ATTRIBUTE_COUNT];
     const char *(*describe_call)(const LlvmValue *call); /* For a listing. It may give NULL. */
     Array(LlvmGlobal *) globals;
     Array(LlvmNode *) nodes;

@@ -130,16 +130,17 @@ static void list_contents(Writer *writer) {
 static uint32_t attribute_set_of(Writer *writer, const LlvmGlobal *function) {
     ARRAY_EACH (i, writer->attribute_sets) {
         const LlvmGlobal *other = writer->attribute_sets.items[i];
-        if (other->effects == function->effects && other->attribute == function->attribute &&
-            other->attribute_value == function->attribute_value)
+        if (other->effects == function->effects &&
+            memcmp(other->attributes, function->attributes, sizeof other->attributes) == 0)
             return i + 1;
     }
     ARRAY_PUSH(writer->module->arena, writer->attribute_sets, function);
     return writer->attribute_sets.count;
 }
 
-static void write_attribute_group(Bitstream *stream, uint32_t number, const LlvmGlobal *function) {
-    enum { KEYWORD, STRING_PAIR = 4, NO_UNWIND = 18 };
+static void write_attribute_group(Writer *writer, uint32_t number, const LlvmGlobal *function) {
+    Bitstream *stream = &writer->stream;
+    enum { KEYWORD, STRING = 3, STRING_PAIR, NO_UNWIND = 18 };
     static const uint8_t keywords[LLVM_EFFECTS_COUNT] = {
         [LLVM_PURE] = 20, [LLVM_READS] = 21, [LLVM_NOT_DUPLICATED] = 12, [LLVM_NEVER_RETURNS] = 17};
     bitstream_push(stream, number);
@@ -150,11 +151,15 @@ static void write_attribute_group(Bitstream *stream, uint32_t number, const Llvm
         bitstream_push(stream, KEYWORD);
         bitstream_push(stream, keywords[function->effects]);
     }
-    if (function->attribute) {
-        bitstream_push(stream, STRING_PAIR);
-        push_text(stream, function->attribute);
-        bitstream_push(stream, 0);
-        push_text(stream, function->attribute_value);
+    for (LlvmAttribute attribute = 0; attribute < LLVM_ATTRIBUTE_COUNT; attribute++) {
+        const char *value = function->attributes[attribute];
+        if (!value)
+            continue;
+        bitstream_push(stream, *value ? STRING_PAIR : STRING);
+        push_text(stream, writer->module->attribute_names[attribute]);
+        if (*value)
+            bitstream_push(stream, 0);
+        push_text(stream, value);
         bitstream_push(stream, 0);
     }
     bitstream_record(stream, ATTRIBUTES_GROUP);
@@ -167,7 +172,7 @@ static void write_attributes(Writer *writer) {
             attribute_set_of(writer, writer->globals.items[i]->global);
     bitstream_enter(stream, BLOCK_ATTRIBUTE_GROUPS, NULL, 0);
     ARRAY_EACH (i, writer->attribute_sets)
-        write_attribute_group(stream, i + 1, writer->attribute_sets.items[i]);
+        write_attribute_group(writer, i + 1, writer->attribute_sets.items[i]);
     bitstream_leave(stream);
     bitstream_enter(stream, BLOCK_ATTRIBUTES, NULL, 0);
     ARRAY_EACH (i, writer->attribute_sets) {
