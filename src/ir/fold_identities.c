@@ -61,6 +61,7 @@ static IrValue *fold_neutral_operand(IrBuilder *builder, IrOp op, IrValue *left,
     case IR_SHIFT_RIGHT: return is_zero ? left : NULL;
     case IR_MULTIPLY: return is_one ? left : is_zero ? right : NULL;
     case IR_DIVIDE: return is_one ? left : NULL;
+    case IR_MINIMUM: return is_zero && scalar_info[left->type->scalar].class == CLASS_UNSIGNED ? right : NULL;
     case IR_AND: return has_all_bits(right) ? left : is_zero ? right : NULL;
     case IR_OR: return is_zero ? left : has_all_bits(right) ? right : NULL;
     case IR_XOR: return is_zero ? left : has_all_bits(right) ? ir_unary(builder, IR_NOT, left) : NULL;
