@@ -12,8 +12,10 @@ from harness import dxil, native_test, shorthand, tools
 PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
 TARGETS = re.compile(r"//\s*TARGETS:(.*)")
+SPIRV_ONLY = re.compile(r"\bvk::(?:ext_|Spirv|BufferPointer|RawBuffer)")
 VULKAN_ONLY = re.compile(r"\bvk::|\s-f(?:vk|spv)-")
 SHADER = re.compile(r"\bStage:\s*(\w+),?\s+Entry:\s*(\w+)")
+LANGUAGE_FLAGS = re.compile(r" -(HV \w+|Zp[rc]|Gis)\b")
 SHADER_MODEL = "6_8"
 LIBRARY_PROFILE = "lib_6_6"  # After that, a ray payload must have access qualifiers.
 PROFILES = {
@@ -60,14 +62,23 @@ def check_values(pipeline: Path, objects: list[Path]) -> None:
         raise tools.Failure(finished.stdout + finished.stderr)
 
 
-def run_spirv(path: Path, pipeline: Path, flags: list[str]) -> None:
+def write_hlsl(path: Path, step: list[str], output: Path) -> list[str]:
+    """Returns the flags to compile the output with. It must not need the language's, nor mind another matrix order."""
+    flags = [flag for flag in step if flag != "-spirv"]
+    tools.succeed([tools.built("refract"), "-target", "hlsl", *flags, path, "-Fo", output], path.parent)
+    return [*shlex.split(LANGUAGE_FLAGS.sub("", shlex.join(step))), *([] if "-Zpr" in step else ["-Zpr"])]
+
+
+def run_spirv(path: Path, pipeline: Path, flags: list[str], through_hlsl: bool = False) -> None:
     compiler = tools.settings.compiler or tools.built("refract")
     has_environment = any(flag.startswith("-fspv-target-env=") for flag in flags)
     flags = ["-spirv", *([] if has_environment else ["-fspv-target-env=vulkan1.3"]), *flags]
     objects = []
     for index, step in enumerate(compile_steps(pipeline.read_text(encoding="utf-8"), flags)):
         objects.append(pipeline.with_name(f"shader{index}.spv"))
-        tools.succeed([compiler, *step, path, "-Fo", objects[-1]], path.parent)
+        source = objects[-1].with_suffix(".hlsl") if through_hlsl else path
+        final_step = write_hlsl(path, step, source) if through_hlsl else step
+        tools.succeed([compiler, *final_step, source, "-Fo", objects[-1]], path.parent)
         tools.validate_spirv(objects[-1], step)
     check_values(pipeline, objects)
 
@@ -89,6 +100,7 @@ def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True)
 
 RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
     "spirv": run_spirv,
+    "hlsl": partial(run_spirv, through_hlsl=True),
     "dxil": run_dxil,
     "valid-dxil": partial(run_dxil, may_run=False),
 }
@@ -97,7 +109,9 @@ RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
 def targets_of(path: Path, source: str) -> list[str]:
     if stated := TARGETS.search(source):
         return stated[1].split()
-    return ["spirv"] if path.suffix != ".hlsl" or VULKAN_ONLY.search(source) else ["spirv", "dxil"]
+    if path.suffix != ".hlsl" or SPIRV_ONLY.search(source):
+        return ["spirv"]
+    return ["spirv", "hlsl"] if VULKAN_ONLY.search(source) else ["spirv", "hlsl", "dxil"]
 
 
 def run(path: Path, source: str, scratch: Path) -> None:
@@ -105,6 +119,8 @@ def run(path: Path, source: str, scratch: Path) -> None:
     pipeline.write_text(read_pipeline(source), encoding="utf-8")
     targets, lines = targets_of(path, source), FLAGS.findall(source) or [""]
     for target, line, level in product(targets, lines, ("-O3", "-O0")):
+        if target == "hlsl" and level == "-O0":  # The level does not change what is written.
+            continue
         flags = [*shlex.split(line), level]
         try:
             RUNNERS[target](path, pipeline, flags)

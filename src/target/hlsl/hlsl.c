@@ -6,7 +6,7 @@
 #include "target/hlsl/writer.h"
 #include "target/text/pipeline.h"
 
-static const Pass *const preparing[] = {&hlsl_write_outputs_in_place, &hlsl_inline_references};
+static const Pass *const preparing[] = {&hlsl_inline_references, &hlsl_write_outputs_in_place};
 
 /* clang-format off */
 static const Pass *const lowering[] = {

@@ -3,36 +3,44 @@
 #include "ir/walk.h"
 #include "target/hlsl/passes.h"
 
-static bool is_stage_global(const IrValue *value) {
-    return value->op == IR_GLOBAL && value->global->space == SPACE_STAGE;
-}
-
-/* hlsl_write_outputs_in_place needs nothing.
+/* hlsl_write_outputs_in_place needs hlsl_inline_references, which would take an output for memory that others see.
  * It establishes that no variable only stands in for the output parameter of the same name. */
 
+/* The variable that the instruction copies to the output of the same name, or NULL. */
+static const IrValue *stand_in_of(const IrValue *store) {
+    if (store->op != IR_STORE || store->operands[0]->op != IR_GLOBAL || store->operands[1]->op != IR_LOAD)
+        return NULL;
+    const IrGlobal *global = store->operands[0]->global;
+    const IrValue *source = store->operands[1]->operands[0];
+    bool is_output = global->space == SPACE_STAGE && !global->is_result &&
+                     (global->role == ROLE_OUTPUT || global->role == ROLE_PATCH_OUTPUT);
+    return is_output && source->op == IR_VARIABLE && source->name == global->field.name ? source : NULL;
+}
+
+/* The state maps each stand-in to its output, and each such copy to itself. */
 static IrValue *drop_stand_in(IrRewriter *rewriter, IrValue *instruction) {
-    (void)rewriter;
-    if (instruction->op == IR_VARIABLE) {
-        for (const IrValue *later = instruction->next; later; later = later->next) {
-            const IrValue *value = later->op == IR_STORE ? later->operands[1] : NULL;
-            if (value && value->op == IR_LOAD && value->operands[0] == instruction && later == value->next &&
-                is_stage_global(later->operands[0]) && later->operands[0]->global->field.name == instruction->name)
-                return later->operands[0];
-        }
+    IrValue *found = map_get(rewriter->state, instruction->id);
+    return found == instruction ? NULL : found ? found : instruction;
+}
+
+static void write_in_place_in(IrModule *module, IrFunction *function) {
+    Map found = {0};
+    IR_EACH (instruction, &function->body) {
+        if (!stand_in_of(instruction))
+            continue;
+        map_put(&module->context->scratch, &found, stand_in_of(instruction)->id, instruction->operands[0]);
+        map_put(&module->context->scratch, &found, instruction->id, instruction);
     }
-    IrValue *const *operands = instruction->operands;
-    bool copies_itself = instruction->op == IR_STORE && is_stage_global(operands[0]) && operands[1]->op == IR_LOAD &&
-                         operands[1]->operands[0] == operands[0] && rewriter->builder.region->last == operands[1];
-    return copies_itself ? NULL : instruction;
+    ir_rewrite_function(&(IrRewriter){.visit = drop_stand_in, .state = &found}, module, function);
 }
 
 static void write_in_place(IrModule *module, const Options *options) {
     (void)options;
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        ir_rewrite_function(&(IrRewriter){.visit = drop_stand_in}, module, entry_point->function);
+        write_in_place_in(module, entry_point->function);
         if (entry_point->patch_function)
-            ir_rewrite_function(&(IrRewriter){.visit = drop_stand_in}, module, entry_point->patch_function);
+            write_in_place_in(module, entry_point->patch_function);
     }
 }
 
