@@ -6,11 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The function dispatch_NAME of a kernel. It runs `group_count` thread groups along each axis, from `first_group` on.
- * `globals` and `parameters` point to the blocks that reflection describes. Several threads may call it at once.
- * Returns false, having run nothing, if memory is exhausted. */
-typedef bool RefractDispatch(const void *globals, const void *parameters, const uint32_t first_group[3],
-                             const uint32_t group_count[3]);
+/* The function dispatch_NAME of a kernel. `globals` and `parameters` point to the blocks that reflection describes.
+ * The dispatch has `group_count` thread groups along each axis. It is dealt into `share_count` shares, which threads
+ * may run at once, and the call runs one of them: 0 of 1 is all. Returns false, having run nothing, if there is no such
+ * share or memory is exhausted. */
+typedef bool RefractDispatch(const void *globals, const void *parameters, const uint32_t group_count[3], uint32_t share,
+                             uint32_t share_count);
 
 /* The handle of any buffer but a constant buffer, which is a plain pointer. One with a counter is two of these. */
 typedef struct RefractBuffer {

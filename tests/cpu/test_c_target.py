@@ -17,16 +17,15 @@ static uint32_t total;
 static struct { uint32_t bias; RefractBuffer sum; } globals = {1000, {&total, 1}};
 static struct { bool doubles; uint32_t scale; } parameters = {true, 3};
 
-static void *work(void *first) {
-    uint32_t first_group[3] = {*(uint32_t *)first, 0, 0}, group_count[3] = {50, 1, 1};
-    return dispatch_floor(&globals, &parameters, first_group, group_count) ? first : NULL;
+static void *work(void *share) {
+    return dispatch_floor(&globals, &parameters, (uint32_t[]){100, 1, 1}, *(uint32_t *)share, 2) ? share : NULL;
 }
 
 int main(void) {
     pthread_t threads[2];
-    uint32_t firsts[] = {0, 50};
+    uint32_t shares[] = {0, 1};
     for (int i = 0; i < 2; i++)
-        pthread_create(&threads[i], NULL, work, &firsts[i]);
+        pthread_create(&threads[i], NULL, work, &shares[i]);
     for (int i = 0; i < 2; i++)
         pthread_join(threads[i], NULL);
     printf("%u\\n", (unsigned)total);
@@ -150,6 +149,13 @@ RWStructuredBuffer<uint> result; // expect: 128 100 0 0 0 8
     result[1] = WaveActiveCountBits(true);
     for (int word = 0; word < 4; word++) result[2 + word] = last[word];
 }""")
+
+    def test_wgsl_is_given_the_number_of_groups(self):
+        declarations = "RWByteAddressBuffer result; // expect: 3 2 1\n// groups: 3 2"
+        self.write("pipeline.yaml", shorthand.expand(declarations))
+        source = """@group(0) @binding(0) var<storage, read_write> result: vec3u;
+            @compute @workgroup_size(1) fn main(@builtin(num_workgroups) count: vec3u) { result = count; }"""
+        self.assert_exits(tools.run_natively("cpu", ["pipeline.yaml", self.write("a.wgsl", source)], self.folder), 0)
 
     def test_comparison_samplers(self):
         self.run_shader("""

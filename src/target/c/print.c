@@ -64,10 +64,11 @@ static void define_state(Printer *printer, IrGlobalList globals, bool pauses) {
         pauses ? "    const CpuWave *wave;\n    void *locals;\n    uint64_t posted;\n    uint32_t point, next_point;\n"
                : "";
     c_define_helpers(printer, turns);
-    printer_define(printer,
-                   "typedef struct CpuGroup {\n    const unsigned char *globals, *parameters;\n    %s id, size;\n"
-                   "    uint32_t wave_size, wave_count;\n%s} CpuGroup;",
-                   triple, shared);
+    printer_define(
+        printer,
+        "typedef struct CpuGroup {\n    const unsigned char *globals, *parameters;\n    %s id, count, size;\n"
+        "    uint32_t wave_size, wave_count;\n%s} CpuGroup;",
+        triple, shared);
     printer_define(printer,
                    "typedef struct CpuThread {\n    CpuGroup *group;\n    %s id, dispatch_id;\n"
                    "    uint32_t index, lane, wave_index;\n%s%s} CpuThread;",
@@ -93,23 +94,24 @@ static void print_dispatch(Printer *printer, const CKernel *kernel, const char *
     Text text = {.arena = printer->arena};
     const char *heading =
         format_string(printer->arena,
-                      "bool %s(const void *globals, const void *parameters, const uint32_t first_group[3], "
-                      "const uint32_t group_count[3])",
+                      "bool %s(const void *globals, const void *parameters, const uint32_t group_count[3], "
+                      "uint32_t share, uint32_t share_count)",
                       symbol);
     text_format(&text, "%s;\n%s {\n    struct {\n        CpuGroup group;\n        CpuThread threads[%u];\n", heading,
                 heading, kernel->pauses ? count : 1);
     if (kernel->pauses)
         text_format(&text, "        struct CpuLocals%u locals[%u];\n", function->id, count);
-    text_format(&text,
-                "    } *memory = calloc(1, sizeof *memory);\n    if (!memory)\n        return false;\n"
-                "    CpuGroup *group = &memory->group;\n"
-                "    cpu_start_dispatch(group, globals, parameters, %u, %u, %u, %u);\n"
-                "    for (uint64_t number = 0; cpu_start_group(group, number, first_group, group_count); number++) {\n"
-                "        for (uint32_t index = 0; index < %u; index++) {\n"
-                "            CpuThread *self = &memory->threads[%s];\n"
-                "            cpu_start_thread(self, group, index, %s);\n%s",
-                size[0], size[1], size[2], kernel->wave_size, count, kernel->pauses ? "index" : "0",
-                kernel->has_square_quads ? "true" : "false", setup);
+    text_format(
+        &text,
+        "    } *memory = share < share_count ? calloc(1, sizeof *memory) : NULL;\n    if (!memory)\n        return false;\n"
+        "    CpuGroup *group = &memory->group;\n"
+        "    cpu_start_dispatch(group, globals, parameters, %u, %u, %u, %u);\n"
+        "    for (uint64_t number = share; cpu_start_group(group, number, group_count); number += share_count) {\n"
+        "        for (uint32_t index = 0; index < %u; index++) {\n"
+        "            CpuThread *self = &memory->threads[%s];\n"
+        "            cpu_start_thread(self, group, index, %s);\n%s",
+        size[0], size[1], size[2], kernel->wave_size, count, kernel->pauses ? "index" : "0",
+        kernel->has_square_quads ? "true" : "false", setup);
     if (kernel->pauses)
         text_format(
             &text,

@@ -158,11 +158,12 @@ const CHelper c_runtime_helpers[] = {
      "    group->wave_count = (x * y * z + wave_size - 1) / wave_size;\n"
      "}"},
     {"cpu_start_group", 0,
-     "static bool cpu_start_group(CpuGroup *group, uint64_t number, const uint32_t first[3], const uint32_t count[3]) {\n"
+     "static bool cpu_start_group(CpuGroup *group, uint64_t number, const uint32_t count[3]) {\n"
      "    for (int axis = 0; axis < 3; number /= count[axis++]) {\n"
      "        if (!count[axis])\n"
      "            return false;\n"
-     "        group->id.at[axis] = first[axis] + (uint32_t)(number % count[axis]);\n"
+     "        group->count.at[axis] = count[axis];\n"
+     "        group->id.at[axis] = (uint32_t)(number % count[axis]);\n"
      "    }\n"
      "    return number == 0;\n"
      "}"},

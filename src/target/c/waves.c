@@ -63,11 +63,10 @@ static IrValue *lower_barrier(IrBuilder *builder, IrValue *barrier) {
 }
 
 static IrValue *lower_system_value(IrBuilder *builder, IrValue *instruction) {
-    static const char *const places[SYSTEM_COUNT] = {[SYSTEM_IS_HELPER_LANE] = "false",
-                                                     [SYSTEM_LANE_INDEX] = "self->lane",
-                                                     [SYSTEM_LANE_COUNT] = "self->group->wave_size",
-                                                     [SYSTEM_WAVE_INDEX] = "self->wave_index",
-                                                     [SYSTEM_WAVE_COUNT] = "self->group->wave_count"};
+    static const char *const places[SYSTEM_COUNT] = {
+        [SYSTEM_IS_HELPER_LANE] = "false",        [SYSTEM_GROUP_COUNT] = "self->group->count",
+        [SYSTEM_LANE_INDEX] = "self->lane",       [SYSTEM_LANE_COUNT] = "self->group->wave_size",
+        [SYSTEM_WAVE_INDEX] = "self->wave_index", [SYSTEM_WAVE_COUNT] = "self->group->wave_count"};
     const char *place = places[instruction->immediate];
     return place ? printer_build_native(builder, place, 0, instruction->type, NULL, 0) : instruction;
 }

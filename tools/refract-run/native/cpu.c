@@ -31,7 +31,7 @@ static void launch(Arena *arena, const Kernel *kernel) {
     const Code *code = kernel->code;
     Build build = {"CC", "cc", flags, &(BuildFile){"kernel.c", code->bytes, code->size}, 1, code->path};
     RefractDispatch *dispatch = (RefractDispatch *)build_and_load(arena, &build, kernel->symbol);
-    if (!dispatch(kernel->globals, kernel->parameters, (uint32_t[3]){0}, kernel->groups))
+    if (!dispatch(kernel->globals, kernel->parameters, kernel->groups, 0, 1))
         fail("out of memory");
 }
 
