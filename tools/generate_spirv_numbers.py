@@ -25,12 +25,14 @@ Enumerations = dict[str, dict[str, int]]
 def read_grammar(folder: Path) -> Enumerations:
     core = json.loads((folder / "spirv.core.grammar.json").read_text())
     glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text())
+    debug = json.loads((folder / "extinst.nonsemantic.shader.debuginfo.100.grammar.json").read_text())
     enumerations: Enumerations = {
         "SpvOp": {
             "Spv" + name: row["opcode"]
             for row in core["instructions"]
             for name in [row["opname"], *row.get("aliases", [])]
         },
+        "SpvDebug": {"Spv" + row["opname"]: row["opcode"] for row in debug["instructions"]},
         "SpvGlsl": {"SpvGlsl" + row["opname"]: row["opcode"] for row in glsl["instructions"]},
     }
     for kind in core["operand_kinds"]:

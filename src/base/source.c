@@ -51,11 +51,17 @@ static const void *last_not_after(const void *items, uint32_t count, size_t item
 
 #define OVERRIDE_AT(array, location) last_not_after((array).items, (array).count, sizeof *(array).items, location)
 
+uint32_t sources_line_in_file(const Sources *sources, Location location, const SourceFile **file) {
+    SourceFile *found = file_at(sources, location);
+    if (!found->line_starts.count)
+        find_line_starts(sources->arena, found);
+    *file = found;
+    return line_index(found, location) + 1;
+}
+
 Position sources_position(const Sources *sources, Location location) {
-    SourceFile *file = file_at(sources, location);
-    if (!file->line_starts.count)
-        find_line_starts(sources->arena, file);
-    uint32_t index = line_index(file, location), start = file->line_starts.items[index];
+    const SourceFile *file;
+    uint32_t index = sources_line_in_file(sources, location, &file) - 1, start = file->line_starts.items[index];
     uint32_t end = index + 1 < file->line_starts.count ? file->line_starts.items[index + 1] : file->length;
     while (end > start && (file->text[end - 1] == '\n' || file->text[end - 1] == '\r'))
         end--;

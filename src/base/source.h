@@ -46,6 +46,8 @@ typedef struct Position {
 /* Keeps `path` and `text` without copying them. */
 SourceFile *sources_add(Sources *sources, const char *path, const char *text, uint32_t length);
 Position sources_position(const Sources *sources, Location location);
+/* Where it really is, whatever #line says. */
+uint32_t sources_line_in_file(const Sources *sources, Location location, const SourceFile **file);
 const struct WarningLevels *sources_warning_levels(const Sources *sources, Location location);
 
 #endif

@@ -77,7 +77,11 @@ static void ask_for_debug_lines(Request *request, const FlagUse *use) {
 }
 
 static void raise_debug_level(Request *request, const FlagUse *use) {
-    static const FlagChoice levels[] = {{"file", DEBUG_FILE}, {"source", DEBUG_SOURCE}, {"line", DEBUG_LINE}, {0}};
+    static const FlagChoice levels[] = {{"file", DEBUG_FILE},
+                                        {"source", DEBUG_SOURCE},
+                                        {"line", DEBUG_LINE},
+                                        {"vulkan-with-source", DEBUG_VARIABLES},
+                                        {0}};
     DebugLevel level = flag_choice(request, use, levels);
     if (level > request->options.vulkan.debug_level)
         request->options.vulkan.debug_level = level;
@@ -129,7 +133,8 @@ static const Flag flags[] = {
     {"fspv-enable-maximal-reconvergence", NULL, SETS(vulkan.reconverges_maximally), "Ask for maximal reconvergence"},
     {"fspv-use-vulkan-memory-model", NULL, SETS(vulkan.uses_vulkan_memory_model), "Use Vulkan's memory model"},
     {"Zi", NULL, ask_for_debug_lines, 0, "Record the source and its lines; refused for other targets"},
-    {"fspv-debug=", "<level>", raise_debug_level, 0, "In place of -Zi, record file, source or line"},
+    {"fspv-debug=", "<level>", raise_debug_level, 0,
+     "In place of -Zi, record file, source, line or vulkan-with-source"},
     {"fspv-reduce-load-size", NULL, NULL, 0, "Load only the members that are used, as is always done"},
 };
 

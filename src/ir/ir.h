@@ -122,6 +122,12 @@ typedef struct IrControl {
     IrRegion regions[];
 } IrControl;
 
+/* A local of the source, or a member of one. */
+typedef struct IrDebugVariable {
+    const Name *function, *name;
+    Location location;
+} IrDebugVariable;
+
 struct IrValue {
     uint16_t op;
     uint16_t flags;
@@ -142,6 +148,7 @@ struct IrValue {
         IrFunction *callee;
         IrGlobal *global;
         const IrInline *definition;
+        const IrDebugVariable *variable;
         Name *name; /* May be NULL for a variable or a parameter. */
     };
 };

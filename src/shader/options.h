@@ -71,8 +71,8 @@ typedef enum DescriptorHeap { HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP
 /* As in a module's header. */
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
-/* Each level has what those before it have. */
-typedef enum DebugLevel { DEBUG_NONE, DEBUG_FILE, DEBUG_SOURCE, DEBUG_LINE } DebugLevel;
+/* Each level has what those before it have. The last has it in other instructions. */
+typedef enum DebugLevel { DEBUG_NONE, DEBUG_FILE, DEBUG_SOURCE, DEBUG_LINE, DEBUG_VARIABLES } DebugLevel;
 
 typedef struct VulkanOptions {
     uint32_t spirv_version;

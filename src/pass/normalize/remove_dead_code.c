@@ -35,35 +35,39 @@ static void sweep_receivers(IrValueList *receivers, IrValueList jumps) {
     receivers->count = keep_live(receivers->items, *receivers);
 }
 
-static void sweep_region(IrRegion *region);
+static void sweep_region(IrModule *module, IrRegion *region);
 
-static void sweep_control(IrValue *control) {
+static void sweep_control(IrModule *module, IrValue *control) {
     IrControl *parts = control->control;
     uint32_t selectors = control->op == IR_IF || control->op == IR_SWITCH;
     control->operand_count = selectors + keep_live(control->operands + selectors, parts->regions[0].parameters);
     sweep_receivers(&parts->results, parts->exits);
     for (uint32_t i = 0; i < parts->region_count; i++) {
         sweep_receivers(&parts->regions[i].parameters, parts->regions[i].entries);
-        sweep_region(&parts->regions[i]);
+        sweep_region(module, &parts->regions[i]);
     }
 }
 
-static void sweep_region(IrRegion *region) {
+static void sweep_region(IrModule *module, IrRegion *region) {
     IrValue **link = &region->first;
     for (IrValue *instruction = region->first; instruction != region->last; instruction = ir_next(instruction)) {
-        if (!is_marked(instruction))
-            continue;
+        if (!is_marked(instruction)) {
+            if (instruction->op != IR_DEBUG_VALUE)
+                continue;
+            if (ir_is_local(instruction->operands[0]) && !is_marked(instruction->operands[0]))
+                instruction->operands[0] = ir_undefined(module, instruction->operands[0]->type);
+        }
         *link = instruction;
         link = &instruction->next;
         if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
-            sweep_control(instruction);
+            sweep_control(module, instruction);
     }
     *link = region->last;
 }
 
 static void run(IrModule *module, IrFunction *function) {
     if (mark_dependences(module, function, has_effect))
-        sweep_region(&function->body);
+        sweep_region(module, &function->body);
 }
 
 const Pass remove_dead_code = {"remove_dead_code", .run_on_function = run};

@@ -261,6 +261,25 @@ typedef enum SpvOp {
     SpvOpRayQueryGetIntersectionWorldToObjectKHR = 6032,
 } SpvOp;
 
+typedef enum SpvDebug {
+    SpvDebugCompilationUnit = 1,
+    SpvDebugTypeBasic = 2,
+    SpvDebugTypeArray = 5,
+    SpvDebugTypeVector = 6,
+    SpvDebugTypeFunction = 8,
+    SpvDebugFunction = 20,
+    SpvDebugScope = 23,
+    SpvDebugLocalVariable = 26,
+    SpvDebugValue = 29,
+    SpvDebugExpression = 31,
+    SpvDebugSource = 35,
+    SpvDebugFunctionDefinition = 101,
+    SpvDebugSourceContinued = 102,
+    SpvDebugLine = 103,
+    SpvDebugEntryPoint = 107,
+    SpvDebugTypeMatrix = 108,
+} SpvDebug;
+
 typedef enum SpvGlsl {
     SpvGlslRoundEven = 2,
     SpvGlslTrunc = 3,

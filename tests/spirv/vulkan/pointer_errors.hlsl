@@ -6,10 +6,12 @@ vk::BufferPointer<Base, 8> base;
 vk::BufferPointer<Texture2D> texture_pointer; // error: holds data of a known size
 vk::BufferPointer<int, 3> odd;                // error: power of two
 uint64_t address;
+ByteAddressBuffer bytes;
 
 [numthreads(1, 1, 1)]
 void main() {
     later.Get();                                    // error: incomplete
+    bytes.Load<vk::BufferPointer<int> >(0);         // error: no matching function
     base.Load();                                    // error: only method
     vk::static_pointer_cast<float>(base);           // error: not a base class
     vk::reinterpret_pointer_cast<int, 16>(base);    // error: cannot raise

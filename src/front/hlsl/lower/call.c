@@ -85,6 +85,8 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
                         convert_value(lowering, value, call->operands[i]->type, arguments[i].place_expression->type));
         }
     }
+    for (uint32_t i = 0; i < call->count; i++)
+        note_new_value(lowering, arguments[i].is_copied_back ? NULL : arguments[i].place.variable);
     arena_rewind(scratch, mark);
     return result;
 }

@@ -9,6 +9,11 @@ static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, 
         binding->vulkan_binding = first;
         binding->vulkan_set = attribute->count > 1 ? (int32_t)attribute->numbers[1] : IR_UNSTATED;
         break;
+    case ATTRIBUTE_DECORATE:
+        if (first == INLINE_DECORATION_BINDING || first == INLINE_DECORATION_SET)
+            *(first == INLINE_DECORATION_SET ? &binding->vulkan_set : &binding->vulkan_binding) =
+                (int32_t)attribute->numbers[1];
+        break;
     case ATTRIBUTE_COUNTER_BINDING: binding->vulkan_counter_binding = first; break;
     case ATTRIBUTE_INPUT_ATTACHMENT: binding->input_attachment = first; break;
     case ATTRIBUTE_PUSH_CONSTANT: binding->flags |= BINDING_PUSH_CONSTANT; break;

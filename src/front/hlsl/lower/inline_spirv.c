@@ -131,6 +131,8 @@ IrValue *lower_instruction(Lowering *lowering, const Expression *call) {
         if (call->operands[i]->kind == EXPRESSION_OUTPUT && operands[i] != places[i].base &&
             operands[i]->op == IR_VARIABLE)
             store_place(lowering, &places[i], ir_load(&lowering->builder, operands[i]));
+    for (uint32_t i = 0; i < call->count; i++)
+        note_new_value(lowering, places[i].variable);
     return call->type->kind == TYPE_VOID ? lowering->module->absent : result;
 }
 

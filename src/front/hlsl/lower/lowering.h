@@ -79,6 +79,7 @@ typedef struct Place {
     uint32_t leaf_count;
     IrValue *texel_component;
     const Symbol *bit_field;
+    const Symbol *variable; /* That it is part of, or NULL. */
 } Place;
 
 Place lower_place(Lowering *lowering, const Expression *expression);

@@ -142,6 +142,7 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
     switch (expression->kind) {
     case EXPRESSION_VARIABLE:
         place = place_of(variable_value(lowering, expression->symbol));
+        place.variable = expression->symbol;
         place.is_precise = expression->symbol->modifiers & MODIFIER(PRECISE);
         return place;
     case EXPRESSION_SWIZZLE:
@@ -192,7 +193,7 @@ static IrValue *merge_components(Lowering *lowering, const Place *place, const I
     return IR_BUILD(&lowering->builder, IR_SHUFFLE, type, picks, old, value);
 }
 
-void store_place(Lowering *lowering, const Place *place, IrValue *value) {
+static void write_place(Lowering *lowering, const Place *place, IrValue *value) {
     IrBuilder *builder = &lowering->builder;
     const IrType *type = place->base->type->element;
     if (place->is_precise)
@@ -220,6 +221,11 @@ void store_place(Lowering *lowering, const Place *place, IrValue *value) {
     else if (require_direct3d(lowering, "writing to a multisampled texture"))
         IR_BUILD(builder, IR_SAMPLE_STORE, void_type(lowering), 0, place->base, place->coordinate, value,
                  place->level_or_sample);
+}
+
+void store_place(Lowering *lowering, const Place *place, IrValue *value) {
+    write_place(lowering, place, value);
+    note_new_value(lowering, place->variable);
 }
 
 IrValue *place_pointer(Lowering *lowering, const Place *place) {

@@ -34,8 +34,10 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
     }
     if (variable->is_assigned || !variable->initializer)
         bind_variable(lowering, variable, NULL);
-    if (variable->initializer)
-        bind_variable(lowering, variable, lower_value(lowering, variable->initializer));
+    if (!variable->initializer)
+        return;
+    bind_variable(lowering, variable, lower_value(lowering, variable->initializer));
+    note_new_value(lowering, variable);
 }
 
 static void apply_hints(IrValue *control, const Attribute *attributes) {
@@ -235,6 +237,8 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
     }
     if (function->is_imported)
         return;
+    ARRAY_EACH (i, checked->parameters)
+        note_new_value(lowering, checked->parameters.items[i]);
     lower_statements(lowering, checked->body);
     lower_return(lowering, NULL);
 }

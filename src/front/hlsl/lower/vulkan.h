@@ -15,6 +15,17 @@ IrValue *lower_pointee(Lowering *lowering, const Expression *content);
 /* Between pointers, or between one and an integer or a bool. */
 IrValue *convert_address(Lowering *lowering, IrValue *value, const IrType *to);
 
+/* debug.c */
+
+void describe_variable(Lowering *lowering, const Symbol *variable);
+
+/* For after a variable, which may be NULL, gets a value. */
+static inline void note_new_value(Lowering *lowering, const Symbol *variable) {
+    if (lowering->options->vulkan.debug_level == DEBUG_VARIABLES && lowering->options->target == TARGET_SPIRV &&
+        variable)
+        describe_variable(lowering, variable);
+}
+
 /* inline_spirv.c */
 
 /* NULL if the attributes hold none. */

@@ -26,7 +26,7 @@ static bool check_alignment(Checker *checker, const Expression *argument, uint32
 /* A struct may still be incomplete, as it is where it points to its own kind. */
 static bool check_pointee(Checker *checker, const Type *type, Location location) {
     bool is_data = type->kind >= TYPE_SCALAR && !type->holds_object && !type->lacks_size &&
-                   (type->kind != TYPE_ARRAY || type->count);
+                   (type->is_complete || type->kind == TYPE_STRUCT) && (type->kind != TYPE_ARRAY || type->count);
     if (!is_data && type->kind != TYPE_ERROR)
         report_error(checker->context, location, "memory at an address holds data of a known size, not '%s'",
                      name_of(checker, type));

@@ -307,7 +307,10 @@ static const Type *written_type(const Matching *matching, const Expression *argu
         type = resolve_type(checker, written).type;
     /* DXC lays such a matrix out by the default alone, whatever its type says. */
     match->order = checker->options->is_row_major_by_default ? ORDER_ROW_MAJOR : ORDER_COLUMN_MAJOR;
-    return type && type->is_complete && !type->holds_object && (type->kind != TYPE_ARRAY || type->count) ? type : NULL;
+    return type && type->is_complete && !type->holds_object && !type->holds_opaque &&
+                   (type->kind != TYPE_ARRAY || type->count)
+               ? type
+               : NULL;
 }
 
 /* NULL if there is none that could fit. `argument` is NULL for the result. */

@@ -53,5 +53,6 @@ Id specialization_id(Emitter *emitter, const IrGlobal *global) {
         put(emitter, SECTION_GLOBALS, SpvOpSpecConstant, words, scalar_bits(type->scalar) == 64 ? 4 : 3);
     DECORATE(emitter, *id, SpvDecorationSpecId, global->index);
     give_name(emitter, *id, global->field.name->text);
+    annotate(emitter, (Annotated){.id = *id}, global->binding.annotations);
     return *id;
 }

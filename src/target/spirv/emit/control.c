@@ -278,7 +278,7 @@ static const IrValue *emit_until_terminator(Emitter *emitter, const IrRegion *re
     for (IrValue *instruction = region->first; emitter->block; instruction = instruction->next) {
         emitter->location = instruction->location;
         if (emitter->options->vulkan.debug_level >= DEBUG_LINE)
-            put_line(emitter);
+            (emitter->debug.set ? describe_line : put_line)(emitter);
         if (ir_has_trait(instruction, IR_TRAIT_ENDS))
             return instruction;
         if (ir_has_trait(instruction, IR_TRAIT_CONTROL))

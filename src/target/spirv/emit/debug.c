@@ -8,7 +8,7 @@ static uint32_t language_version(const Emitter *emitter) {
     return model / 100 * 100 + model % 100 * 10;
 }
 
-static Id *file_slot(Emitter *emitter, const char *path) {
+Id *debug_file_slot(Emitter *emitter, const char *path) {
     uint64_t key = (uintptr_t)name_from(&emitter->context->names, path);
     Id *id = map_get(&emitter->debug.files, key);
     if (!id)
@@ -17,7 +17,7 @@ static Id *file_slot(Emitter *emitter, const char *path) {
 }
 
 static Id file_id(Emitter *emitter, const char *path) {
-    Id *id = file_slot(emitter, path);
+    Id *id = debug_file_slot(emitter, path);
     if (!*id) {
         *id = new_id(emitter);
         put_with_text(emitter, SECTION_STRINGS, SpvOpString, id, 1, path);
@@ -25,8 +25,7 @@ static Id file_id(Emitter *emitter, const char *path) {
     return *id;
 }
 
-/* As much of the text as one instruction holds, without cutting a character. It moves `*text` past that. */
-static const char *take_piece(Emitter *emitter, const char **text) {
+const char *take_piece(Emitter *emitter, const char **text) {
     const char *start = *text;
     size_t length = 0;
     while (length < LONGEST_PIECE && start[length])
@@ -49,16 +48,22 @@ static void put_file(Emitter *emitter, const SourceFile *file) {
         put_with_text(emitter, SECTION_STRINGS, SpvOpSourceContinued, NULL, 0, take_piece(emitter, &text));
 }
 
+bool is_real_file(const SourceFile *file) {
+    return strcmp(file->path, "<command line>") != 0 && strcmp(file->path, "<_Pragma>") != 0;
+}
+
 void put_sources(Emitter *emitter) {
     const Sources *sources = &emitter->context->sources;
-    if (!emitter->options->vulkan.debug_level) {
+    DebugLevel level = emitter->options->vulkan.debug_level;
+    if (level == DEBUG_VARIABLES)
+        describe_sources(emitter);
+    if (level == DEBUG_NONE || level == DEBUG_VARIABLES) {
         PUT(emitter, SECTION_STRINGS, SpvOpSource, SpvSourceLanguageHLSL, language_version(emitter));
         return;
     }
     ARRAY_EACH (i, sources->files) {
         const SourceFile *file = sources->files.items[i];
-        bool is_made_up = strcmp(file->path, "<command line>") == 0 || strcmp(file->path, "<_Pragma>") == 0;
-        if (!is_made_up && !*file_slot(emitter, file->path))
+        if (is_real_file(file) && !*debug_file_slot(emitter, file->path))
             put_file(emitter, file);
     }
 }

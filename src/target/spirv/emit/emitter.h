@@ -52,10 +52,12 @@ typedef struct Usage {
 } Usage;
 
 typedef struct Debug {
-    Map files; /* The Id of a path, by its Name. */
-    /* The rest is about the last OpLine. */
+    Map files;                       /* The Id of a path, by its Name. */
+    Id set, unit, scope, expression; /* This line and the next are for DEBUG_VARIABLES. */
+    Map types, variables;
+    /* The rest is about the last line that was given. */
     const char *path;
-    Id file, block;
+    Id file, line, block;
     Location location;
     uint32_t line_end; /* In the body. */
 } Debug;
@@ -273,9 +275,20 @@ uint32_t prepare_address_access(Emitter *emitter, const IrValue *pointer);
 
 /* debug.c */
 
+bool is_real_file(const SourceFile *file);
+Id *debug_file_slot(Emitter *emitter, const char *path);
+/* As much of the text as one instruction holds, without cutting a character. It moves `*text` past that. */
+const char *take_piece(Emitter *emitter, const char **text);
 void put_sources(Emitter *emitter);
 /* Gives what is emitted next the current location. */
 void put_line(Emitter *emitter);
+
+/* debug_variables.c */
+
+void describe_sources(Emitter *emitter);
+/* At the start of the current function's body. */
+void describe_function(Emitter *emitter);
+void describe_line(Emitter *emitter);
 
 /* inline_spirv.c */
 
@@ -293,6 +306,7 @@ static inline Annotated next_annotated(const Emitter *emitter, Id id) {
 
 void annotate(Emitter *emitter, Annotated target, const IrAnnotation *annotations);
 void annotate_members(Emitter *emitter, Annotated target, const IrType *type, bool is_laid_out);
+Id instruction_set(Emitter *emitter, const Name *name);
 Id declare_inline_type(Emitter *emitter, const IrInline *definition);
 void describe_inline_variable(Emitter *emitter, const IrGlobal *global, Id id);
 /* An entry point may have each built-in once, so a second global for it stands for the first. */
@@ -312,7 +326,7 @@ const IrValue *spelled_vector(const IrValue *construct, uint32_t index);
 /* Each gives the id of the instruction's result, or 0. */
 typedef Id Emit(Emitter *emitter, const IrValue *instruction);
 Emit emit_arithmetic, emit_composite, emit_memory, emit_stage_operation, emit_image_operation, emit_wave_operation,
-    emit_ray_operation, emit_subgroup_matrix_operation, emit_address_cast, emit_inline_instruction;
+    emit_ray_operation, emit_subgroup_matrix_operation, emit_address_cast, emit_inline_instruction, emit_debug_value;
 
 /* control.c */
 

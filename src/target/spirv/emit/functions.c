@@ -33,6 +33,7 @@ static const struct {
     {IR_ADDRESS_CAST, emit_address_cast},
     {IR_ADDRESS_POINTER, emit_memory},
     {IR_INLINE_SPIRV, emit_inline_instruction},
+    {IR_DEBUG_VALUE, emit_debug_value},
 };
 
 /* Its users may do without it, by taking what it is made from. Its `note` says whether one does not. */
@@ -141,6 +142,8 @@ static void emit_body(Emitter *emitter, const IrFunction *function) {
     emitter->block = new_id(emitter);
     emitter->block_start = emitter->bound;
     PUT(emitter, SECTION_FUNCTIONS, SpvOpLabel, emitter->block);
+    if (emitter->debug.set)
+        describe_function(emitter);
     if (emitter->usage.is_rasterizer_ordered)
         put(emitter, SECTION_BODY, SpvOpBeginInvocationInterlockEXT, NULL, 0);
     emit_region(emitter, &function->body);

@@ -167,7 +167,7 @@ const IrGlobal *first_of_built_in(Emitter *emitter, const IrGlobal *global) {
     return first;
 }
 
-static Id instruction_set(Emitter *emitter, const Name *name) {
+Id instruction_set(Emitter *emitter, const Name *name) {
     if (strcmp(name->text, "GLSL.std.450") == 0)
         return glsl_set(emitter);
     Id *id = map_get(&emitter->instruction_sets, (uintptr_t)name);
