@@ -2,6 +2,8 @@
 
 #include "host/nvrtc.h"
 
+#include "host/files.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -58,11 +60,23 @@ static bool find_functions(void *library, Nvrtc *nvrtc) {
     return true;
 }
 
+/* NVRTC opens this library by its bare name, which the loader may not find outside the system's folders. */
+static void open_built_ins(Arena *arena, const Nvrtc *nvrtc, const char *path) {
+    int major = 0, minor = 0;
+    nvrtc->version(&major, &minor);
+    (void)dlopen(
+        format_string(arena, "%.*slibnvrtc-builtins.so.%d.%d", (int)path_folder_length(path), path, major, minor),
+        RTLD_LAZY | RTLD_LOCAL);
+}
+
 static bool load(Context *context, const NvrtcRequest *request, Nvrtc *nvrtc) {
     const char *path = stated_or_variable(request->library_path, "NVRTC_LIBRARY");
     void *library = path ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : open_in_usual_places(&context->arena);
-    if (library && find_functions(library, nvrtc))
+    if (library && find_functions(library, nvrtc)) {
+        if (path)
+            open_built_ins(&context->arena, nvrtc, path);
         return true;
+    }
     const char *reason = dlerror();
     report_error(context, NO_LOCATION,
                  "'-target ptx' needs NVRTC, which cannot be loaded (%s); install the CUDA toolkit or 'pip install "

@@ -57,7 +57,18 @@ static IrValue *in_32_bits(IrBuilder *builder, const IrValue *model) {
                       model->type->scalar);
 }
 
+/* The form that builds a vector from its components, where a splat would call this very function. */
+static IrValue *spell_out_splat(IrBuilder *builder, const IrValue *model) {
+    const IrType *type = model->type;
+    IrValue **components = NEW_ARRAY(builder->module->arena, IrValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        components[i] = model->operands[0];
+    return printer_build_native(builder, type->count > 4 ? "$T{{$*}}" : "$T{$*}", 0, type, components, type->count);
+}
+
 static IrValue *expand(IrBuilder *builder, IrValue *model) {
+    if (model->op == IR_CONSTRUCT)
+        return spell_out_splat(builder, model);
     if (ir_has_trait(model, IR_TRAIT_EACH) && model->type->kind == IR_TYPE_VECTOR)
         return by_component(builder, model);
     if (is_compound(model->op))
@@ -65,14 +76,6 @@ static IrValue *expand(IrBuilder *builder, IrValue *model) {
     if (model->op >= IR_COUNT_BITS && model->op <= IR_HIGHEST_BIT)
         return expand_operation(builder, model);
     return in_32_bits(builder, model);
-}
-
-/* The form that builds a vector from its components, where a splat would call this very function. */
-static IrValue *spell_out_splat(IrBuilder *builder, const IrType *type, IrValue *scalar) {
-    IrValue **components = NEW_ARRAY(builder->module->arena, IrValue *, type->count);
-    for (uint32_t i = 0; i < type->count; i++)
-        components[i] = scalar;
-    return printer_build_native(builder, type->count > 4 ? "$T{{$*}}" : "$T{$*}", 0, type, components, type->count);
 }
 
 static void find_in_instruction(void *state, IrValue *instruction);
@@ -90,8 +93,7 @@ static IrFunction *build_function(Cuda *cuda, const IrValue *instruction, const 
         model->operands[i]->name = name_from(names, parameter_names[i]);
     }
     IrBuilder builder = {.module = module, .region = &function->body, .flags = flags};
-    IrValue *result = model->op == IR_CONSTRUCT ? spell_out_splat(&builder, model->type, model->operands[0])
-                                                : expand(&builder, model);
+    IrValue *result = expand(&builder, model);
     ir_terminate(&builder, IR_RETURN, NULL, &result, 1);
     run_pass_on_function(module, function, &remove_dead_code);
     ir_walk(&function->body, find_in_instruction, cuda);
