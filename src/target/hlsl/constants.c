@@ -30,17 +30,6 @@ static Form scalar_form(Printer *printer, ScalarKind scalar, Number number) {
     return printer_number(printer, scalar, number, suffixes[scalar]);
 }
 
-/* Whether a cast can spread a zero over it. */
-static bool is_all_numbers(const IrType *type) {
-    type = ir_type_without_arrays(type);
-    if (type->kind != IR_TYPE_STRUCT)
-        return ir_type_is_numeric(type);
-    for (uint32_t i = 0; i < type->count; i++)
-        if (!is_all_numbers(type->fields[i].type))
-            return false;
-    return type->count != 0;
-}
-
 static void append_initializer(Printer *printer, Text *text, const IrValue *constant) {
     enum { MEMBERS_IN_LINE = 8 };
     if (constant->op != IR_CONSTANT || !ir_type_is_aggregate(constant->type)) {
@@ -83,7 +72,7 @@ static const char *define_constant(Printer *printer, const IrValue *constant) {
 
 Form hlsl_constant_form(Printer *printer, const IrValue *constant) {
     const IrType *type = constant->type;
-    if (constant->op != IR_CONSTANT && is_all_numbers(type))
+    if (constant->op != IR_CONSTANT && hlsl_is_all_numbers(printer, type))
         return prefix_form("($T)0");
     if (!ir_type_is_numeric(type))
         return postfix_form(define_constant(printer, constant));

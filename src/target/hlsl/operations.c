@@ -1,5 +1,6 @@
 /* Needs hlsl_split_byte_accesses.
  * Establishes that each instruction is one expression or statement of HLSL, with the types that the IR gives it. */
+#include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "pass/legalize/arithmetic.h"
@@ -54,6 +55,13 @@ static void pass_attributes(IrBuilder *builder, IrValue *report) {
     IrValue *attributes = hlsl_variable(builder, report->operands[2]->type, "attributes");
     ir_store(builder, attributes, report->operands[2]);
     report->operands[2] = ir_load(builder, attributes);
+}
+
+/* DXC wants the input itself, and not a local with its value. */
+static void read_input_in_place(IrBuilder *builder, IrValue *instruction) {
+    IrValue *input = instruction->operands[0];
+    if (input->op == IR_LOAD && pointer_is_read_only(input->operands[0]))
+        instruction->operands[0] = ir_load(builder, input->operands[0]);
 }
 
 /* DecrementCounter gives the new count. */
@@ -180,6 +188,7 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_COUNTER_ADD: return expand_counter(builder, instruction);
     case IR_WAVE_REDUCE:
     case IR_WAVE_MULTI_PREFIX: return expand_wave_bits(builder, instruction);
+    case IR_INPUT_AT_VERTEX: read_input_in_place(builder, instruction); return instruction;
     case IR_REPORT_HIT: pass_attributes(builder, instruction); return instruction;
     case IR_TRACE_RAY:
     case IR_CALL_SHADER: return pass_payload(builder, instruction);

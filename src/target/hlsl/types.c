@@ -108,17 +108,36 @@ static unsigned payload_access(const IrField *field) {
     return field->varying ? field->varying->payload_access : 0;
 }
 
-/* Whether it is a payload that says which stages read and write it. */
-static bool has_qualifiers(const IrType *type) {
-    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
-        if (payload_access(&type->fields[i]) || has_qualifiers(type->fields[i].type))
-            return true;
-    return false;
+/* What follows from a struct's members, at any depth. */
+typedef struct StructTraits {
+    bool is_all_numbers;
+    bool has_qualifiers; /* It is a payload that says which stages read and write it. */
+} StructTraits;
+
+static StructTraits traits_of(Printer *printer, const IrType *type) {
+    type = ir_type_without_arrays(type);
+    if (type->kind != IR_TYPE_STRUCT)
+        return (StructTraits){.is_all_numbers = ir_type_is_numeric(type)};
+    Map *known = &((Writer *)printer->state)->struct_traits;
+    if (!map_get(known, type->id)) {
+        StructTraits traits = {.is_all_numbers = type->count != 0};
+        for (uint32_t i = 0; i < type->count; i++) {
+            StructTraits member = traits_of(printer, type->fields[i].type);
+            traits.is_all_numbers &= member.is_all_numbers;
+            traits.has_qualifiers |= member.has_qualifiers || payload_access(&type->fields[i]);
+        }
+        map_put(printer->arena, known, type->id, arena_copy(printer->arena, &traits, sizeof traits));
+    }
+    return *(const StructTraits *)map_get(known, type->id);
+}
+
+bool hlsl_is_all_numbers(Printer *printer, const IrType *type) {
+    return traits_of(printer, type).is_all_numbers;
 }
 
 static const char *define_struct(Printer *printer, const IrType *type) {
     const char *name = printer_unique_name(printer, type->name ? type->name->text : "Struct");
-    bool is_payload = has_qualifiers(type);
+    bool is_payload = traits_of(printer, type).has_qualifiers;
     Text members = {.arena = printer->arena};
     for (uint32_t i = 0; i < type->count; i++) {
         const IrField *field = &type->fields[i];
@@ -128,7 +147,7 @@ static const char *define_struct(Printer *printer, const IrType *type) {
                     hlsl_varying_prefix(printer, field),
                     hlsl_field_declaration(printer, field, printer_field_name(printer, type, i)),
                     hlsl_semantic(printer, field));
-        if (is_payload && !has_qualifiers(field->type)) {
+        if (is_payload && !traits_of(printer, field->type).has_qualifiers) {
             append_accesses(&members, "read", payload_access(field));
             append_accesses(&members, "write", payload_access(field) >> 1);
         }

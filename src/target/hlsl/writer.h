@@ -9,6 +9,7 @@ typedef struct Writer {
     bool *is_used;      /* By global id. */
     Map member_names;   /* By the id of a cbuffer or a tbuffer: an array of them, since they are at global scope. */
     Map constant_names; /* By value id. */
+    Map struct_traits;  /* By type id. */
     Map helper_names;   /* By the Name that was wanted. */
     Map entry_points;   /* By the id of their function, or of their patch function. */
     bool has_matrices, has_vulkan_attributes; /* So far. Each needs a line at the top. */
@@ -42,6 +43,9 @@ const char *hlsl_semantic(Printer *printer, const IrField *field);
 const char *hlsl_vulkan_attribute(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The name of dx::linalg's ComponentType. */
 const char *hlsl_component_type(ScalarKind scalar);
+
+/* Whether a cast can spread a zero over it. */
+bool hlsl_is_all_numbers(Printer *printer, const IrType *type);
 
 /* A struct without data, or arrays of one. An initializer list cannot name it. */
 static inline bool hlsl_is_empty(const IrType *type) {
