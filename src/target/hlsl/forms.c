@@ -50,6 +50,9 @@ static Form shuffle_form(Printer *printer, const IrValue *shuffle) {
 
 static Form access_form(Printer *printer, const IrValue *access) {
     const IrValue *whole = access->operands[0];
+    bool is_in_row = whole->op == IR_ACCESS && whole->operands[0]->type->element->kind == IR_TYPE_MATRIX;
+    if (is_in_row && access->operands[1]->op == IR_CONSTANT) /* DXC mishandles a swizzle of a row of bools. */
+        return postfix_form(format_string(printer->arena, "$0[%u]", (uint32_t)access->operands[1]->number));
     const IrGlobal *buffer = whole->op == IR_BUFFER_POINTER ? handle_global(whole->operands[0]) : NULL;
     const char **members = buffer ? map_get(&((Writer *)printer->state)->member_names, buffer->id) : NULL;
     Form form = members ? postfix_form(members[access->operands[1]->number]) : printer_common_form(printer, access);

@@ -13,6 +13,7 @@ static const struct {
     [PRIMITIVE_TRIANGLE_COUNTERCLOCKWISE] = {NULL, "triangle_ccw", NULL},
 };
 
+/* DXC takes those in double brackets only before the others. */
 static void append_flags(Printer *printer, Text *text, uint32_t flags) {
     static const char *const names[] = {"earlydepthstencil",
                                         "WaveOpsIncludeHelperLanes",
@@ -25,7 +26,7 @@ static void append_flags(Printer *printer, Text *text, uint32_t flags) {
                                         "stencil_ref_unchanged_back",
                                         "stencil_ref_greater_equal_back",
                                         "stencil_ref_less_equal_back"};
-    for (size_t bit = 0; bit < COUNT_OF(names); bit++) {
+    for (size_t bit = COUNT_OF(names); bit--;) {
         if (!(flags >> bit & 1))
             continue;
         if (1u << bit < STAGE_POST_DEPTH_COVERAGE)
@@ -61,6 +62,7 @@ static void append_attributes(Printer *printer, Text *text, const IrEntryPoint *
     static const char *const domains[] = {NULL, "isoline", "tri", "quad"};
     const StageAttributes *attributes = &entry_point->attributes;
     Stage stage = entry_point->stage;
+    append_flags(printer, text, attributes->flags);
     if (!printer->options->entry || stage_is_ray_tracing(stage))
         text_format(text, "[shader(\"%s\")]\n", stage_name(stage));
     if (stage_has_thread_groups(stage))
@@ -78,7 +80,6 @@ static void append_attributes(Printer *printer, Text *text, const IrEntryPoint *
     const IrString *signature = &entry_point->root_signature;
     if (signature->text)
         text_format(text, "[RootSignature(%s)]\n", printer_quote(printer, signature->text, strlen(signature->text)));
-    append_flags(printer, text, attributes->flags);
 }
 
 static const char *typed_parameter(Printer *printer, const IrEntryPoint *entry_point, const IrGlobal *global) {
@@ -128,20 +129,22 @@ const char *hlsl_entry_point_heading(Printer *printer, const IrEntryPoint *entry
     Text text = {.arena = printer->arena}, parameters = {.arena = printer->arena};
     bool is_own = function == entry_point->function;
     uint32_t own_count = count_own_globals(entry_point);
-    if (is_own)
-        append_attributes(printer, &text, entry_point);
     const IrField *result = NULL;
     for (uint32_t i = is_own ? 0 : own_count; i < (is_own ? own_count : entry_point->stage_globals.count); i++) {
         const IrGlobal *global = entry_point->stage_globals.items[i];
         if (global->is_result)
             result = &global->field;
         else
-            text_format(&parameters, "%s%s%s%s", parameters.length ? ", " : "",
-                        hlsl_varying_prefix(printer, &global->field), typed_parameter(printer, entry_point, global),
+            text_format(&parameters, "%s%s%s%s%s", parameters.length ? ", " : "",
+                        hlsl_varying_attributes(printer, &global->field),
+                        hlsl_varying_modifiers(printer, &global->field), typed_parameter(printer, entry_point, global),
                         hlsl_semantic(printer, &global->field));
     }
+    text_append(&text, result ? hlsl_varying_attributes(printer, result) : "");
+    if (is_own)
+        append_attributes(printer, &text, entry_point);
     bool is_row_major = result && result->type->kind == IR_TYPE_MATRIX && result->order == ORDER_ROW_MAJOR;
-    text_format(&text, "%s%s%s %s(%s)%s", result ? hlsl_varying_prefix(printer, result) : "",
+    text_format(&text, "%s%s%s %s(%s)%s", result ? hlsl_varying_modifiers(printer, result) : "",
                 is_row_major ? "row_major " : "", printer_type(printer, function->result),
                 printer_function_name(printer, function), text_string(&parameters),
                 result ? hlsl_semantic(printer, result) : "");

@@ -57,9 +57,7 @@ static const char *oriented_type(Printer *printer, const IrType *type, MatrixOrd
     return format_string(printer->arena, "%s %s", order == ORDER_COLUMN_MAJOR ? "column_major" : "row_major", name);
 }
 
-const char *hlsl_varying_prefix(Printer *printer, const IrField *field) {
-    static const char *const interpolations[] = {"linear ", "nointerpolation ", "noperspective ", "centroid ",
-                                                 "sample "};
+const char *hlsl_varying_attributes(Printer *printer, const IrField *field) {
     const IrVarying *varying = field->varying;
     if (!varying)
         return "";
@@ -71,6 +69,16 @@ const char *hlsl_varying_prefix(Printer *printer, const IrField *field) {
     if (system_value_vulkan_name(varying->builtin))
         text_append(&text,
                     hlsl_vulkan_attribute(printer, "builtin(\"%s\")", system_value_vulkan_name(varying->builtin)));
+    return text_string(&text);
+}
+
+const char *hlsl_varying_modifiers(Printer *printer, const IrField *field) {
+    static const char *const interpolations[] = {"linear ", "nointerpolation ", "noperspective ", "centroid ",
+                                                 "sample "};
+    const IrVarying *varying = field->varying;
+    if (!varying)
+        return "";
+    Text text = {.arena = printer->arena};
     text_append(&text, varying->is_precise ? "precise " : "");
     for (size_t bit = 0; bit < COUNT_OF(interpolations); bit++)
         text_append(&text, varying->interpolation >> bit & 1 ? interpolations[bit] : "");
@@ -142,9 +150,9 @@ static const char *define_struct(Printer *printer, const IrType *type) {
     for (uint32_t i = 0; i < type->count; i++) {
         const IrField *field = &type->fields[i];
         bool has_offset = field->offset != IR_UNSTATED;
-        text_format(&members, "    %s%s%s%s",
+        text_format(&members, "    %s%s%s%s%s",
                     has_offset ? hlsl_vulkan_attribute(printer, "offset(%d)", field->offset) : "",
-                    hlsl_varying_prefix(printer, field),
+                    hlsl_varying_attributes(printer, field), hlsl_varying_modifiers(printer, field),
                     hlsl_field_declaration(printer, field, printer_field_name(printer, type, i)),
                     hlsl_semantic(printer, field));
         if (is_payload && !traits_of(printer, field->type).has_qualifiers) {

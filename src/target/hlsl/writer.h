@@ -34,10 +34,11 @@ bool hlsl_is_built_in_function(const Name *name);
 const char *hlsl_type(Printer *printer, const IrType *type);
 /* "type name[2][3]" */
 const char *hlsl_declarator(Printer *printer, const IrType *type, const char *name);
-/* The same with the field's orientation, and all that it says as an input or an output. */
+/* The same with the field's orientation. */
 const char *hlsl_field_declaration(Printer *printer, const IrField *field, const char *name);
-/* What goes before a field's type, and what goes after its name. */
-const char *hlsl_varying_prefix(Printer *printer, const IrField *field);
+/* What goes before the type of an input or an output, and what goes after its name. */
+const char *hlsl_varying_attributes(Printer *printer, const IrField *field);
+const char *hlsl_varying_modifiers(Printer *printer, const IrField *field);
 const char *hlsl_semantic(Printer *printer, const IrField *field);
 /* "[[vk::...]] " */
 const char *hlsl_vulkan_attribute(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
