@@ -88,7 +88,7 @@ static IrFunction *build_function(Cuda *cuda, const IrValue *instruction, const 
     module->functions.count--;
     uint32_t count = instruction->op == IR_CONSTRUCT ? 1 : instruction->operand_count;
     IrValue *model = ir_value_create(module, instruction->op, instruction->type, count);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && i < COUNT_OF(parameter_names); i++) {
         model->operands[i] = ir_add_parameter(module, &function->body, instruction->operands[i]->type);
         model->operands[i]->name = name_from(names, parameter_names[i]);
     }
