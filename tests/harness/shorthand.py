@@ -86,7 +86,7 @@ def with_registers(source: str) -> str:
     assign_bindings(resources)
     lines = source.splitlines()
     declarations = [(number, found) for number, line in enumerate(lines) if (found := DECLARATION.match(line))]
-    for resource, (number, found) in zip(resources, declarations):
+    for resource, (number, found) in zip(resources, declarations, strict=True):
         letter = {"ConstantBuffer": "b", "Sampler": "s"}.get(resource.kind, "u" if "RW" in resource.kind else "t")
         end = found.end("length") + 1 if found["length"] else found.end("name")
         if not found["register"]:

@@ -7,18 +7,22 @@
 
 static const Pass *const checking[] = {&check_stages};
 static const Pass *const lowering[] = {&dxil_expand_operations};
-/* DXIL allows any reducible graph, but drivers that recover structure from it can fail on a jump out of several loops.
- */
+/* Drivers that recover structure from the graph can fail on a jump out of several loops. */
 static const Pass *const finishing[] = {&flatten_exits};
+
+static bool lower(IrModule *module, const Options *options, DxilSummary *summary) {
+    if (!run_shared_passes(module, options))
+        return false;
+    if (dxil_mark_offset_loops(module, options) && !run_shared_passes(module, options))
+        return false;
+    return run_passes(module, options, checking, COUNT_OF(checking)) && dxil_lower_interfaces(summary) &&
+           run_passes(module, options, lowering, COUNT_OF(lowering)) && run_cleanup_passes(module, options) &&
+           run_passes(module, options, finishing, COUNT_OF(finishing));
+}
 
 bool dxil_compile(IrModule *module, const Options *options, Text *container, Text *listing) {
     DxilSummary summary = {.module = module, .options = options};
     Text bitcode = {.arena = module->arena};
-    return run_shared_passes(module, options) &&
-           (!dxil_mark_offset_loops(module, options) || run_shared_passes(module, options)) &&
-           run_passes(module, options, checking, COUNT_OF(checking)) && dxil_lower_interfaces(&summary) &&
-           run_passes(module, options, lowering, COUNT_OF(lowering)) && run_cleanup_passes(module, options) &&
-           run_passes(module, options, finishing, COUNT_OF(finishing)) && dxil_summarize(&summary) &&
-           dxil_emit(&summary, &bitcode, listing) &&
+    return lower(module, options, &summary) && dxil_summarize(&summary) && dxil_emit(&summary, &bitcode, listing) &&
            dxil_write_container(&summary, bitcode.bytes, bitcode.length, container);
 }

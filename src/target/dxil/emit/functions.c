@@ -145,7 +145,7 @@ static void define(DxEmitter *emitter, const IrFunction *function, const DxilEnt
     emitter->entry_point = entry_point;
     emitter->stage = entry_point ? entry_point->source->stage : STAGE_NONE;
     emitter->helper_state = NULL;
-    bool is_ray = stage_is_ray_tracing(emitter->stage);
+    bool is_ray = is_entry && stage_is_ray_tracing(emitter->stage);
     LlvmGlobal *global = declare(
         emitter, function, is_entry && !is_ray ? entry_point->source->name->text : decorated_name(emitter, function),
         is_ray ? &entry_point->source->stage_globals : NULL);

@@ -235,6 +235,30 @@ static LlvmNode *dependencies_node(DxEmitter *emitter, DxilWords dependencies) {
     return llvm_list_node(&emitter->llvm, LLVM_LIST(LlvmNode, llvm_constant_node(&emitter->llvm, array)));
 }
 
+/* A linker wants an annotation of each function's result and parameters. Ours say only which way those go. */
+static LlvmNode *annotations_node(DxEmitter *emitter) {
+    enum { OF_FUNCTIONS = 1 };
+    enum { IN, OUT, IN_OUT };
+    LlvmModule *llvm = &emitter->llvm;
+    LlvmNode *empty = llvm_list_node(llvm, NULL, 0);
+    Nodes nodes = {0};
+    PUSH_WORDS(emitter, &nodes, OF_FUNCTIONS);
+    for (uint32_t id = 0; id < emitter->module->function_count; id++) {
+        const LlvmGlobal *function = emitter->functions[id];
+        if (!function)
+            continue;
+        const LlvmType *signature = llvm_pointee(function->value);
+        Nodes parameters = {0};
+        for (uint32_t i = 0; i < signature->member_count; i++) {
+            LlvmNode *direction = word(emitter, !i ? OUT : signature->members[i]->kind == LLVM_POINTER ? IN_OUT : IN);
+            push(emitter, &parameters, llvm_list_node(llvm, LLVM_LIST(LlvmNode, direction, empty, empty)));
+        }
+        push(emitter, &nodes, llvm_constant_node(llvm, function->value));
+        push(emitter, &nodes, list(emitter, parameters));
+    }
+    return nodes.count > 1 ? list(emitter, nodes) : NULL;
+}
+
 void dx_emit_metadata(DxEmitter *emitter) {
     const DxilSummary *summary = emitter->summary;
     LlvmModule *llvm = &emitter->llvm;
@@ -247,6 +271,7 @@ void dx_emit_metadata(DxEmitter *emitter) {
     LlvmNode *no_name = llvm_string_node(llvm, ""), *resources = resources_node(emitter, no_name);
     name_node(emitter, "dx.resources", resources);
     if (emitter->is_library) {
+        name_node(emitter, "dx.typeAnnotations", annotations_node(emitter));
         LlvmNode *properties = list(emitter, start_properties(emitter, summary->shader_flags));
         push(emitter, &entries, llvm_list_node(llvm, LLVM_LIST(LlvmNode, NULL, no_name, NULL, resources, properties)));
     } else {
