@@ -151,6 +151,8 @@ static void choose_language(Request *request) {
         options->language = LANGUAGE_WGSL;
     if (extension && equal_ignoring_case(extension, ".slang"))
         options->language = LANGUAGE_SLANG;
+    if (options->language == LANGUAGE_WGSL && !options->vulkan.spirv_version)
+        options->vulkan.spirv_version = SPIRV_VERSION(1, 3);
     if (options->language != LANGUAGE_WGSL && (options->overrides.count || options->skips_bounds_checks))
         report_error(request->context, NO_LOCATION, "'-override' and '-fno-bounds-checks' apply only to WGSL");
     if (options->language == LANGUAGE_WGSL &&

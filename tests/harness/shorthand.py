@@ -16,6 +16,19 @@ DECLARATION = re.compile(
     r"(?:\[(?P<length>\d+)\])?\s*(?::\s*register\([a-z](?P<register>\d+)\))?\s*(?:[;{]|//|$)"
 )
 ELEMENT = re.compile(rf"(?P<scalar>{'|'.join(SCALARS)}|half)(?P<channels>[1-4])?(?:x[1-4])?")
+WGSL_DECLARATION = re.compile(
+    r"@group\(0\) @binding\((?P<binding>\d+)\) var(?:<(?P<space>[^>]*)>)? (?P<name>\w+): (?P<type>[^;]*);"
+)
+WGSL_SCALARS = {"i32": "int", "u32": "uint", "f32": "float", "f16": "float16_t"}
+WGSL_KINDS = {
+    "uniform": "ConstantBuffer",
+    "storage": "ByteAddressBuffer",
+    "storage, read_write": "RWByteAddressBuffer",
+    "sampler": "Sampler",
+    "texture_2d": "Texture2D",
+    "texture_2d_array": "Texture2DArray",
+    "texture_storage_2d": "RWTexture2D",
+}
 DIRECTIVE = re.compile(r"//\s*(?P<key>data|expect|tolerance|size|sampler|groups)(?: (?P<name>\w+))?:(?P<text>.*)")
 UNWRITTEN = b"\xcd"
 
@@ -56,11 +69,24 @@ def declare(declaration: re.Match[str], has_16_bit_types: bool) -> Resource:
     )
 
 
+def declare_wgsl(declaration: re.Match[str]) -> Resource:
+    """A texture has four floats to a texel."""
+    name, binding = declaration["name"], int(declaration["binding"])
+    if not declaration["space"]:
+        return Resource(name, WGSL_KINDS[declaration["type"].partition("<")[0]], FLOAT, 4, 1, binding)
+    scalar = re.search("|".join(WGSL_SCALARS), declaration["type"])
+    return Resource(
+        name, WGSL_KINDS[declaration["space"]], SCALARS[WGSL_SCALARS[scalar[0]]] if scalar else None, 1, 1, binding
+    )
+
+
 def read_resources(source: str) -> list[Resource]:
     resources: list[Resource] = []
     for number, line in enumerate(source.splitlines(), 1):
         if declaration := DECLARATION.match(line):
             resources.append(declare(declaration, "-enable-16bit-types" in source))
+        elif declaration := WGSL_DECLARATION.match(line):
+            resources.append(declare_wgsl(declaration))
         directive = DIRECTIVE.search(line)
         if not directive or directive["key"] == "groups":
             continue

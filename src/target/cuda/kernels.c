@@ -71,6 +71,10 @@ static IrValue *system_value(IrBuilder *builder, IrValue *instruction) {
     const IrType *type = instruction->type;
     switch (instruction->immediate) {
     case SYSTEM_IS_HELPER_LANE: return ir_constant(builder->module, SCALAR_BOOL, false);
+    case SYSTEM_GROUP_COUNT:
+        return ir_construct(builder, type,
+                            (IrValue *[]){built_in(builder, "gridDim", 0), built_in(builder, "gridDim", 1),
+                                          built_in(builder, "gridDim", 2)});
     case SYSTEM_LANE_COUNT: return ir_constant_u32(builder->module, LANE_COUNT);
     case SYSTEM_LANE_INDEX: return native_value(builder, "lane_index()", IR_TRAIT_READS, type);
     case SYSTEM_WAVE_INDEX: return native_value(builder, "(thread_rank() / 32)", 0, type);

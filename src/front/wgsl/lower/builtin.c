@@ -30,10 +30,9 @@ static IrValue *lower_on_memory(Lowering *lowering, const Expression *call) {
         return place.length;
     if (call->operation != BUILTIN_WORKGROUP_UNIFORM_LOAD)
         return lower_atomic(lowering, call, place, arguments);
-    IrBarrier barrier = wgsl_builtins[call->operation].immediate;
-    ir_build(builder, IR_BARRIER, ir_type_void(lowering->module), barrier, NULL, 0);
+    wait_for_workgroup(lowering);
     IrValue *value = wgsl_load(lowering, place);
-    ir_build(builder, IR_BARRIER, ir_type_void(lowering->module), barrier, NULL, 0);
+    wait_for_workgroup(lowering);
     return value;
 }
 

@@ -79,6 +79,25 @@ static IrValue *linear_index(Wrapper *wrapper, BuiltinValue position) {
     return index;
 }
 
+/* Before shader model 6.10, Direct3D does not number subgroups. So each draws a number from a shared counter. */
+static void count_subgroups(Wrapper *wrapper) {
+    Lowering *lowering = wrapper->lowering;
+    IrBuilder *builder = wrapper->builder;
+    const IrType *u32 = u32_type(lowering, 1);
+    IrValue *counter =
+        ir_global_create(lowering->module, ir_field(name_of(wrapper, "subgroup_counter"), u32, builder->location),
+                         SPACE_GROUP_SHARED)
+            ->pointer;
+    ir_store(builder, counter, u32_constant(lowering, 0));
+    wait_for_workgroup(lowering);
+    IrValue *is_first =
+        ir_build(builder, IR_WAVE_IS_FIRST_LANE, ir_type_scalar(lowering->module, SCALAR_BOOL), 0, NULL, 0);
+    IrValue *drawn = IR_BUILD(builder, IR_ATOMIC, u32, COMBINE_ADD, counter, ir_convert(builder, is_first, SCALAR_U32));
+    wrapper->builtins[VALUE_SUBGROUP_ID] = ir_unary(builder, IR_WAVE_READ_FIRST, drawn);
+    wait_for_workgroup(lowering);
+    wrapper->builtins[VALUE_SUBGROUP_COUNT] = ir_load(builder, counter);
+}
+
 static IrValue *read_new_builtin(Wrapper *wrapper, BuiltinValue value) {
     IrBuilder *builder = wrapper->builder;
     const BuiltinValueInfo *info = &wgsl_builtin_values[value];
@@ -86,6 +105,12 @@ static IrValue *read_new_builtin(Wrapper *wrapper, BuiltinValue value) {
         return linear_index(wrapper, value == VALUE_GLOBAL_INDEX ? VALUE_GLOBAL_ID : VALUE_WORKGROUP_ID);
     if (value == VALUE_WORKGROUP_COUNT)
         return read_group_count(wrapper);
+    const Options *options = wrapper->lowering->options;
+    if ((value == VALUE_SUBGROUP_ID || value == VALUE_SUBGROUP_COUNT) && target_is_direct3d(options->target) &&
+        options->shader_model < SHADER_MODEL(6, 10)) {
+        count_subgroups(wrapper);
+        return wrapper->builtins[value];
+    }
     const char *semantic = system_value_semantic(info->system);
     if (!semantic)
         return system_value(wrapper->lowering, info->system, info->width);
@@ -93,7 +118,7 @@ static IrValue *read_new_builtin(Wrapper *wrapper, BuiltinValue value) {
     IrValue *input = ir_load(builder, add_stage_global(wrapper, ROLE_INPUT, name_of(wrapper, info->name), type,
                                                        with_semantic(wrapper, semantic, 0))
                                           ->pointer);
-    if (value != VALUE_POSITION || !target_is_direct3d(wrapper->lowering->options->target))
+    if (value != VALUE_POSITION || !target_is_direct3d(options->target))
         return input;
     /* WGSL has the reciprocal of Direct3D's w. */
     return ir_insert(builder, input, 3,
@@ -221,8 +246,7 @@ static void clear_workgroup_memory(Wrapper *wrapper, SymbolList reached) {
         }
     }
     if (has_any)
-        ir_build(wrapper->builder, IR_BARRIER, ir_type_void(lowering->module), BARRIER_WAIT | BARRIER_GROUP_MEMORY,
-                 NULL, 0);
+        wait_for_workgroup(lowering);
 }
 
 static void compute_initializers(Lowering *lowering, SymbolList reached) {

@@ -160,6 +160,7 @@ static IrValue *lower_access(Lowering *lowering, const Expression *access) {
 }
 
 IrValue *wgsl_lower_value(Lowering *lowering, const Expression *expression) {
+    wgsl_check_copy_size(lowering, expression->type, expression->location);
     if (expression->phase == PHASE_CONSTANT)
         return wgsl_lower_constant(lowering, expression->type, expression->value);
     lowering->builder.location = expression->location;

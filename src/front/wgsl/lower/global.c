@@ -47,9 +47,10 @@ static IrGlobal *lower_resource(Lowering *lowering, const Symbol *variable) {
 static IrGlobal *lower_plain(Lowering *lowering, const Symbol *symbol) {
     const Expression *initializer = symbol->initializer;
     bool is_known = !initializer || initializer->phase == PHASE_CONSTANT;
-    IrSpace space = symbol->space == ADDRESS_WORKGROUP            ? SPACE_GROUP_SHARED
-                    : symbol->kind == SYMBOL_OVERRIDE && is_known ? SPACE_SPECIALIZATION
-                                                                  : SPACE_PRIVATE;
+    wgsl_check_copy_size(lowering, symbol->type, symbol->location);
+    IrSpace space = symbol->space == ADDRESS_WORKGROUP ? SPACE_GROUP_SHARED : SPACE_PRIVATE;
+    if (symbol->kind == SYMBOL_OVERRIDE && is_known && target_has_specialization(lowering->options->target))
+        space = SPACE_SPECIALIZATION;
     IrGlobal *global = ir_global_create(
         lowering->module, ir_field(symbol->name, wgsl_lower_type(lowering, symbol->type), symbol->location), space);
     if (is_known && space != SPACE_GROUP_SHARED)

@@ -52,6 +52,11 @@ static inline IrValue *system_value(Lowering *lowering, SystemValue value, uint3
     return ir_build(&lowering->builder, IR_SYSTEM_VALUE, u32_type(lowering, width), value, NULL, 0);
 }
 
+static inline void wait_for_workgroup(Lowering *lowering) {
+    ir_build(&lowering->builder, IR_BARRIER, ir_type_void(lowering->module), BARRIER_WAIT | BARRIER_GROUP_MEMORY, NULL,
+             0);
+}
+
 static inline void push_argument(Lowering *lowering, IrValue *value) {
     ARRAY_PUSH(lowering->module->arena, lowering->arguments, value);
 }
@@ -71,6 +76,8 @@ static inline uint32_t element_count(const Type *array) {
 
 /* NULL is void. */
 const IrType *wgsl_lower_type(Lowering *lowering, const Type *type);
+/* What is copied, or cleared, may be expanded scalar by scalar. Reports a type that is too large for that. */
+void wgsl_check_copy_size(Lowering *lowering, const Type *type, Location location);
 IrValue *wgsl_lower_constant(Lowering *lowering, const Type *type, Value value);
 
 /* control.c. Each `begin` moves the builder inside, and each `end` back to where it was. */

@@ -4,6 +4,7 @@
 static void lower_declaration(Lowering *lowering, const Symbol *symbol) {
     const Expression *initializer = symbol->initializer;
     if (symbol->kind == SYMBOL_VARIABLE) {
+        wgsl_check_copy_size(lowering, symbol->type, symbol->location);
         IrValue *value = initializer ? wgsl_lower_value(lowering, initializer)
                                      : ir_zero(lowering->module, wgsl_lower_type(lowering, symbol->type));
         lowering->symbols[symbol->id].place = wgsl_new_variable(lowering, symbol->type, symbol->name, value);

@@ -1,4 +1,5 @@
 /* Types and constants. */
+#include "base/limits.h"
 #include "front/wgsl/lower/lowering.h"
 
 static const IrType *lower_struct(Lowering *lowering, const Type *type) {
@@ -52,6 +53,13 @@ const IrType *wgsl_lower_type(Lowering *lowering, const Type *type) {
     if (!lowering->types[type->id])
         lowering->types[type->id] = lower_new_type(lowering, type);
     return lowering->types[type->id];
+}
+
+void wgsl_check_copy_size(Lowering *lowering, const Type *type, Location location) {
+    Context *context = lowering->module->context;
+    if (type && type->size > 4 * LIMIT_EXPANSION)
+        report_fatal(context, location, "outside a buffer, '%s' is larger than the limit of %d MiB",
+                     wgsl_type_name(&context->arena, type), 4 * LIMIT_EXPANSION >> 20);
 }
 
 IrValue *wgsl_lower_constant(Lowering *lowering, const Type *type, Value value) {

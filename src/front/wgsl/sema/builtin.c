@@ -149,7 +149,10 @@ static bool match_bitcast(Checker *checker, Expression *call, Expression *callee
     if (call->count != 1 || !has_bits(call->type) || !has_bits(call->operands[0]->type))
         return false;
     Expression *operand = call->operands[0];
-    if (operand->type->scalar == ABSTRACT_INT && call->type->scalar == SCALAR_U32)
+    bool is_unsigned = operand->type->scalar == ABSTRACT_INT && call->type->scalar == SCALAR_U32;
+    for (uint32_t i = 0; is_unsigned && i < operand->type->count; i++)
+        is_unsigned = (int64_t)component_of(operand, i) >= 0;
+    if (is_unsigned)
         wgsl_convert_scalars(checker, operand, SCALAR_U32);
     return wgsl_make_concrete(checker, operand)->size == call->type->size;
 }

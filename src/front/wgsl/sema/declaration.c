@@ -80,6 +80,10 @@ static void check_member(Checker *checker, Symbol *member, bool is_last) {
     if (is_unsized && !is_last)
         REFUSE(checker, member->location, "only the last member can be an array without a count");
     wgsl_check_varying(checker, member, wgsl_check_attributes(checker, member->attributes, allowed, "a member"));
+    const Attribute *align = find_attribute_of(member, ATTRIBUTE_ALIGN);
+    if (align && align->number < type->alignment)
+        REFUSE(checker, align->location, "'%s' needs an alignment of at least %u", spelled(checker, type),
+               type->alignment);
     const Attribute *size = find_attribute_of(member, ATTRIBUTE_SIZE);
     if (size && (is_unsized || size->number < type->size))
         REFUSE(checker, size->location, "'%s' does not fit in %u bytes", spelled(checker, type), size->number);

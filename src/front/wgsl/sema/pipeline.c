@@ -146,9 +146,15 @@ static void fix_declaration(Checker *checker, Symbol *symbol, bool may_stay_open
     check_sizes(checker, symbol);
     if (symbol->kind != SYMBOL_OVERRIDE || (may_stay_open && !symbol->must_be_fixed))
         return;
+    const char *name = symbol->name->text;
+    if (!symbol->initializer && symbol->must_be_fixed)
+        REFUSE(checker, symbol->location, "a size depends on '%s'; give it a value with '-override %s=VALUE'", name,
+               name);
     if (!symbol->initializer)
-        REFUSE(checker, symbol->location, "'%s' needs a value; give it one with '-override %s=VALUE'",
-               symbol->name->text, symbol->name->text);
+        report_warning(checker->context, WARNING_UNSET_OVERRIDE, symbol->location,
+                       "'%s' is taken as 0; give it a value with '-override %s=VALUE'", name, name);
+    if (!symbol->initializer || !is_constant(symbol->initializer))
+        return;
     symbol->value = symbol->initializer->value;
     symbol->is_fixed = true;
 }

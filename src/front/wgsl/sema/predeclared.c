@@ -116,21 +116,6 @@ Access wgsl_resolve_access(Checker *checker, AddressSpace space, const Expressio
     return access;
 }
 
-/* A member whose @align is less than its type's. */
-static const Symbol *find_misaligned_member(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    for (uint32_t i = 0; type->kind == TYPE_STRUCT && type->holds & HOLDS_MISALIGNED_MEMBER && i < type->count; i++) {
-        const Symbol *member = type->members[i];
-        const Attribute *align = find_attribute_of(member, ATTRIBUTE_ALIGN);
-        if (align && align->number < member->type->alignment)
-            return member;
-        if (member->type->holds & HOLDS_MISALIGNED_MEMBER)
-            return find_misaligned_member(member->type);
-    }
-    return NULL;
-}
-
 void wgsl_check_store_type(Checker *checker, const Type *type, AddressSpace space, Access access, Location location) {
     static const uint16_t forbidden[] = {[ADDRESS_FUNCTION] = NOT_CONSTRUCTIBLE,
                                          [ADDRESS_PRIVATE] = NOT_CONSTRUCTIBLE,
@@ -145,10 +130,6 @@ void wgsl_check_store_type(Checker *checker, const Type *type, AddressSpace spac
                spelled(checker, type));
     if (type->holds & HOLDS_ATOMIC && access != ACCESS_READ_WRITE)
         REFUSE(checker, location, "atomics need the access mode 'read_write'");
-    const Symbol *member = find_misaligned_member(type);
-    if (member)
-        REFUSE(checker, member->location, "'%s' needs an alignment of at least %u", member->name->text,
-               member->type->alignment);
 }
 
 /* `allowed` has a bit for each kind. */

@@ -76,7 +76,6 @@ static uint64_t lay_out_struct(Type *type) {
         end += size ? size->number : member->type->size;
         type->alignment = alignment > type->alignment ? alignment : type->alignment;
         add_member(type, member->type);
-        type->holds |= alignment < member->type->alignment ? HOLDS_MISALIGNED_MEMBER : 0;
         if (member->type->kind >= TYPE_MATRIX && (member->offset | member->type->size) % STD140_ALIGNMENT)
             type->holds |= HOLDS_TIGHT_LAYOUT;
     }

@@ -30,7 +30,6 @@ typedef enum Holding {
     HOLDS_SUBGROUP_MATRIX = 1 << 6,
     HOLDS_OPAQUE = 1 << 7,       /* A pointer, a sampler or a texture. */
     HOLDS_TIGHT_LAYOUT = 1 << 8, /* Something that std140 would give more room. */
-    HOLDS_MISALIGNED_MEMBER = 1 << 9,
 
     NOT_CONSTRUCTIBLE = HOLDS_ATOMIC | HOLDS_RUN_TIME_ARRAY | HOLDS_OVERRIDE_ARRAY | HOLDS_OPAQUE,
     NOT_HOST_SHAREABLE = HOLDS_BOOL | HOLDS_OVERRIDE_ARRAY | HOLDS_SUBGROUP_MATRIX | HOLDS_OPAQUE

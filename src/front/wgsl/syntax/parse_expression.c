@@ -101,13 +101,12 @@ static Expression *parse_postfix(Parser *parser) {
     }
 }
 
-/* `--` and `&&` are two operators where the grammar has no place for them as one. This takes the first. */
+/* In an expression, `--` is two minus signs. This takes the first. */
 static Token take_operator(Parser *parser) {
-    Token *token = parser->token;
-    if (token->kind != TOKEN_DECREMENT && token->kind != TOKEN_AND_AND)
+    if (!is_at(parser, TOKEN_DECREMENT))
         return advance(parser);
-    token->kind = token->kind == TOKEN_DECREMENT ? TOKEN_MINUS : TOKEN_AND;
-    return (Token){.kind = token->kind, .location = token->location++};
+    parser->token->kind = TOKEN_MINUS;
+    return (Token){.kind = TOKEN_MINUS, .location = parser->token->location++};
 }
 
 static Expression *parse_prefixed(Parser *parser, ExpressionKind kind) {
@@ -143,7 +142,7 @@ static bool is_within(const Parser *parser, TokenKind first, TokenKind last) {
 
 /* Without a level, the right operand is a unary expression. */
 static Expression *extend(Parser *parser, Expression *left, Level *level) {
-    Token token = is_at(parser, TOKEN_DECREMENT) ? take_operator(parser) : advance(parser);
+    Token token = take_operator(parser);
     Expression *right = wgsl_parse_unary(parser);
     return wgsl_new_binary(parser, token.kind, token.location, left, level ? level(parser, right) : right);
 }
