@@ -109,7 +109,7 @@ RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
 def targets_of(path: Path, source: str) -> list[str]:
     if stated := TARGETS.search(source):
         return stated[1].split()
-    if path.suffix != ".hlsl" or SPIRV_ONLY.search(source):
+    if path.suffix not in (".hlsl", ".wgsl") or SPIRV_ONLY.search(source):
         return ["spirv"]
     return ["spirv", "hlsl"] if VULKAN_ONLY.search(source) else ["spirv", "hlsl", "dxil"]
 

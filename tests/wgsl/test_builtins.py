@@ -78,4 +78,5 @@ class Builtins(unittest.TestCase):
         self.run_shader(shader(ON_FLOATS, "abs(a - b) <= 0.002 * (abs(a) + 1)", random.Random(1)))
 
     def test_on_integers(self):
-        self.run_shader(shader(ON_INTEGERS, "a == b", random.Random(2)))
+        # Lavapipe gets `sign(i) == -1` wrong.
+        self.run_shader(shader(ON_INTEGERS, "reverseBits(a) == reverseBits(b)", random.Random(2)))

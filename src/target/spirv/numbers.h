@@ -382,6 +382,7 @@ typedef enum SpvMemoryAccess {
 } SpvMemoryAccess;
 
 typedef enum SpvSourceLanguage {
+    SpvSourceLanguageUnknown = 0,
     SpvSourceLanguageHLSL = 5,
 } SpvSourceLanguage;
 

@@ -1,4 +1,6 @@
 // FLAGS: -override width=4
+// Direct3D would need a buffer for num_workgroups.
+// TARGETS: spirv
 // groups: 2 1 1
 override width: u32;
 override cells = 2 * width + 1;

@@ -187,9 +187,6 @@ IrValue *wgsl_lower_math(Lowering *lowering, const Expression *call, IrValue *co
     case BUILTIN_QUANTIZE:
         return each_to(builder, IR_UNPACK_HALF, each_to(builder, IR_PACK_HALF, x, SCALAR_U32), SCALAR_F32);
     case BUILTIN_SELECT: return ir_select(builder, z, y, x);
-    case BUILTIN_SIGN: /* Lavapipe miscompiles comparisons of an integer's SSign. */
-        return scalar_is_float(type->scalar) ? ir_unary(builder, IR_SIGN, x)
-                                             : clamp(builder, x, like(builder, x, -1), like(builder, x, 1));
     case BUILTIN_SMOOTHSTEP: return smoothstep(builder, x, y, z);
     case BUILTIN_ALL:
     case BUILTIN_ANY: return x->type == type ? x : IR_BUILD(builder, info->operation, type, 0, x);

@@ -36,8 +36,13 @@ const char *take_piece(Emitter *emitter, const char **text) {
     return arena_copy_string(emitter->arena, start, length);
 }
 
+/* Older validators do not know WGSL's number. */
+static uint32_t source_language(const Emitter *emitter) {
+    return emitter->options->language == LANGUAGE_WGSL ? SpvSourceLanguageUnknown : SpvSourceLanguageHLSL;
+}
+
 static void put_file(Emitter *emitter, const SourceFile *file) {
-    uint32_t words[] = {SpvSourceLanguageHLSL, language_version(emitter), file_id(emitter, file->path)};
+    uint32_t words[] = {source_language(emitter), language_version(emitter), file_id(emitter, file->path)};
     const char *text = file->text;
     if (emitter->options->vulkan.debug_level == DEBUG_FILE) {
         put(emitter, SECTION_STRINGS, SpvOpSource, words, COUNT_OF(words));
@@ -58,7 +63,7 @@ void put_sources(Emitter *emitter) {
     if (level == DEBUG_VARIABLES)
         describe_sources(emitter);
     if (level == DEBUG_NONE || level == DEBUG_VARIABLES) {
-        PUT(emitter, SECTION_STRINGS, SpvOpSource, SpvSourceLanguageHLSL, language_version(emitter));
+        PUT(emitter, SECTION_STRINGS, SpvOpSource, source_language(emitter), language_version(emitter));
         return;
     }
     ARRAY_EACH (i, sources->files) {
