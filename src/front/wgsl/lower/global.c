@@ -65,7 +65,6 @@ void wgsl_lower(IrModule *module, const Options *options, const Program *program
     Lowering lowering = {.builder.module = module,
                          .module = module,
                          .options = options,
-                         .program = program,
                          .symbols = NEW_ARRAY(module->arena, Lowered, program->module.symbol_count),
                          .types = NEW_ARRAY(module->arena, const IrType *, program->types.count)};
     ARRAY_RESERVE(module->arena, lowering.arguments, 1);

@@ -28,7 +28,6 @@ typedef struct Lowering {
     IrBuilder builder;
     IrModule *module;
     const Options *options;
-    const Program *program;
     Lowered *symbols;      /* By id. */
     const IrType **types;  /* By id. */
     Map constants;         /* Aggregates, by the address of their members. */
@@ -132,7 +131,7 @@ IrValue *wgsl_load_swizzle(Lowering *lowering, const Expression *swizzle, IrValu
 
 IrValue *wgsl_lower_builtin(Lowering *lowering, const Expression *call);
 IrValue *wgsl_lower_math(Lowering *lowering, const Expression *call, IrValue *const *arguments);
-IrValue *wgsl_lower_texture_builtin(Lowering *lowering, const Expression *call, IrValue *const *arguments);
+IrValue *wgsl_lower_texture_builtin(Lowering *lowering, const Expression *expression, IrValue *const *arguments);
 IrValue *wgsl_lower_matrix_builtin(Lowering *lowering, const Expression *call);
 IrValue *wgsl_lower_matrix_scalar(Lowering *lowering, const Type *matrix, IrValue *scalar);
 IrValue *wgsl_lower_call(Lowering *lowering, const Expression *call);

@@ -81,7 +81,7 @@ static IrValue *scale_float(IrBuilder *builder, IrValue *x, IrValue *exponent) {
     return ir_convert(builder, product, x->type->scalar);
 }
 
-/* The part of an offset and a count that lies within 32 bits. The last two are u32s. */
+/* The part of an offset and a count that lies within 32 bits. Both numbers are below 32. */
 typedef struct BitRange {
     IrValue *is_empty, *offset, *unused_count;
 } BitRange;

@@ -105,7 +105,6 @@ static void convert_argument(Checker *checker, Expression *argument, char letter
 }
 
 static const Type *result_type(Checker *checker, const Expression *call, char letter, Match match) {
-    const Type *first = call->count ? call->operands[0]->type : NULL;
     uint32_t width = match.width ? match.width : 1;
     switch (letter) {
     case '-': return NULL;
@@ -113,8 +112,13 @@ static const Type *result_type(Checker *checker, const Expression *call, char le
     case 'b': return scalar_of(checker, SCALAR_BOOL);
     case 'u': return scalar_of(checker, SCALAR_U32);
     case 'U': return vector_of(checker, SCALAR_U32, 4);
-    case 'X': return wgsl_matrix_type(checker->types, match.scalar, first->element->count, first->count);
-    case 'w': return first->element->kind == TYPE_ATOMIC ? first->element->element : first->element;
+    case 'X':
+        return wgsl_matrix_type(checker->types, match.scalar, call->operands[0]->type->element->count,
+                                call->operands[0]->type->count);
+    case 'w': {
+        const Type *stored = call->operands[0]->type->element;
+        return stored->kind == TYPE_ATOMIC ? stored->element : stored;
+    }
     case 'R':
         return wgsl_result_struct(checker->types, wgsl_builtins[call->operation].immediate,
                                   vector_of(checker, match.scalar, width));

@@ -107,9 +107,8 @@ static void read_word(Lexer *lexer, Token *token) {
 }
 
 /* What a character is alone, when it comes twice, and before `=`. */
-static const struct {
-    uint8_t alone, doubled, with_equal;
-} punctuation[128] = {
+enum { ALONE, DOUBLED, WITH_EQUAL, FORM_COUNT };
+static const uint8_t punctuation[128][FORM_COUNT] = {
     ['*'] = {TOKEN_STAR},
     ['/'] = {TOKEN_SLASH},
     ['%'] = {TOKEN_PERCENT},
@@ -139,7 +138,7 @@ static const struct {
 static void read_punctuator(Lexer *lexer, Token *token) {
     const char *at = lexer->cursor;
     uint8_t first = (uint8_t)*at++;
-    token->kind = punctuation[first].alone;
+    token->kind = punctuation[first][ALONE];
     if (!token->kind) {
         if (lexer->cursor != lexer->file->text + lexer->file->length)
             report_fatal(lexer->context, token->location,
@@ -151,11 +150,11 @@ static void read_punctuator(Lexer *lexer, Token *token) {
     if (first == '>' && lexer->candidates.count && ARRAY_LAST(lexer->candidates).depth == lexer->depth) {
         lexer->tokens.items[ARRAY_POP(lexer->candidates).token].kind = TOKEN_OPEN_TEMPLATE;
         token->kind = TOKEN_CLOSE_TEMPLATE;
-    } else if ((uint8_t)*at == first && punctuation[first].doubled) {
-        token->kind = punctuation[first].doubled;
+    } else if ((uint8_t)*at == first && punctuation[first][DOUBLED]) {
+        token->kind = punctuation[first][DOUBLED];
         at++;
-    } else if (*at == '=' && punctuation[first].with_equal) {
-        token->kind = punctuation[first].with_equal;
+    } else if (*at == '=' && punctuation[first][WITH_EQUAL]) {
+        token->kind = punctuation[first][WITH_EQUAL];
         at++;
     } else if (first == '-' && *at == '>') {
         token->kind = TOKEN_ARROW;
