@@ -88,7 +88,12 @@ class FromWgsl(CommandTest):
             self.assertRegex(finished.stderr, r"shader\.wgsl:\d+:\d+: error")
 
     def test_workgroup_memory_of_another_type_is_refused(self):
-        self.write("shader.wgsl", MATRICES.replace("@group(0) @binding(0) var<storage, read_write> cells: array<u32>",
-                                                   "var<workgroup> cells: array<u32, 512>"))
+        self.write(
+            "shader.wgsl",
+            MATRICES.replace(
+                "@group(0) @binding(0) var<storage, read_write> cells: array<u32>",
+                "var<workgroup> cells: array<u32, 512>",
+            ),
+        )
         finished = self.refract("-target", "hlsl", "shader.wgsl", "-o", "shader.hlsl")
         self.assert_exits(finished, 1, "shader.wgsl:19:3: error: HLSL keeps a subgroup matrix in workgroup memory only")
