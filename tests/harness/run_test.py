@@ -89,7 +89,9 @@ def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True)
     source = path.read_text(encoding="utf-8")
     can_run = not PIPELINE.search(source) and all(each.length == 1 for each in shorthand.read_resources(source))
     copy, output = pipeline.with_name(f"registers-{path.name}"), pipeline.with_name("shader.dxil")
-    copy.write_text(shorthand.with_registers(source) if can_run else source, encoding="utf-8")
+    copy.write_text(
+        shorthand.with_registers(source) if can_run and path.suffix == ".hlsl" else source, encoding="utf-8"
+    )
     flags = [flag for flag in flags if not flag.startswith("-fvk-")]
     for step in compile_steps(pipeline.read_text(encoding="utf-8"), flags):
         tools.succeed([compiler, *step, "-I", path.parent, copy, "-Fo", output], path.parent)

@@ -1,4 +1,5 @@
 // RUN: refract -spirv -fspv-target-env=vulkan1.3
+// RUN: refract -spirv -fspv-target-env=vulkan1.1
 // CHECK: OpCooperativeMatrixLoadKHR
 // CHECK: OpCooperativeMatrixMulAddKHR
 // CHECK: OpCooperativeMatrixStoreKHR

@@ -100,7 +100,8 @@ static inline uint32_t predeclared_index(const Expression *name) {
     return name->name->flags & 0xFF;
 }
 
-void wgsl_predeclare(Context *context);
+/* Sets the flags. A module uses few such names, so each is searched for when it is first met. */
+void wgsl_look_up_predeclared(Name *name);
 /* `wanted` is a phrase such as "a type". */
 _Noreturn void wgsl_refuse_name(Checker *checker, const Expression *name, const char *wanted);
 void wgsl_require_extension(Checker *checker, Extension extension, Location location, const char *user);

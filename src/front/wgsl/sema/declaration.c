@@ -192,7 +192,6 @@ void wgsl_check_declaration(Checker *checker, Symbol *symbol) {
 void wgsl_check(Context *context, const Options *options, Program *program, bool makes_pipeline) {
     Checker checker = {.context = context, .arena = &context->arena, .program = program, .types = &program->types};
     program->types.context = context;
-    wgsl_predeclare(context);
     wgsl_apply_filters(&checker, program->module.filters, true);
     wgsl_order_declarations(&checker);
     ARRAY_EACH (i, program->order)

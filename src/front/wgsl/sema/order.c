@@ -40,7 +40,9 @@ void wgsl_order_declarations(Checker *checker) {
             }
             Expression *use = program->module.uses.items[step->next_use++];
             next = use->symbol = use->name->symbol;
-            if (next && next->global->visit == OPEN)
+            if (!next)
+                wgsl_look_up_predeclared(use->name);
+            else if (next->global->visit == OPEN)
                 refuse_cycle(checker, use, step->declaration);
         } while (path.count);
     }

@@ -52,23 +52,26 @@ static const char *const class_phrases[] = {[PREDECLARED_TYPE] = "a type",
                                             [PREDECLARED_FORMAT] = "a texel format",
                                             [PREDECLARED_ORDER] = "a matrix order"};
 
-static void predeclare(Context *context, const char *name, Predeclared class, uint32_t index) {
-    name_from(&context->names, name)->flags = (uint16_t)(class << 8 | index);
+static bool claim(Name *name, const char *text, Predeclared class, uint32_t index) {
+    if (text[0] != name->text[0] || text[1] != name->text[1] || strcmp(text, name->text) != 0)
+        return false;
+    name->flags = (uint16_t)(class << 8 | index);
+    return true;
 }
 
-void wgsl_predeclare(Context *context) {
-    for (uint32_t i = 0; i < COUNT_OF(type_names); i++)
-        predeclare(context, type_names[i].name, PREDECLARED_TYPE, i);
-    for (uint32_t i = 0; i < BUILTIN_COUNT; i++)
-        predeclare(context, wgsl_builtins[i].name, PREDECLARED_BUILTIN, i);
-    for (uint32_t i = ADDRESS_FUNCTION; i < ADDRESS_HANDLE; i++)
-        predeclare(context, wgsl_space_names[i], PREDECLARED_SPACE, i);
-    for (uint32_t i = ACCESS_READ; i <= ACCESS_READ_WRITE; i++)
-        predeclare(context, wgsl_access_names[i], PREDECLARED_ACCESS, i);
-    for (uint32_t i = 0; i < TEXEL_FORMAT_COUNT; i++)
-        predeclare(context, wgsl_texel_formats[i].name, PREDECLARED_FORMAT, i);
-    predeclare(context, "row_major", PREDECLARED_ORDER, false);
-    predeclare(context, "col_major", PREDECLARED_ORDER, true);
+void wgsl_look_up_predeclared(Name *name) {
+    bool is_found = name->flags || claim(name, "row_major", PREDECLARED_ORDER, false) ||
+                    claim(name, "col_major", PREDECLARED_ORDER, true);
+    for (uint32_t i = ADDRESS_FUNCTION; !is_found && i < ADDRESS_HANDLE; i++)
+        is_found = claim(name, wgsl_space_names[i], PREDECLARED_SPACE, i);
+    for (uint32_t i = ACCESS_READ; !is_found && i <= ACCESS_READ_WRITE; i++)
+        is_found = claim(name, wgsl_access_names[i], PREDECLARED_ACCESS, i);
+    for (uint32_t i = 0; !is_found && i < COUNT_OF(type_names); i++)
+        is_found = claim(name, type_names[i].name, PREDECLARED_TYPE, i);
+    for (uint32_t i = 0; !is_found && i < BUILTIN_COUNT; i++)
+        is_found = claim(name, wgsl_builtins[i].name, PREDECLARED_BUILTIN, i);
+    for (uint32_t i = 0; !is_found && i < TEXEL_FORMAT_COUNT; i++)
+        is_found = claim(name, wgsl_texel_formats[i].name, PREDECLARED_FORMAT, i);
 }
 
 _Noreturn void wgsl_refuse_name(Checker *checker, const Expression *name, const char *wanted) {

@@ -9,7 +9,7 @@ static const char token_texts[TOKEN_RESERVED][sizeof "const_assert"] = {
 };
 
 static const char reserved_words[] =
-    "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become cast catch class "
+    " NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become cast catch class "
     "co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast consteval "
     "constexpr constinit crate debugger decltype delete demote demote_to_helper do dynamic_cast enum explicit export "
     "extends extern external fallthrough filter final finally friend from fxgroup get goto groupshared highp impl "
@@ -28,8 +28,6 @@ const char *wgsl_token_text(TokenKind kind) {
 Lexer wgsl_lexer(Context *context, const SourceFile *file) {
     for (TokenKind kind = TOKEN_UNDERSCORE; kind < TOKEN_RESERVED; kind++)
         name_from(&context->names, token_texts[kind])->keyword = kind;
-    for (const char *word = reserved_words, *end; (end = strchr(word, ' ')); word = end + 1)
-        name_intern(&context->names, word, (size_t)(end - word))->keyword = TOKEN_RESERVED;
     return (Lexer){.context = context, .file = file, .cursor = file->text};
 }
 
@@ -84,6 +82,16 @@ static const char *skip_blanks(const Lexer *lexer, const char *at) {
     }
 }
 
+/* Asked once for each name. Interning all the words first would take longer than a small module does. */
+static bool is_reserved(const Name *name) {
+    char spaced[sizeof " reinterpret_cast "] = " ";
+    if (name->text[0] == '_' || name->length > sizeof spaced - sizeof "  ")
+        return name->text[0] == '_' && name->text[1] == '_';
+    memcpy(spaced + 1, name->text, name->length);
+    spaced[name->length + 1] = ' ';
+    return strstr(reserved_words, spaced) != NULL;
+}
+
 static void read_word(Lexer *lexer, Token *token) {
     const char *start = lexer->cursor, *at = start;
     for (;;) {
@@ -102,7 +110,9 @@ static void read_word(Lexer *lexer, Token *token) {
         at += point.length;
     }
     token->name = name_intern(&lexer->context->names, start, (size_t)(at - start));
-    token->kind = start[0] == '_' && start[1] == '_' ? TOKEN_RESERVED : (uint8_t)token->name->keyword;
+    if (!token->name->keyword)
+        token->name->keyword = is_reserved(token->name) ? TOKEN_RESERVED : TOKEN_NAME;
+    token->kind = (uint8_t)token->name->keyword;
     lexer->cursor = at;
 }
 

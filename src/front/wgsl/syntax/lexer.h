@@ -25,7 +25,7 @@
     X(VAR, "var") X(WHILE, "while")
 
 typedef enum TokenKind {
-    TOKEN_NAME, TOKEN_END, TOKEN_NUMBER, TOKEN_COMPOUND_ASSIGN,
+    TOKEN_NONE, TOKEN_NAME, TOKEN_END, TOKEN_NUMBER, TOKEN_COMPOUND_ASSIGN,
 #define X(identifier, text) TOKEN_##identifier,
     PUNCTUATORS(X) KEYWORDS(X)
 #undef X

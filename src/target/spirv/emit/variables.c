@@ -57,7 +57,9 @@ static SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *
         return emitter->entry_point->stage == STAGE_MESH ? SpvStorageClassInput : SpvStorageClassOutput;
     if (global->binding.flags & BINDING_SHADER_RECORD)
         return SpvStorageClassShaderRecordBufferKHR;
-    bool is_uniform = handle->resource.kind == RESOURCE_CONSTANT_BUFFER || emitter->version < SPIRV_VERSION(1, 4);
+    /* DXC keeps the old form until SPIR-V 1.4 removes it. A cooperative matrix cannot be moved through that. */
+    uint32_t first_version = emitter->options->language == LANGUAGE_WGSL ? SPIRV_VERSION(1, 3) : SPIRV_VERSION(1, 4);
+    bool is_uniform = handle->resource.kind == RESOURCE_CONSTANT_BUFFER || emitter->version < first_version;
     return is_uniform ? SpvStorageClassUniform : SpvStorageClassStorageBuffer;
 }
 
