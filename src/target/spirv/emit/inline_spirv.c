@@ -158,9 +158,13 @@ static uint64_t built_in_key(const Emitter *emitter, const IrGlobal *global) {
 
 const IrGlobal *first_of_built_in(Emitter *emitter, const IrGlobal *global) {
     uint64_t key = built_in_key(emitter, global);
-    const IrGlobal *first = key ? map_get(&emitter->usage.built_ins, key) : global;
-    if (!first)
-        map_put(emitter->arena, &emitter->usage.built_ins, key, (void *)(first = global));
+    if (!key)
+        return global;
+    const IrGlobal *first = map_get(&emitter->usage.built_ins, key);
+    if (!first) {
+        map_put(emitter->arena, &emitter->usage.built_ins, key, (void *)global);
+        return global;
+    }
     if (first->field.type != global->field.type)
         report_fatal(emitter->context, (global->space == SPACE_INLINE ? global : first)->field.location,
                      "the entry point also uses this built-in with another type");
