@@ -1,3 +1,5 @@
 add_executable(measure measure.c)
 target_compile_definitions(measure PRIVATE _XOPEN_SOURCE=700)
-set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+add_executable(check check.c)
+target_link_libraries(check PRIVATE refract_public)
+set_target_properties(measure check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
 DXC, SLANGC or GLSLANG. Every compiler makes optimized SPIR-V, and none validates it. Then Refract and slangc make
-CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use."""
+CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use. Last, Refract and naga parse and check
+WGSL within a process, for which WGPU_PYTHON names a Python that has the package wgpu."""
 
 import argparse
 import os
@@ -112,6 +113,18 @@ def compare_cuda(build: Path, programs: list[Program], scratch: Path) -> None:
         print("\nPTX was not timed: NVRTC_LIBRARY is not set")
 
 
+def compare_wgsl(build: Path) -> None:
+    print(f"\n{'checking WGSL':16}{'CPU ms':>10}{'ratio':>8}")
+    shader = HERE / "shaders/forward.wgsl"
+    ours = float(subprocess.check_output([build / "bench/check", shader]))
+    print(f"  {'refract':14}{ours * 1000:10.3f}{1:8.1f}")
+    if python := os.environ.get("WGPU_PYTHON"):
+        theirs = float(subprocess.check_output([python, HERE / "naga.py", shader]))
+        print(f"  {'naga':14}{theirs * 1000:10.3f}{theirs / ours:8.1f}")
+    else:
+        print("naga was not timed: WGPU_PYTHON is not set")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-b", "--build", type=Path, default=HERE.parent / "build-bench", help="a release build")
@@ -121,6 +134,7 @@ def main() -> None:
         for shader in SHADERS:
             compare(build, programs, shader, Path(scratch))
         compare_cuda(build, programs, Path(scratch))
+    compare_wgsl(build)
 
 
 if __name__ == "__main__":
