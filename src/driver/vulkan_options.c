@@ -144,7 +144,8 @@ void finish_vulkan_options(Request *request) {
     VulkanOptions *vulkan = &request->options.vulkan;
     if (!vulkan->spirv_version)
         vulkan->spirv_version = SPIRV_VERSION(1, 0);
-    if (request->wants_debug_information && request->options.target != TARGET_SPIRV)
+    if (request->wants_debug_information && request->options.target != TARGET_SPIRV &&
+        request->action == ACTION_COMPILE)
         report_error(request->context, NO_LOCATION, "'-Zi' is not supported yet for this target");
     else if (request->wants_debug_information && !vulkan->debug_level)
         vulkan->debug_level = DEBUG_LINE;

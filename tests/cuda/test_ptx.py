@@ -1,14 +1,13 @@
-"""NVRTC and ptxas accept the CUDA of the run tests. REFRACT_ALL_PTX=1 tries every one, where the default samples."""
+"""NVRTC and ptxas accept the CUDA of the run tests."""
 
-import os
 import re
 import shlex
+import shutil
 from unittest import SkipTest
 
 from harness import run_test, tools
 from harness.command_test import CommandTest
 
-SAMPLE_SIZE = 16
 KERNEL = """RWStructuredBuffer<float> result;
 [shader("compute")] [numthreads(1, 1, 1)] void fill(uniform float value) { result[0] = value; }
 """
@@ -47,15 +46,20 @@ class Ptx(CommandTest):
     def test_run_tests_are_accepted(self):
         self.assert_exits(self.ptx(self.write("fill.hlsl", KERNEL), "-o", "out.ptx"), 0)
         self.assemble("out.ptx")
-        tests = list(compute_tests())
-        if not os.environ.get("REFRACT_ALL_PTX"):
-            tests = tests[:: max(1, len(tests) // SAMPLE_SIZE)]
+        tests = list(compute_tests()) if tools.settings.runs_natively else []
         for path, flags in [*tests, (tools.ROOT / "tests/cuda/inputs/everything.hlsl", ["-enable-16bit-types"])]:
             with self.subTest(path=path.name):
                 finished = self.ptx(*flags, path, "-o", "out.ptx")
                 if "inputs" in path.parts or not REFUSAL.search(finished.stderr):
                     self.assert_exits(finished, 0)
                     self.assemble("out.ptx")
+
+    def test_nvcc_accepts_the_source(self):
+        if not (nvcc := shutil.which("nvcc")):
+            raise SkipTest("nvcc is not on the PATH")
+        source = tools.ROOT / "tests/cuda/inputs/everything.hlsl"
+        self.assert_exits(self.refract("-target", "cuda", "-enable-16bit-types", source, "-o", "out.cu"), 0)
+        tools.succeed([nvcc, "-arch=sm_75", "--cubin", "out.cu"], self.folder)
 
     def test_symbols_and_architecture(self):
         finished = self.ptx("-cuda-arch", "sm_86", self.write("fill.hlsl", KERNEL))

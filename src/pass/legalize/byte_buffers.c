@@ -1,5 +1,5 @@
 #include "ir/rewrite.h"
-#include "layout/offsets.h"
+#include "pass/legalize/byte_places.h"
 #include "pass/legalize/legalize.h"
 
 typedef struct Expander {
@@ -7,37 +7,8 @@ typedef struct Expander {
     bool forces_row_major;
 } Expander;
 
-/* The address is kept in two parts, so that neighbouring words share the work on the first. */
-typedef struct Place {
-    IrValue *buffer;
-    IrValue *base;
-    uint32_t offset;
-    const Layout *layout;
-} Place;
-
-static Place member_of(Place place, uint32_t index) {
-    MemberLayout member = layout_member(place.layout, index);
-    return (Place){place.buffer, place.base, place.offset + member.offset, member.layout};
-}
-
-static Place locate(Expander *expander, IrBuilder *builder, const IrValue *pointer) {
-    if (pointer->op == IR_BYTE_POINTER) {
-        MatrixOrder order = expander->forces_row_major ? ORDER_ROW_MAJOR : (MatrixOrder)pointer->immediate;
-        return (Place){pointer->operands[0], ir_convert(builder, pointer->operands[1], SCALAR_U32), 0,
-                       layout_of(&expander->layouts, pointer->type->element, order, RULE_C)};
-    }
-    Place place = locate(expander, builder, pointer->operands[0]);
-    IrValue *index = pointer->operands[1];
-    if (index->op == IR_CONSTANT)
-        return member_of(place, (uint32_t)index->number);
-    IrValue *distance =
-        ir_with_number(builder, IR_MULTIPLY, ir_convert(builder, index, SCALAR_U32), place.layout->stride);
-    place.base = ir_binary(builder, IR_ADD, place.base, distance);
-    return member_of(place, 0);
-}
-
 /* Views the buffer as an array of a scalar of 4 or 8 bytes, and points to the one that holds the place. */
-static IrValue *point_to(IrBuilder *builder, Place place, ScalarKind scalar) {
+static IrValue *point_to(IrBuilder *builder, BytePlace place, ScalarKind scalar) {
     IrModule *module = builder->module;
     uint32_t shift = scalar_bits(scalar) == 64 ? 3 : 2;
     IrValue *index;
@@ -51,12 +22,12 @@ static IrValue *point_to(IrBuilder *builder, Place place, ScalarKind scalar) {
     return ir_access(builder, IR_BUILD(builder, IR_BUFFER_POINTER, view, 0, place.buffer), index);
 }
 
-static IrValue *point_to_word(IrBuilder *builder, Place place, uint32_t word) {
+static IrValue *point_to_word(IrBuilder *builder, BytePlace place, uint32_t word) {
     place.offset += 4 * word;
     return point_to(builder, place, SCALAR_U32);
 }
 
-static IrValue *first_bit_in_word(IrBuilder *builder, Place place) {
+static IrValue *first_bit_in_word(IrBuilder *builder, BytePlace place) {
     IrValue *address = ir_with_number(builder, IR_ADD, place.base, place.offset);
     return ir_with_number(builder, IR_SHIFT_LEFT, ir_with_number(builder, IR_AND, address, 3), 3);
 }
@@ -72,7 +43,7 @@ static uint32_t word_count(const Layout *layout) {
     return fits ? layout->size / 4 : 0;
 }
 
-static IrValue *read(IrBuilder *builder, Place place) {
+static IrValue *read(IrBuilder *builder, BytePlace place) {
     IrModule *module = builder->module;
     const IrType *type = place.layout->type;
     uint32_t count = word_count(place.layout);
@@ -90,12 +61,12 @@ static IrValue *read(IrBuilder *builder, Place place) {
     }
     IrValue **members = NEW_ARRAY(&module->context->scratch, IrValue *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        members[i] = read(builder, member_of(place, i));
+        members[i] = read(builder, byte_place_member(place, i));
     return ir_construct(builder, type, members);
 }
 
 /* Another thread may be writing the rest of the word. */
-static void write_part_of_word(IrBuilder *builder, Place place, IrValue *value) {
+static void write_part_of_word(IrBuilder *builder, BytePlace place, IrValue *value) {
     IrModule *module = builder->module;
     uint32_t width = scalar_bits(value->type->scalar);
     IrValue *word = point_to_word(builder, place, 0), *first_bit = first_bit_in_word(builder, place);
@@ -106,7 +77,7 @@ static void write_part_of_word(IrBuilder *builder, Place place, IrValue *value) 
     IR_BUILD(builder, IR_ATOMIC, bits->type, COMBINE_OR, word, bits);
 }
 
-static void write(IrBuilder *builder, Place place, IrValue *value) {
+static void write(IrBuilder *builder, BytePlace place, IrValue *value) {
     uint32_t count = word_count(place.layout);
     if (count) {
         IrValue *words = value->type->scalar == SCALAR_BOOL
@@ -120,7 +91,7 @@ static void write(IrBuilder *builder, Place place, IrValue *value) {
         write_part_of_word(builder, place, value);
     } else {
         for (uint32_t i = 0; i < value->type->count; i++)
-            write(builder, member_of(place, i), ir_extract(builder, value, i));
+            write(builder, byte_place_member(place, i), ir_extract(builder, value, i));
     }
 }
 
@@ -128,7 +99,8 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (!ir_accesses_memory(instruction) || ir_pointer_root(instruction->operands[0])->op != IR_BYTE_POINTER)
         return instruction;
     IrBuilder *builder = &rewriter->builder;
-    Place place = locate(rewriter->state, builder, instruction->operands[0]);
+    Expander *expander = rewriter->state;
+    BytePlace place = byte_place_of(&expander->layouts, builder, instruction->operands[0], expander->forces_row_major);
     switch (instruction->op) {
     case IR_LOAD: return read(builder, place);
     case IR_STORE: write(builder, place, instruction->operands[1]); return NULL;

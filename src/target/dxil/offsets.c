@@ -1,5 +1,5 @@
 /* Needs the shared passes.
- * Before shader model 6.7 a texture offset must be a constant, and shaders count on loops being unrolled to make it one.
+ * Before shader model 6.7 a texture offset must be a constant, and shaders count on unrolling to make it one.
  * Establishes that the loops whose counters such an offset depends on have IR_FLAG_UNROLL. */
 #include "ir/walk.h"
 #include "target/dxil/passes.h"

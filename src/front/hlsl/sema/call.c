@@ -3,7 +3,9 @@
 #include "front/hlsl/sema/intrinsic.h"
 #include "front/hlsl/sema/vulkan.h"
 
-enum { NOTED_CANDIDATES = 8 };
+/* Below its arguments' score, a function's has room for preferences among equals. */
+enum { NOTED_CANDIDATES = 8, PREFERENCE_BITS = 2 };
+#define LAST_RESORT (UINT64_C(1) << 58)
 
 typedef struct Choice {
     Symbol *best, *rival; /* A rival matches just as well. */
@@ -57,8 +59,8 @@ static Score score_function(const Checker *checker, const Symbol *function, cons
             return NO_MATCH;
         /* An unwritable argument for an output is a match of last resort, for the sake of a precise message. */
         total += i < call->count && parameter_is_output(parameter) && !call->arguments[i]->is_writable
-                     ? UINT64_C(1) << 60
-                     : score << 2;
+                     ? LAST_RESORT
+                     : score << PREFERENCE_BITS;
     }
     return total;
 }
@@ -196,7 +198,8 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
         builtin = find_member(checker, checker->builtin_scope, call->name);
     if (builtin && builtin->kind == SYMBOL_INTRINSIC) {
         IntrinsicMatch match = match_intrinsic(checker, builtin->intrinsic, call);
-        if (match.row && (!choice.best || match.score >> 7 < choice.score >> 9))
+        if (match.row &&
+            (!choice.best || match.score >> SCORE_DIGIT_BITS < choice.score >> (SCORE_DIGIT_BITS + PREFERENCE_BITS)))
             return call_intrinsic(checker, &match, call);
     }
     if (!choice.best && !first) {

@@ -86,6 +86,9 @@ typedef struct Call {
 typedef uint64_t Score;
 #define NO_MATCH UINT64_MAX
 
+/* A score is a number in this base. Its last digit only breaks what DXC would call a tie. */
+enum { SCORE_DIGIT_BITS = 7 };
+
 static inline const Type *error_type(Checker *checker) {
     return checker->error->type;
 }

@@ -116,7 +116,7 @@ typedef enum Flaw {
 } Flaw;
 
 static Score flaw(Flaw kind) {
-    return UINT64_C(1) << (7 * kind);
+    return UINT64_C(1) << (SCORE_DIGIT_BITS * kind);
 }
 
 /* For the step between one side's component and the common one. Each narrowing flaw is listed before its widening one.

@@ -372,8 +372,8 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
         reach(&chooser, program->entry_points.items[i].patch_function);
     }
     check_exports(&chooser);
-    bool has_output = program->entry_points.count || options->entry ||
-                      (options->is_library && target_is_direct3d(options->target));
+    bool has_output =
+        program->entry_points.count || options->entry || (options->is_library && target_is_direct3d(options->target));
     for (uint32_t i = 0; options->is_library && i < program->functions.count; i++) {
         Symbol *function = program->functions.items[i];
         if (function_is_exported(options, function)) {
