@@ -93,7 +93,7 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
     case BUILTIN_RESOURCE:
         if (resource.kind == RESOURCE_STRUCTURED_BUFFER)
             resource.order = (uint8_t)stored_order(type->element, type->order);
-        if (type_is_texture(type) && type->element->component == COMPONENT_HALF)
+        if (element && type_is_texture(type) && type->element->component == COMPONENT_HALF)
             resource.flags |= RESOURCE_HALF_TEXELS;
         if (resource.kind == RESOURCE_FEEDBACK_TEXTURE && type->count)
             resource.flags |= RESOURCE_REGIONS;
