@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
-DXC, SLANGC or GLSLANG. Every compiler makes optimized SPIR-V, and none validates it. Then Refract and slangc make
-CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use. Last, Refract and naga parse and check
-WGSL within a process, for which WGPU_PYTHON names a Python that has the package wgpu."""
+DXC, SLANGC or GLSLANG. Each makes SPIR-V, optimized but for slangc's, and none validates it. Then Refract and
+slangc make CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use. Last, Refract and naga
+parse and check WGSL within a process, for which WGPU_PYTHON names a Python that has the package wgpu."""
 
 import argparse
 import os
@@ -29,7 +29,8 @@ CUDA_FLAGS = "-profile {profile} -entry main {source} -o {output}"
 DXC_FLAGS = "-spirv -fspv-target-env=vulkan1.2 -T {profile} {source} -Fo {output}"
 PEERS = {
     "dxc": f"{DXC_FLAGS} -Vd",
-    "slangc": "-target spirv -profile {profile} -entry main {source} -o {output}",
+    # Some builds of slangc come without its optimizer, and leaving that out is in its favour.
+    "slangc": "-target spirv -O0 -profile {profile} -entry main {source} -o {output}",
     "glslang": "-V -D --quiet --target-env vulkan1.2 -S {stage} -e main {source} -o {output}",
 }
 
