@@ -87,6 +87,7 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
     }
     for (uint32_t i = 0; i < call->count; i++)
         note_new_value(lowering, arguments[i].is_copied_back ? NULL : arguments[i].place.variable);
+    note_initialized_global(lowering, lowering->symbols[call->symbol->id].initialized_global);
     arena_rewind(scratch, mark);
     return result;
 }

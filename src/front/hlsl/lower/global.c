@@ -310,6 +310,8 @@ void lower_static_local(Lowering *lowering, const Symbol *variable) {
 }
 
 IrValue *variable_value(Lowering *lowering, const Symbol *variable) {
+    if (lowering->symbols[variable->id].function)
+        note_initialized_global(lowering, variable);
     if (variable->attributes)
         lower_requirements(lowering, variable->attributes);
     IrValue *value = lowering->symbols[variable->id].value;

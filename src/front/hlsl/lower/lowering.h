@@ -10,6 +10,8 @@ typedef struct Lowered {
     IrValue *value;
     /* Of a function. Of a global, what initializes it at the start of each entry point, if anything must. */
     IrFunction *function;
+    /* Of a function: a global with such an initializer that it uses, perhaps through its callees. */
+    const Symbol *initialized_global;
 } Lowered;
 
 /* The type of an address whose element is still to be lowered. */
@@ -39,6 +41,11 @@ typedef struct Lowering {
 
 static inline const IrType *void_type(Lowering *lowering) {
     return ir_type_void(lowering->module);
+}
+
+static inline void note_initialized_global(Lowering *lowering, const Symbol *global) {
+    if (lowering->function && global)
+        lowering->symbols[lowering->function->id].initialized_global = global;
 }
 
 static inline void push_value(Lowering *lowering, IrValue *value) {
