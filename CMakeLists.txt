@@ -22,8 +22,19 @@ if(REFRACT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Shader source that the compiler carries: see src/base/embedded.h.
+file(GLOB_RECURSE embedded_files RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS src/*)
+list(FILTER embedded_files INCLUDE REGEX "/(headers|prelude)/")
+list(TRANSFORM embedded_files PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(
+  OUTPUT embedded_files.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_files.c -DROOT=${PROJECT_SOURCE_DIR}/src "-DFILES=${embedded_files}" -P
+          ${PROJECT_SOURCE_DIR}/scripts/embed.cmake
+  DEPENDS scripts/embed.cmake ${embedded_paths}
+  VERBATIM)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-add_library(refract_library STATIC ${library_sources})
+add_library(refract_library STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(refract_library PUBLIC include PRIVATE src)
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refract_library PUBLIC m ${CMAKE_DL_LIBS})

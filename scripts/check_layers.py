@@ -29,6 +29,7 @@ FRONT_ENDS = "src/front/*"
 SEES_FRONT_ENDS = ("src/driver", "src/compat")
 SEES_THE_SYSTEM = "src/host"
 SEES_ONLY_THE_API = "tools/refract"
+SHADER_HEADERS = "headers"
 
 STANDARD_HEADER = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time"
@@ -78,6 +79,8 @@ def complaints(root: Path) -> Iterator[str]:
         (SEES_ONLY_THE_API, program_complaint),
     ):
         for path in sorted(path for path in (root / top).rglob("*") if path.suffix in (".c", ".h", ".def")):
+            if SHADER_HEADERS in path.relative_to(root).parts:
+                continue
             for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
                 include = INCLUDE.match(line)
                 if include and (complaint := judge(root, path.relative_to(root), include)):

@@ -170,7 +170,7 @@ const File *files_read(Files *files, const char *path, Location location) {
         path = without_detours(&files->context->arena, path);
     uint64_t key = path_key(files, path);
     const File *file = map_get(&files->by_path, key);
-    if (!file) {
+    if (!file && !after_prefix(path, BUILT_IN_FOLDER)) {
         file = (files->callback ? read_from_callback : read_from_disk)(files, path, location);
         map_put(&files->context->arena, &files->by_path, key, (void *)file);
     }
@@ -185,6 +185,17 @@ void files_add(Files *files, const char *path, const void *bytes, size_t size) {
     const char *spellings[] = {path, without_detours(arena, path), joined, without_detours(arena, joined)};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         map_put(arena, &files->by_path, path_key(files, spellings[i]), file);
+}
+
+const File *files_add_embedded(Files *files, const char *path, const EmbeddedFile *embedded) {
+    uint64_t key = path_key(files, path);
+    File *file = map_get(&files->by_path, key);
+    if (!file) {
+        file = NEW(&files->context->arena, File);
+        *file = (File){.text = embedded->text, .length = embedded->length};
+        map_put(&files->context->arena, &files->by_path, key, file);
+    }
+    return file;
 }
 
 /* Rewrites `name` in place. Of several matches it takes the least, so that the folder's order does not matter. */

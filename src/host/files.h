@@ -3,6 +3,10 @@
 #define HOST_FILES_H
 
 #include "base/context.h"
+#include "base/embedded.h"
+
+/* What the paths of the compiler's own headers start with. Nothing under it is sought on the disk. */
+#define BUILT_IN_FOLDER "<built-in>/"
 
 /* Two paths that lead to the same file give the same File. */
 typedef struct File {
@@ -31,6 +35,9 @@ const File *files_read(Files *files, const char *path, Location location);
 
 /* Makes `path` lead to a copy of these bytes. */
 void files_add(Files *files, const char *path, const void *bytes, size_t size);
+
+/* Makes `path`, which is in BUILT_IN_FOLDER, lead to that text. */
+const File *files_add_embedded(Files *files, const char *path, const EmbeddedFile *embedded);
 
 /* Whether `path` leads to a regular file on the disk that has been read. */
 bool files_has_read(const Files *files, const char *path);

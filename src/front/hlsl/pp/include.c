@@ -34,9 +34,20 @@ static const File *search_everywhere(Preprocessor *pp, Search *search) {
     return !file && search->is_angled ? search_includers(pp, search) : file;
 }
 
+static const File *search_built_in_headers(Preprocessor *pp, Search *search) {
+    const char *name = path_join(pp->arena, "", 0, search->name);
+    const EmbeddedFile *header = embedded_file("front/hlsl/headers/", name);
+    if (!header)
+        return NULL;
+    search->path = path_join(pp->arena, BUILT_IN_FOLDER, strlen(BUILT_IN_FOLDER), name);
+    return files_add_embedded(pp->files, search->path, header);
+}
+
 /* Shaders that were written on Windows spell names in any case. An exact name wins, in whichever folder it is. */
 static const File *find_file(Preprocessor *pp, Search *search) {
     const File *file = search_everywhere(pp, search);
+    if (!file && search->is_angled)
+        file = search_built_in_headers(pp, search);
     search->ignores_case = true;
     return file ? file : search_everywhere(pp, search);
 }
