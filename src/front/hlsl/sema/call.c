@@ -1,10 +1,11 @@
 /* Calls: finding the candidates, choosing among them, and passing the arguments. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/intrinsic.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* Below its arguments' score, a function's has room for preferences among equals. */
-enum { NOTED_CANDIDATES = 8, PREFERENCE_BITS = 2 };
+enum { PREFERENCE_BITS = 2 };
 #define LAST_RESORT (UINT64_C(1) << 58)
 
 typedef struct Choice {
@@ -115,28 +116,10 @@ static const char *argument_types(Checker *checker, const Call *call) {
     return text_string(&text);
 }
 
-static void note_candidate(Checker *checker, const Symbol *candidate) {
-    if (candidate->kind != SYMBOL_FUNCTION) {
-        if (candidate->location)
-            report_note(checker->context, candidate->location, "a candidate is declared here");
-        return;
-    }
-    Text text = {.arena = checker->arena};
-    ARRAY_EACH (i, candidate->function->parameters) {
-        const Symbol *parameter = candidate->function->parameters.items[i];
-        const char *direction = !parameter_is_output(parameter) ? ""
-                                : parameter_is_input(parameter) ? "inout "
-                                                                : "out ";
-        text_format(&text, "%s%s%s", i ? ", " : "", direction, name_of(checker, parameter->type));
-    }
-    report_note(checker->context, candidate->location, "candidate: %s(%s)", candidate->name->text, text_string(&text));
-}
-
 static Expression *report_no_match(Checker *checker, const Call *call, const Symbol *first) {
     report_error(checker->context, call->location, "no matching function for the call '%s(%s)'", call->name->text,
                  argument_types(checker, call));
-    for (int count = 0; first && count < NOTED_CANDIDATES; first = first->next, count++)
-        note_candidate(checker, first);
+    note_candidates(checker, call, first);
     return checker->error;
 }
 

@@ -1,5 +1,6 @@
 /* Which types convert to which, how well, and the type that two operands meet in. The rules are DXC's. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static bool is_unsigned(Component component) {
@@ -204,9 +205,7 @@ Expression *convert(Checker *checker, Expression *value, const Type *to) {
     if (!can_convert(checker, from, to, false))
         return FAIL(checker, value->location, "cannot convert from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));
-    if (type_is_numeric(from) && type_is_numeric(to) && to->leaf_count < from->leaf_count)
-        report_warning(checker->context, WARNING_CONVERSION, value->location, "implicit truncation from '%s' to '%s'",
-                       name_of(checker, from), name_of(checker, to));
+    vet_conversion(checker, value, to);
     return apply_conversion(checker, value, to);
 }
 

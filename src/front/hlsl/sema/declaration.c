@@ -1,16 +1,16 @@
 /* The walk over declarations, and the simpler kinds: namespaces, typedefs, `using` and assertions. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static void check_typedef(Checker *checker, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
-    if (declaration->annotations && (declaration->annotations->semantic || declaration->annotations->register_class))
-        report_error(checker->context, declaration->location, "a typedef cannot have a semantic or a register");
     Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
     symbol->type = qualified.type;
     symbol->modifiers = qualified.modifiers;
     annotate_alias(checker, qualified.type, declaration);
     declare_symbol(checker, symbol);
+    vet_symbol(checker, symbol);
 }
 
 static Scope *open_namespace(Checker *checker, const Declaration *declaration) {

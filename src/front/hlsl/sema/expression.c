@@ -1,5 +1,6 @@
 /* Expressions: the dispatch, names, casts, and what may be written to. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 
 Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, Location location, uint32_t count) {
     Expression *expression = arena_allocate(checker->arena, sizeof *expression + count * sizeof(Expression *));
@@ -147,7 +148,7 @@ static Expression *check_string(Checker *checker, const Syntax *syntax) {
     return string;
 }
 
-Expression *check_expression(Checker *checker, const Syntax *syntax) {
+static Expression *check_by_kind(Checker *checker, const Syntax *syntax) {
     switch (syntax->kind) {
     case SYNTAX_LITERAL:
         return new_literal(checker, type_scalar(checker->types, syntax->component), syntax->number, syntax->location);
@@ -165,6 +166,12 @@ Expression *check_expression(Checker *checker, const Syntax *syntax) {
     case SYNTAX_SIZEOF: return check_sizeof(checker, syntax);
     default: return FAIL(checker, syntax->location, "expected an expression");
     }
+}
+
+Expression *check_expression(Checker *checker, const Syntax *syntax) {
+    Expression *expression = check_by_kind(checker, syntax);
+    vet_expression(checker, syntax, expression);
+    return expression;
 }
 
 Expression *check_condition(Checker *checker, const Syntax *syntax) {

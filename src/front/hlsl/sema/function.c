@@ -1,5 +1,6 @@
 /* Functions: signatures, sets of overloads, and when bodies are checked. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 
 /* An overload, found by the first of its set and its parameters' types, so that large sets are not searched. */
 typedef struct Signature {
@@ -220,6 +221,7 @@ void check_function(Checker *checker, const Declaration *declaration) {
     bool is_internal = owner->kind == SCOPE_TYPE || function->modifiers & MODIFIER(STATIC);
     function->attributes =
         check_attributes(checker, declaration->attributes, is_internal ? ON_METHOD : ON_FUNCTION, function->attributes);
+    vet_function(checker, function, declaration);
     checker->at = outer;
     if (!declaration->is_definition || function->function->is_lazy)
         return;
@@ -242,16 +244,6 @@ static void check_clip_planes(Checker *checker, Symbol *function) {
     }
     if (function->function->clip_planes.count > MOST_PLANES)
         report_error(checker->context, attribute->location, "there can be at most %d clip planes", MOST_PLANES);
-}
-
-static void warn_of_unwritten_outputs(Checker *checker, const Symbol *function) {
-    ARRAY_EACH (i, function->function->parameters) {
-        const Symbol *parameter = function->function->parameters.items[i];
-        if (!parameter_is_input(parameter) && !parameter->is_assigned && !parameter->needs_reference &&
-            parameter->name && parameter->type->leaf_count)
-            report_warning(checker->context, WARNING_PARAMETER_USAGE, parameter->location,
-                           "the output '%s' is never written", parameter->name->text);
-    }
 }
 
 void check_body(Checker *checker, Symbol *function) {
@@ -278,7 +270,7 @@ void check_body(Checker *checker, Symbol *function) {
     function->function->body = check_function_block(checker, function->declaration->value);
     leave_block(checker, 0);
     if (checker->context->error_count == error_count && function->declaration->value->end)
-        warn_of_unwritten_outputs(checker, function);
+        vet_outputs(checker, function);
     if (function->type->kind == TYPE_AUTO)
         function->type = type_simple(checker->types, TYPE_VOID);
     if (checker->context->error_count > error_count && function->function->first_call)

@@ -1,5 +1,6 @@
 /* Structs and enumerations. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 
 static uint32_t storage_bits(const Type *type) {
     return scalar_bits(component_scalar(type->component));
@@ -60,6 +61,7 @@ static void check_field(Checker *checker, Type *record, const Declaration *decla
     field->attributes = check_attributes(checker, declaration->attributes, ON_FIELD, NULL);
     field->bit_width = declaration->bit_width ? check_bit_width(checker, field, declaration->bit_width) : 0;
     declare_symbol(checker, field);
+    vet_symbol(checker, field);
     if (field->name || field->bit_width)
         add_field(checker, record, field);
 }

@@ -1,5 +1,6 @@
 /* Variables of every storage, and the buffers that hold uniform ones. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static Storage choose_storage(const Checker *checker, const Symbol *variable) {
@@ -201,6 +202,7 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
         checker->at.initialized = outer;
     }
     check_storage(checker, variable);
+    vet_symbol(checker, variable);
     if (!is_local)
         ARRAY_PUSH(checker->arena, checker->program->globals, variable);
     return variable;
@@ -219,4 +221,5 @@ void check_buffer(Checker *checker, const Declaration *declaration) {
     LIST_EACH (const Declaration, member, declaration->members)
         check_declaration(checker, member);
     checker->at.buffer = outer;
+    vet_symbol(checker, buffer);
 }
