@@ -35,7 +35,7 @@ static size_t next_chunk_size(const Arena *arena, size_t needed) {
 
 static ArenaChunk *create_chunk(Arena *arena, size_t capacity) {
     size_t size = next_chunk_size(arena, sizeof(ArenaChunk) + capacity);
-    ArenaChunk *chunk = arena->source ? arena->source(size) : malloc(size);
+    ArenaChunk *chunk = arena->source.allocate ? arena->source.allocate(arena->source.user_data, size) : malloc(size);
     if (!chunk)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
     chunk->capacity = size - sizeof *chunk;
@@ -89,6 +89,9 @@ void arena_release(Arena *arena) {
     while (arena->spare) {
         ArenaChunk *chunk = arena->spare;
         arena->spare = chunk->previous;
-        free(chunk);
+        if (arena->source.release)
+            arena->source.release(arena->source.user_data, chunk, sizeof *chunk + chunk->capacity);
+        else
+            free(chunk);
     }
 }

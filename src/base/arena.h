@@ -21,8 +21,13 @@ typedef enum Unwind { UNWIND_OUT_OF_MEMORY = 1, UNWIND_FATAL_ERROR } Unwind;
 
 typedef struct ArenaChunk ArenaChunk;
 
-/* Gives memory that `free` takes back, or NULL. All but an arena's first requests are multiples of a huge page. */
-typedef void *ArenaSource(size_t size);
+/* Where all of the library's memory comes from. `allocate` may return NULL, and `release` gets the size that was asked
+ * for. All but an arena's first requests are multiples of a huge page. */
+typedef struct ArenaSource {
+    void *(*allocate)(void *user_data, size_t size);
+    void (*release)(void *user_data, void *memory, size_t size);
+    void *user_data;
+} ArenaSource;
 
 /* Ready for use once `unwind` is set and the rest is zero. Allocation never returns NULL: it jumps to `unwind`. */
 typedef struct Arena {
@@ -30,7 +35,7 @@ typedef struct Arena {
     ArenaChunk *chunk; /* In use, newest first. */
     ArenaChunk *spare; /* Given back by arena_rewind. Reusing them is cheaper than touching new pages. */
     jmp_buf *unwind;
-    ArenaSource *source; /* Or NULL for malloc. */
+    ArenaSource source; /* Or all zero for malloc. */
 } Arena;
 
 typedef struct ArenaMark {

@@ -14,12 +14,13 @@ static ArenaChunk *take_chunks(Arena *arena) {
 }
 
 void workspace_take_back(Workspace *workspace, Context *context) {
+    workspace->source = context->arena.source;
     workspace->spare = take_chunks(&context->arena);
     workspace->spare_scratch = take_chunks(&context->scratch);
 }
 
 void workspace_release(Workspace *workspace) {
-    arena_release(&(Arena){.spare = workspace->spare});
-    arena_release(&(Arena){.spare = workspace->spare_scratch});
+    arena_release(&(Arena){.spare = workspace->spare, .source = workspace->source});
+    arena_release(&(Arena){.spare = workspace->spare_scratch, .source = workspace->source});
     *workspace = (Workspace){0};
 }

@@ -8,6 +8,7 @@
  * thread. It never changes what a compile gives, even if files change between compiles. */
 typedef struct Workspace {
     ArenaChunk *spare, *spare_scratch;
+    ArenaSource source; /* That of its contexts, which must all have the same. */
 } Workspace;
 
 /* Call it after context_initialize and before anything allocates. */

@@ -43,7 +43,7 @@ RefractJob *refract_job_create(void) {
     if (!job)
         return NULL;
     context_initialize(&job->context);
-    job->context.arena.source = job->context.scratch.source = allocate_pages;
+    job->context.arena.source = job->context.scratch.source = system_memory;
     job->files.context = &job->context;
     return job;
 }

@@ -2,8 +2,6 @@
 
 #include "host/memory.h"
 
-#include "base/arena.h"
-
 #include <stdlib.h>
 
 #ifdef __linux__
@@ -11,7 +9,8 @@
 #endif
 
 /* A compile touches its memory once, so a fault for every 4 KiB can take as long as the work itself. */
-void *allocate_pages(size_t size) {
+static void *allocate_pages(void *user_data, size_t size) {
+    (void)user_data;
 #ifdef MADV_HUGEPAGE
     if (size % ARENA_HUGE_PAGE == 0) {
         void *pages = aligned_alloc(ARENA_HUGE_PAGE, size);
@@ -22,3 +21,10 @@ void *allocate_pages(size_t size) {
 #endif
     return malloc(size);
 }
+
+static void release_pages(void *user_data, void *memory, size_t size) {
+    (void)user_data, (void)size;
+    free(memory);
+}
+
+const ArenaSource system_memory = {allocate_pages, release_pages, NULL};

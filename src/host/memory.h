@@ -2,9 +2,9 @@
 #ifndef HOST_MEMORY_H
 #define HOST_MEMORY_H
 
-#include <stddef.h>
+#include "base/arena.h"
 
-/* An ArenaSource that asks for huge pages where the size is a whole number of them. */
-void *allocate_pages(size_t size);
+/* Asks for huge pages where the size is a whole number of them. */
+extern const ArenaSource system_memory;
 
 #endif
