@@ -234,6 +234,8 @@ typedef struct IrBinding {
     ImageFormat format;
     uint32_t flags;
     IrGlobal *counter;               /* Where a target keeps a buffer's counter in a buffer of its own. */
+    IrGlobal *texture, *sampler;     /* What a target has combined in this one. There may be no sampler. */
+    const char *symbol;              /* What a host finds it by, where a target binds by name. */
     const IrAnnotation *annotations; /* Any global may have them. */
 } IrBinding;
 

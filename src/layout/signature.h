@@ -77,6 +77,10 @@ static inline bool role_is_arrayed(IrRole role) {
            role == ROLE_MESH_PRIMITIVES;
 }
 
+static inline bool role_is_output(IrRole role) {
+    return role == ROLE_OUTPUT || (role >= ROLE_PATCH_OUTPUT && role <= ROLE_MESH_INDICES);
+}
+
 static inline bool element_is_per_patch(const SignatureElement *element) {
     return element->point == POINT_PATCH_OUT || element->point == POINT_DOMAIN_IN;
 }

@@ -58,10 +58,9 @@ static void bind_in_block(Reflector *reflector, IrParameter parameter, RefractVa
 }
 
 static BindingStyle *style_of(Target target) {
-    static BindingStyle *const styles[] = {[TARGET_SPIRV] = bind_by_descriptor,
-                                           [TARGET_CUDA] = bind_in_block,
-                                           [TARGET_PTX] = bind_in_block,
-                                           [TARGET_C] = bind_in_block};
+    static BindingStyle *const styles[] = {
+        [TARGET_SPIRV] = bind_by_descriptor, [TARGET_GLSL] = bind_by_descriptor, [TARGET_WGSL] = bind_by_descriptor,
+        [TARGET_CUDA] = bind_in_block,       [TARGET_PTX] = bind_in_block,       [TARGET_C] = bind_in_block};
     return target < COUNT_OF(styles) && styles[target] ? styles[target] : bind_by_register;
 }
 
@@ -103,7 +102,7 @@ Reflector *reflect_begin(IrModule *module, const Options *options) {
         IrGlobal *global = module->globals.items[i];
         if (global->space == SPACE_RESOURCE || global->space == SPACE_SPECIALIZATION)
             reflector->declared[global->id] = (Declared){.global = global, .original = *global};
-        if (global->space == SPACE_SPECIALIZATION && options->target == TARGET_SPIRV)
+        if (global->space == SPACE_SPECIALIZATION && target_has_specialization(options->target))
             ARRAY_PUSH(arena, reflector->parameters, (IrParameter){global, IR_UNSTATED});
     }
     ARRAY_EACH (i, module->entry_points) {
@@ -177,7 +176,7 @@ static void find_registers(Reflector *reflector) {
 /* Uniform and varying parameters are listed apart in the IR. Their places in the source give their order. */
 static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
     Signature signature = flatten_signature(reflector->module, entry_point);
-    if (reflector->options->target != TARGET_SPIRV)
+    if (!target_binds_descriptors(reflector->options->target))
         ARRAY_EACH (i, signature)
             signature.items[i].varying.location = IR_UNSTATED;
     assign_locations(reflector->module->context, signature, reflector->options);

@@ -93,7 +93,7 @@ const Layout *reflect_buffer_layout(Reflector *reflector, const IrGlobal *buffer
     const Options *options = reflector->options;
     if (reflector->host)
         return host_buffer_layout(reflector->host, ir_type_without_arrays(buffer->field.type));
-    bool keeps_vulkan_layout = options->target == TARGET_SPIRV || options->language == LANGUAGE_WGSL;
+    bool keeps_vulkan_layout = target_binds_descriptors(options->target) || options->language == LANGUAGE_WGSL;
     return layout_of_buffer(&reflector->layouts, buffer, keeps_vulkan_layout ? options->vulkan.layout : LAYOUT_DIRECTX);
 }
 

@@ -5,25 +5,39 @@
 #include "base/array.h"
 #include "shader/stage.h"
 
-typedef enum Target { TARGET_DXIL, TARGET_SPIRV, TARGET_CUDA, TARGET_PTX, TARGET_C, TARGET_HLSL } Target;
+typedef enum Target {
+    TARGET_DXIL,
+    TARGET_SPIRV,
+    TARGET_CUDA,
+    TARGET_PTX,
+    TARGET_C,
+    TARGET_HLSL,
+    TARGET_GLSL,
+    TARGET_WGSL
+} Target;
 
 static inline bool target_keeps_names(Target target) {
     return target != TARGET_DXIL && target != TARGET_SPIRV;
 }
 
+/* Whether resources have Vulkan's sets and bindings, buffers its layouts, and inputs and outputs its locations. */
+static inline bool target_binds_descriptors(Target target) {
+    return target == TARGET_SPIRV || target == TARGET_GLSL || target == TARGET_WGSL;
+}
+
 /* HLSL as a target passes them on, for a later compile to SPIR-V. */
 static inline bool target_reads_vulkan_attributes(Target target) {
-    return target == TARGET_SPIRV || target == TARGET_HLSL;
+    return target_binds_descriptors(target) || target == TARGET_HLSL;
 }
 
 /* Whether a buffer of any type can be given offsets and strides. */
 static inline bool target_states_layout(Target target) {
-    return target == TARGET_SPIRV;
+    return target_binds_descriptors(target);
 }
 
 /* Whether the application can set constants after the compile. */
 static inline bool target_has_specialization(Target target) {
-    return target == TARGET_SPIRV;
+    return target_binds_descriptors(target);
 }
 
 static inline bool target_is_direct3d(Target target) {
@@ -128,6 +142,13 @@ typedef struct CudaOptions {
     uint32_t architecture;
 } CudaOptions;
 
+typedef enum GlslProfile { GLSL_VULKAN, GLSL_GL330, GLSL_GL430, GLSL_ES300, GLSL_ES310 } GlslProfile;
+
+typedef struct GlslOptions {
+    GlslProfile profile;
+    bool remaps_depth; /* From 0 to w, to OpenGL's -w to w. */
+} GlslOptions;
+
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
 
 typedef struct Options {
@@ -160,6 +181,7 @@ typedef struct Options {
     uint32_t default_space; /* Of resources that state none. */
     bool has_default_space;
     VulkanOptions vulkan;
+    GlslOptions glsl;
     CudaOptions cuda;
     DxilOptions dxil;
 } Options;

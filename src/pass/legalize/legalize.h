@@ -21,12 +21,27 @@ bool refuse_subgroup_matrices(IrModule *module);
  * `first_scalar`. Values are converted to its scalar kind. */
 void split_stage_globals(IrModule *module, IrFunction *function, Signature signature);
 
+/* Replaces each entry point's stage globals by Vulkan's variables. The `varying` of an input or an output then has
+ * its built-in or its location. Patch constants have the ROLE_PATCH roles, and nothing else does. */
+extern const Pass lower_stage_variables;
+
+/* Applies the options that change what a built-in means. */
+extern const Pass apply_conventions;
+
+/* Gives heaps and counters globals of their own, leaves arrays of resources one dimension at most, and binds every
+ * resource. Afterwards there is no HEAP_HANDLE or COUNTER_ADD. */
+extern const Pass bind_resources;
+
 /* Builds an INTERPOLATE_* or an INPUT_AT_VERTEX from ones that take a LOAD from a stage input. */
 IrValue *sink_interpolation(IrBuilder *builder, IrValue *instruction);
 
 /* Needs every handle to come from a global. Afterwards there is no BYTE_POINTER. A byte buffer's BUFFER_POINTER is to
  * an array of u32 or, for an atomic operation, of the scalar that it works on. */
 void expand_byte_buffers(IrModule *module, bool forces_row_major);
+
+/* The same, and it treats the buffers that are chosen, by id, as byte buffers too, in the layout that the options give
+ * them. A constant buffer then holds an array of u32x4. Their BUFFER_LENGTH counts bytes. No BUFFER_STRIDE is left. */
+void expand_raw_buffers(IrModule *module, const VulkanOptions *options, const bool *is_raw);
 
 /* Needs the same. Afterwards what is loaded from a buffer or stored to one is a scalar, a vector without gaps, a float
  * matrix or a row of one, and there is no BUFFER_STRIDE. */

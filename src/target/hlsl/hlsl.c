@@ -6,6 +6,17 @@
 #include "target/hlsl/writer.h"
 #include "target/text/pipeline.h"
 
+static bool points_to_spread_row(const IrValue *pointer) {
+    const IrField *field = hlsl_field_behind(pointer);
+    return field && hlsl_is_spread_row(field);
+}
+
+static void run(IrModule *module, const Options *options) {
+    printer_inline_references(module, options, points_to_spread_row);
+}
+
+const Pass hlsl_inline_references = {"hlsl_inline_references", .run = run};
+
 static const Pass *const preparing[] = {&hlsl_inline_references, &hlsl_write_outputs_in_place};
 
 /* clang-format off */

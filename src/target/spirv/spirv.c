@@ -17,10 +17,10 @@ static const Pass *const preparing[] = {&join_patch_functions};
 /* clang-format off */
 static const Pass *const lowering[] = {
     &check_stages,
-    &spirv_lower_interface,
+    &lower_stage_variables,
     &spirv_lower_nvidia_meshes,
-    &spirv_apply_conventions,
-    &spirv_lower_resources,
+    &apply_conventions,
+    &bind_resources,
     &spirv_lower_buffers,
     &spirv_expand_operations};
 /* clang-format on */

@@ -4,6 +4,7 @@
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
+#include "pass/pipeline.h"
 
 typedef struct Chooser {
     Inlining inlining;
@@ -60,6 +61,15 @@ static void choose_wrapped_function(const CallGraph *graph, const IrFunction *wr
             is_chosen[node->calls.items[i]->callee->id] = true;
 }
 
+static bool passes_handles(const IrFunction *function) {
+    ARRAY_EACH (i, function->body.parameters) {
+        const IrType *type = function->body.parameters.items[i]->type;
+        if ((type->kind == IR_TYPE_POINTER ? type->element : type)->holds_resource)
+            return true;
+    }
+    return function->result->holds_resource;
+}
+
 static const bool *choose_functions(IrModule *module, Inlining inlining) {
     Arena *scratch = &module->context->scratch;
     CallGraph graph = find_call_graph(module);
@@ -69,8 +79,9 @@ static const bool *choose_functions(IrModule *module, Inlining inlining) {
     ARRAY_EACH (i, graph.order) {
         const IrFunction *function = chooser.function = graph.order.items[i];
         ir_walk(&function->body, find_need, &chooser);
-        is_chosen[function->id] =
-            chooser.needs_entry_point[function->id] || (inlining.lacks_signature && inlining.lacks_signature(function));
+        is_chosen[function->id] = chooser.needs_entry_point[function->id] ||
+                                  (inlining.lacks_signature && inlining.lacks_signature(function)) ||
+                                  (inlining.traces_handles && passes_handles(function));
     }
     for (uint32_t i = 0; inlining.joins_entry_points && i < module->entry_points.count; i++) {
         choose_wrapped_function(&graph, module->entry_points.items[i]->function, is_chosen);
@@ -81,12 +92,51 @@ static const bool *choose_functions(IrModule *module, Inlining inlining) {
     return is_chosen;
 }
 
+typedef struct Doubts {
+    IrTest *needs_values;
+    bool has_any;
+} Doubts;
+
+static void find_doubt(void *state, IrValue *instruction) {
+    Doubts *doubts = state;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = instruction->operands[i];
+        bool is_traced =
+            operand->op == IR_HEAP_HANDLE || (operand->type->kind == IR_TYPE_RESOURCE && handle_global(operand));
+        bool is_passed_on = instruction->op == IR_STORE || instruction->op <= IR_RETURN;
+        doubts->has_any |= operand->type->holds_resource && (!is_traced || is_passed_on);
+    }
+    doubts->has_any |= doubts->needs_values && doubts->needs_values(instruction);
+}
+
+static bool has_doubts(const IrFunction *function, IrTest *needs_values) {
+    Doubts doubts = {needs_values, false};
+    ir_walk(&function->body, find_doubt, &doubts);
+    return doubts.has_any;
+}
+
+static bool trace_handles(IrModule *module, const Options *options, IrTest *needs_values) {
+    static const Pass *const passes[] = {&split_aggregates,  &promote_variables, &unroll_loops, &split_aggregates,
+                                         &promote_variables, &remove_dead_code,  &narrow_loads};
+    ARRAY_EACH (i, module->functions) {
+        IrFunction *function = module->functions.items[i];
+        if (!has_doubts(function, needs_values))
+            continue;
+        for (size_t j = 0; j < COUNT_OF(passes); j++)
+            run_pass_on_function(module, function, passes[j]);
+        if (has_doubts(function, needs_values))
+            return run_shared_passes(module, options);
+    }
+    return true;
+}
+
 bool printer_prepare(IrModule *module, const Options *options, Inlining inlining) {
     static const Pass *const passes[] = {&remove_dead_code};
     ArenaMark mark = arena_mark(&module->context->scratch);
     inline_chosen_calls(module, choose_functions(module, inlining));
     arena_rewind(&module->context->scratch, mark);
-    return run_passes(module, options, passes, COUNT_OF(passes));
+    return run_passes(module, options, passes, COUNT_OF(passes)) &&
+           (!inlining.traces_handles || trace_handles(module, options, inlining.needs_values));
 }
 
 IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,

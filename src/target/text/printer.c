@@ -58,11 +58,22 @@ void printer_define(Printer *printer, const char *format, ...) {
     text_append(&printer->definitions, "\n\n");
 }
 
+static const char *file_of(Printer *printer, const char *path) {
+    const char *quoted = printer_quote(printer, path, strlen(path));
+    if (!printer->dialect->numbers_files)
+        return quoted;
+    uint32_t number = 0;
+    while (number < printer->paths.count && strcmp(printer->paths.items[number], path) != 0)
+        number++;
+    if (number == printer->paths.count)
+        ARRAY_PUSH(printer->arena, printer->paths, path);
+    return format_string(printer->arena, "%u // %s", number, quoted);
+}
+
 static void mark_line(Printer *printer, Location location) {
     Position position = sources_position(&printer->module->context->sources, location);
     if (!printer->path || strcmp(position.path, printer->path) != 0)
-        text_format(&printer->code, "#line %u %s\n", position.line,
-                    printer_quote(printer, position.path, strlen(position.path)));
+        text_format(&printer->code, "#line %u %s\n", position.line, file_of(printer, position.path));
     else if (position.line != printer->line)
         text_format(&printer->code, "#line %u\n", position.line);
     printer->path = position.path;

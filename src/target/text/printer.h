@@ -51,6 +51,8 @@ typedef struct Dialect {
     /* Everything before the function's opening brace. See printer_parameters. */
     const char *(*heading)(Printer *printer, const IrFunction *function);
 
+    bool numbers_files; /* Its #line takes a number in place of a path. */
+
     /* The rest may be NULL. */
     bool (*is_reserved)(const char *word);
     /* Declares a local or a parameter, in place of "type name". The type of a VARIABLE is given without its pointer. */
@@ -79,6 +81,7 @@ struct Printer {
     uint8_t *function_traits; /* By function id. */
     const char **function_names, **global_names;
     Map type_names, field_names, name_uses, defined;
+    Array(const char *) paths;
     Array(NameUse *) locals;
     uint32_t temporary_count, depth;
     const char *path; /* With `line`, where a compiler takes the next line of `code` to be. */

@@ -45,7 +45,7 @@ static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
     IrBinding binding = ir_unstated_binding();
     if (!symbol->declaration) {
         /* As with slangc, Vulkan gets an entry point's uniforms as push constants. */
-        bool is_pushed = lowering->options->target == TARGET_SPIRV;
+        bool is_pushed = target_binds_descriptors(lowering->options->target);
         binding.flags = symbol->storage != STORAGE_PARAMETER
                             ? BINDING_LOOSE_UNIFORMS
                             : BINDING_ENTRY_UNIFORMS | (is_pushed ? BINDING_PUSH_CONSTANT : 0);
@@ -214,7 +214,7 @@ static void lower_uniform(Lowering *lowering, const Symbol *variable) {
         lowering->builder.region = &region;
         lowering->builder.location = variable->location;
         /* For Vulkan, DXC counts on from the first register whatever the class, in the structs that it can compile. */
-        bool counts_by_class = lowering->options->target != TARGET_SPIRV || holds_buffer(type);
+        bool counts_by_class = !target_binds_descriptors(lowering->options->target) || holds_buffer(type);
         Scattering scattering = {lowering, variable->location, binding_of(lowering, variable),
                                  *variable->declaration->annotations, counts_by_class};
         IrValue *value =

@@ -54,7 +54,7 @@ static const char *placement_fault(Checker *checker, const Symbol *variable) {
 static void check_register(Checker *checker, const Declaration *declaration, char wanted) {
     char stated = declaration->annotations->register_class;
     /* Vulkan has one kind of binding, and DXC lets some mismatches through for it. */
-    bool is_tolerated = (checker->options->target == TARGET_SPIRV && stated && strchr("btusc", stated)) ||
+    bool is_tolerated = (target_binds_descriptors(checker->options->target) && stated && strchr("btusc", stated)) ||
                         (wanted == 's' && stated == 't');
     if (stated && stated_register(declaration->annotations, wanted) == IR_UNSTATED && !is_tolerated)
         report_error(checker->context, declaration->annotations->register_location, "'%s' needs a '%c' register",

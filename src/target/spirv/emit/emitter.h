@@ -5,6 +5,7 @@
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "layout/offsets.h"
+#include "layout/texels.h"
 #include "target/spirv/choices.h"
 #include "target/spirv/numbers.h"
 #include "target/spirv/spirv.h"
@@ -225,14 +226,6 @@ void describe_stage_variable(Emitter *emitter, const IrGlobal *global, Id id);
 Id image_type_id(Emitter *emitter, const IrGlobal *texture);
 /* Of a global that is not a buffer, without its array. */
 Id handle_type_id(Emitter *emitter, const IrGlobal *global);
-bool has_own_sampler(const IrGlobal *global);
-/* It has no variable: its texture's holds both. */
-bool is_combined_sampler(const IrGlobal *global);
-void check_texture(Emitter *emitter, const IrGlobal *texture);
-/* Vulkan has no format for doubles or for pairs of 64 bits, so the image holds their halves, as in Direct3D. */
-bool has_texels_of_words(const IrType *texture);
-ScalarKind sampled_scalar(const IrType *texture);
-ImageFormat image_format_of(const Emitter *emitter, const IrGlobal *texture);
 
 /* memory.c */
 

@@ -118,7 +118,7 @@ static void push_read_operands(Emitter *emitter, const IrValue *instruction) {
 
 static void require_format(Emitter *emitter, const IrValue *handle, SpvCapability otherwise) {
     if (handle->type->resource.flags & RESOURCE_WRITABLE &&
-        image_format_of(emitter, handle_global(handle)) == FORMAT_UNKNOWN)
+        image_format_of(emitter->options, handle_global(handle)) == FORMAT_UNKNOWN)
         require(emitter, otherwise);
 }
 

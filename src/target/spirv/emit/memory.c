@@ -112,7 +112,7 @@ static Id emit_handle_pointer(Emitter *emitter, const IrValue *handle) {
 static Pointer emit_texel_pointer(Emitter *emitter, const IrValue *pointer) {
     const IrValue *handle = pointer->operands[0];
     const IrType *texel = ir_type_scalar(emitter->module, sampled_scalar(handle->type));
-    ImageFormat format = image_format_of(emitter, handle_global(handle));
+    ImageFormat format = image_format_of(emitter->options, handle_global(handle));
     if (format != FORMAT_R32I && format != FORMAT_R32UI && format != FORMAT_R32F && format < FORMAT_R64UI)
         report_error(emitter->context, emitter->location, "Vulkan has no atomic operations on the format '%s'",
                      image_format_name(format));

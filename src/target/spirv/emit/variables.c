@@ -102,7 +102,7 @@ static Variable *add_resource(Emitter *emitter, uint64_t key, const IrGlobal *gl
     SpvStorageClass storage = resource_storage(emitter, global);
     Id held = layout ? block_type_id(emitter, global, layout, storage) : handle_type_id(emitter, global);
     if (ir_type_without_arrays(type)->resource.kind <= RESOURCE_SAMPLED_TEXTURE)
-        check_texture(emitter, global);
+        check_texture(emitter->context, emitter->options, global);
     if (layout && holds_16_bits(layout->type)) {
         bool is_constants = ir_type_without_arrays(type)->resource.kind == RESOURCE_CONSTANT_BUFFER;
         require(emitter, storage == SpvStorageClassPushConstant ? SpvCapabilityStoragePushConstant16

@@ -1,7 +1,7 @@
 #include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "layout/descriptors.h"
-#include "target/spirv/passes.h"
+#include "pass/legalize/legalize.h"
 
 typedef struct Resources {
     IrModule *module;
@@ -180,4 +180,4 @@ static void run(IrModule *module, const Options *options) {
         ir_rewrite_module(module, load_from_own_binding, &resources);
 }
 
-const Pass spirv_lower_resources = {"spirv_lower_resources", .run = run};
+const Pass bind_resources = {"bind_resources", .run = run};

@@ -1,6 +1,34 @@
 #include "pass/legalize/legalize.h"
-#include "target/spirv/built_ins.h"
-#include "target/spirv/passes.h"
+
+typedef struct BuiltInShape {
+    ScalarKind scalar;
+    uint8_t width;
+    uint8_t array_count; /* Or 0. */
+} BuiltInShape;
+
+/* The others are one u32. */
+static const BuiltInShape shapes[SYSTEM_COUNT] = {
+    [SYSTEM_POSITION] = {SCALAR_F32, 4, 0},
+    [SYSTEM_CLIP_DISTANCE] = {SCALAR_F32, 1, 8},
+    [SYSTEM_CULL_DISTANCE] = {SCALAR_F32, 1, 8},
+    [SYSTEM_DEPTH] = {SCALAR_F32, 1, 0},
+    [SYSTEM_DEPTH_GREATER_EQUAL] = {SCALAR_F32, 1, 0},
+    [SYSTEM_DEPTH_LESS_EQUAL] = {SCALAR_F32, 1, 0},
+    [SYSTEM_IS_FRONT_FACE] = {SCALAR_BOOL, 1, 0},
+    [SYSTEM_COVERAGE] = {SCALAR_U32, 1, 1},
+    [SYSTEM_INNER_COVERAGE] = {SCALAR_BOOL, 1, 0},
+    [SYSTEM_BARYCENTRICS] = {SCALAR_F32, 3, 0},
+    [SYSTEM_CULL_PRIMITIVE] = {SCALAR_BOOL, 1, 0},
+    [SYSTEM_DOMAIN_LOCATION] = {SCALAR_F32, 3, 0},
+    [SYSTEM_TESSELLATION_FACTOR] = {SCALAR_F32, 1, 4},
+    [SYSTEM_INSIDE_TESSELLATION_FACTOR] = {SCALAR_F32, 1, 2},
+    [SYSTEM_DISPATCH_THREAD_ID] = {SCALAR_U32, 3, 0},
+    [SYSTEM_GROUP_ID] = {SCALAR_U32, 3, 0},
+    [SYSTEM_GROUP_THREAD_ID] = {SCALAR_U32, 3, 0},
+    [SYSTEM_POINT_SIZE] = {SCALAR_F32, 1, 0},
+    [SYSTEM_VIEWPORT_MASK] = {SCALAR_U32, 1, 1},
+    [SYSTEM_IS_HELPER_LANE] = {SCALAR_BOOL, 1, 0},
+};
 
 typedef struct Interface {
     IrModule *module;
@@ -82,8 +110,9 @@ static uint32_t distances_below(Signature signature, const SignatureElement *ele
     return count;
 }
 
-static const IrType *built_in_type(const Interface *interface, const SignatureElement *element, BuiltIn built_in) {
+static const IrType *built_in_type(const Interface *interface, const SignatureElement *element) {
     IrModule *module = interface->module;
+    BuiltInShape built_in = shapes[element->system].width ? shapes[element->system] : (BuiltInShape){SCALAR_U32, 1, 0};
     uint32_t array_count = built_in.array_count, needed = signature_scalar_count(element->type);
     uint32_t capacity = array_count ? array_count : built_in.width;
     if (is_distance(element->system))
@@ -96,14 +125,21 @@ static const IrType *built_in_type(const Interface *interface, const SignatureEl
     return array_count ? ir_type_array(module, type, array_count) : type;
 }
 
+/* The same for system values that are one variable. */
+static uint32_t built_in_key(SystemValue system, uint8_t interpolation) {
+    if (system == SYSTEM_DEPTH_GREATER_EQUAL || system == SYSTEM_DEPTH_LESS_EQUAL)
+        return SYSTEM_DEPTH;
+    return system == SYSTEM_BARYCENTRICS && interpolation & INTERPOLATE_NO_PERSPECTIVE ? SYSTEM_COUNT : system;
+}
+
 static IrGlobal *built_in_variable(Interface *interface, const SignatureElement *element) {
-    IrVarying varying = {.builtin = element->system, .interpolation = element->varying.interpolation};
-    BuiltIn built_in = built_in_of(&varying, interface->stage, element->is_output);
-    const IrType *type = built_in_type(interface, element, built_in);
+    const IrType *type = built_in_type(interface, element);
+    uint32_t key = built_in_key(element->system, element->varying.interpolation);
     ARRAY_EACH (i, interface->variables) {
         IrGlobal *variable = interface->variables.items[i];
-        if (variable->field.varying->builtin && role_is_output(variable->role) == element->is_output &&
-            built_in_of(variable->field.varying, interface->stage, element->is_output).number == built_in.number)
+        const IrVarying *varying = variable->field.varying;
+        if (role_is_output(variable->role) == element->is_output &&
+            built_in_key(varying->builtin, varying->interpolation) == key)
             return variable;
     }
     return add_variable(interface, element, type);
@@ -155,4 +191,4 @@ static void run(IrModule *module, const Options *options) {
         lower_interface(module, options, module->entry_points.items[i]);
 }
 
-const Pass spirv_lower_interface = {"spirv_lower_interface", .run = run};
+const Pass lower_stage_variables = {"lower_stage_variables", .run = run};

@@ -1,6 +1,5 @@
 #include "ir/rewrite.h"
-#include "target/spirv/built_ins.h"
-#include "target/spirv/passes.h"
+#include "pass/legalize/legalize.h"
 
 enum { COMPONENT_Y = 1, COMPONENT_W = 3 };
 
@@ -71,4 +70,4 @@ static void run(IrModule *module, const Options *options) {
     }
 }
 
-const Pass spirv_apply_conventions = {"spirv_apply_conventions", .run = run};
+const Pass apply_conventions = {"apply_conventions", .run = run};

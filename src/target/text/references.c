@@ -1,13 +1,10 @@
-/* Needs nothing.
- * Establishes that every pointer argument can be an `inout` one, which is copied in and out. A function that is given
- * memory which others can see, or that HLSL cannot copy, is inlined. */
 #include "analysis/call_graph.h"
 #include "analysis/memory.h"
 #include "pass/normalize/passes.h"
-#include "target/hlsl/passes.h"
+#include "target/text/pipeline.h"
 
 /* A parameter's note says whether it may be given such an argument. */
-static bool must_stay_in_place(IrValue *argument, const Options *options) {
+static bool must_stay_in_place(IrValue *argument, const Options *options, IrTest *cannot_copy) {
     if (handle_global(argument))
         return handle_global(argument)->binding.flags & BINDING_COHERENT;
     const IrValue *root = ir_pointer_root(argument);
@@ -15,8 +12,7 @@ static bool must_stay_in_place(IrValue *argument, const Options *options) {
         return root->note;
     if (argument->type->kind != IR_TYPE_POINTER)
         return false;
-    const IrField *field = hlsl_field_behind(argument);
-    if (field && hlsl_is_spread_row(field))
+    if (cannot_copy && cannot_copy(argument))
         return true;
     /* WGSL refuses a program that could tell a copy from the original. */
     if (root->op == IR_GLOBAL && root->global->space == SPACE_PRIVATE)
@@ -24,7 +20,7 @@ static bool must_stay_in_place(IrValue *argument, const Options *options) {
     return root->op != IR_VARIABLE;
 }
 
-static void run(IrModule *module, const Options *options) {
+void printer_inline_references(IrModule *module, const Options *options, IrTest *cannot_copy) {
     CallGraph graph = find_call_graph(module);
     bool *is_chosen = NEW_ARRAY(&module->context->scratch, bool, module->function_count), has_chosen = false;
     ARRAY_EACH (i, graph.order)
@@ -35,7 +31,7 @@ static void run(IrModule *module, const Options *options) {
         ARRAY_EACH (j, node->calls) {
             const IrValue *call = node->calls.items[j];
             for (uint32_t k = 0; k < call->operand_count; k++) {
-                if (!must_stay_in_place(call->operands[k], options))
+                if (!must_stay_in_place(call->operands[k], options, cannot_copy))
                     continue;
                 call->callee->body.parameters.items[k]->note = true;
                 has_chosen = is_chosen[call->callee->id] = true;
@@ -45,5 +41,3 @@ static void run(IrModule *module, const Options *options) {
     if (has_chosen)
         inline_chosen_calls(module, is_chosen);
 }
-
-const Pass hlsl_inline_references = {"hlsl_inline_references", .run = run};
