@@ -7,8 +7,13 @@ struct ArenaChunk {
     size_t capacity;
 };
 
+struct ArenaGap {
+    ArenaGap *previous;
+    char *next, *end;
+};
+
 /* Touching all of the first chunk costs about as much as one huge page, so a small shader is better off without. */
-enum { FIRST_SIZE = 512 << 10, LARGEST_DOUBLED_SIZE = 16 << 20 };
+enum { FIRST_SIZE = 192 << 10, FIRST_CHILD_SIZE = 16 << 10, LARGEST_DOUBLED_SIZE = 16 << 20, LEAST_GAP = 4 << 10 };
 
 static char *chunk_start(ArenaChunk *chunk) {
     return (char *)(chunk + 1);
@@ -26,16 +31,19 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
 }
 
 static size_t next_chunk_size(const Arena *arena, size_t needed) {
-    if (!arena->chunk && needed <= FIRST_SIZE)
+    if (!arena->chunk && !arena->parent && needed <= FIRST_SIZE)
         return FIRST_SIZE;
     size_t doubled = arena->chunk ? (sizeof(ArenaChunk) + arena->chunk->capacity) * 2 : 0;
     size_t size = doubled < LARGEST_DOUBLED_SIZE ? doubled : LARGEST_DOUBLED_SIZE;
-    return ((size > needed ? size : needed) + ARENA_HUGE_PAGE - 1) / ARENA_HUGE_PAGE * ARENA_HUGE_PAGE;
+    size_t unit = arena->parent ? FIRST_CHILD_SIZE : ARENA_HUGE_PAGE;
+    return ((size > needed ? size : needed) + unit - 1) / unit * unit;
 }
 
 static ArenaChunk *create_chunk(Arena *arena, size_t capacity) {
     size_t size = next_chunk_size(arena, sizeof(ArenaChunk) + capacity);
-    ArenaChunk *chunk = arena->source.allocate ? arena->source.allocate(arena->source.user_data, size) : malloc(size);
+    ArenaChunk *chunk = arena->parent            ? arena_allocate(arena->parent, size)
+                        : arena->source.allocate ? arena->source.allocate(arena->source.user_data, size)
+                                                 : malloc(size);
     if (!chunk)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
     chunk->capacity = size - sizeof *chunk;
@@ -46,6 +54,15 @@ void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 4)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    while (arena->gaps) {
+        ArenaGap gap = *arena->gaps;
+        arena->gaps = gap.previous;
+        if (size <= (size_t)(gap.end - gap.next)) {
+            arena->next = gap.next + size;
+            arena->end = gap.end;
+            return gap.next;
+        }
+    }
     ArenaChunk *chunk = take_spare_chunk(arena, size);
     if (!chunk)
         chunk = create_chunk(arena, size);
@@ -80,8 +97,19 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
         chunk->previous = arena->spare;
         arena->spare = chunk;
     }
+    arena->gaps = NULL;
     arena->next = mark.next;
     arena->end = mark.chunk ? chunk_start(mark.chunk) + mark.chunk->capacity : NULL;
+}
+
+void arena_give_back(Arena *arena, void *memory, size_t size) {
+    if (size < LEAST_GAP)
+        return;
+    ArenaGap *gap = memory;
+    *gap = (ArenaGap){arena->gaps, arena->next, arena->end};
+    arena->gaps = gap;
+    arena->next = (char *)(gap + 1);
+    arena->end = (char *)memory + size / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
 void arena_release(Arena *arena) {

@@ -12,14 +12,19 @@
 
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define SELDOM __attribute__((cold, noinline))
 #else
 #define PRINTF_LIKE(format_index, first_index)
+#define ALWAYS_INLINE inline
+#define SELDOM
 #endif
 
 /* What setjmp returns when a compile is abandoned. Everything lives in arenas, so unwinding leaks nothing. */
 typedef enum Unwind { UNWIND_OUT_OF_MEMORY = 1, UNWIND_FATAL_ERROR } Unwind;
 
 typedef struct ArenaChunk ArenaChunk;
+typedef struct ArenaGap ArenaGap;
 
 /* Where all of the library's memory comes from. `allocate` may return NULL, and `release` gets the size that was asked
  * for. All but an arena's first requests are multiples of a huge page. */
@@ -32,8 +37,10 @@ typedef struct ArenaSource {
 /* Ready for use once `unwind` is set and the rest is zero. Allocation never returns NULL: it jumps to `unwind`. */
 typedef struct Arena {
     char *next, *end;
-    ArenaChunk *chunk; /* In use, newest first. */
-    ArenaChunk *spare; /* Given back by arena_rewind. Reusing them is cheaper than touching new pages. */
+    ArenaChunk *chunk;    /* In use, newest first. */
+    ArenaChunk *spare;    /* Given back by arena_rewind. Reusing them is cheaper than touching new pages. */
+    ArenaGap *gaps;       /* Where to go on when what arena_give_back gave is used up. */
+    struct Arena *parent; /* If there is one, chunks come from it and go with it, so the two share their pages. */
     jmp_buf *unwind;
     ArenaSource source; /* Or all zero for malloc. */
 } Arena;
@@ -45,7 +52,7 @@ typedef struct ArenaMark {
 
 enum { ARENA_ALIGNMENT = 8, ARENA_HUGE_PAGE = 2 << 20 };
 
-void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
+SELDOM void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
 
 /* Uninitialized memory. */
 static inline void *arena_allocate(Arena *arena, size_t size) {
@@ -71,6 +78,10 @@ char *arena_copy_string(Arena *arena, const char *text, size_t length);
 /* arena_rewind frees whatever was allocated since the mark. */
 ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);
+
+/* Makes aligned memory from this arena, which is no longer needed, the next memory to be handed out. It is for an arena
+ * of which no mark is taken. */
+void arena_give_back(Arena *arena, void *memory, size_t size);
 
 void arena_release(Arena *arena);
 

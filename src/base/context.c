@@ -14,12 +14,11 @@ static const struct {
 void context_initialize(Context *context) {
     memset(context, 0, sizeof *context);
     context->arena.unwind = context->scratch.unwind = &context->unwind;
-    context->names.arena = context->sources.arena = &context->arena;
+    context->scratch.parent = context->names.arena = context->sources.arena = &context->arena;
 }
 
 void context_release(Context *context) {
     arena_release(&context->arena);
-    arena_release(&context->scratch);
 }
 
 Warning warning_named(const char *name) {

@@ -29,7 +29,7 @@ typedef struct Diagnostic {
 } Diagnostic;
 
 typedef struct Context {
-    Arena arena;   /* Lives as long as the compile. */
+    Arena arena;   /* Lives as long as the compile, and is never rewound. */
     Arena scratch; /* Whoever uses it takes a mark first, and rewinds when done. */
     jmp_buf unwind;
     NameTable names;

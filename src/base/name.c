@@ -1,27 +1,75 @@
 #include "base/name.h"
 
+/* A table that is mostly empty seldom makes a search look at another name, and grows only twice for a large shader. */
+enum { FIRST_CAPACITY = 512, GROWTH = 4, BLOCK = sizeof(NameBlock) };
+
+/* Text as blocks. The last is never full, so that it holds the closing zero. */
 typedef struct Spelling {
     const char *text;
-    size_t length;
+    size_t length, whole_length;
+    NameBlock last;
 } Spelling;
 
-static bool is_spelled(const void *item, const void *wanted) {
-    const Name *name = item;
-    const Spelling *spelling = wanted;
-    return name->length == spelling->length && memcmp(name->text, spelling->text, spelling->length) == 0;
+static inline Spelling spelling_of(const char *text, size_t length) {
+    size_t rest = length % BLOCK;
+    Spelling spelling = {text, length, length - rest, {{0}}};
+    char padded[2 * BLOCK] = {0};
+    if (length >= BLOCK) {
+        memcpy(padded, text + length - BLOCK, BLOCK);
+        memcpy(&spelling.last, padded + BLOCK - rest, BLOCK);
+    } else {
+        memcpy(&spelling.last, memcpy(padded, text, length), BLOCK);
+    }
+    return spelling;
+}
+
+static inline uint64_t hash_blocks(const char *text, size_t length) {
+    uint64_t hash = 0;
+    for (size_t at = 0; at < length; at += BLOCK)
+        hash = name_hash_block(hash, name_block(text + at, BLOCK));
+    return hash;
+}
+
+static inline bool is_spelled(const Name *name, const Spelling *spelling) {
+    if (name->length != spelling->length)
+        return false;
+    for (size_t at = 0; at < spelling->whole_length; at += BLOCK)
+        if (memcmp(name->text + at, spelling->text + at, BLOCK) != 0)
+            return false;
+    return memcmp(name->text + spelling->whole_length, &spelling->last, BLOCK) == 0;
+}
+
+static void grow(NameTable *table) {
+    NameTable old = *table;
+    uint32_t capacity = old.capacity ? old.capacity * GROWTH : FIRST_CAPACITY;
+    table->slots = NEW_ARRAY(table->arena, Name *, capacity);
+    table->capacity = capacity;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        Name *name = old.slots[i];
+        if (!name)
+            continue;
+        uint32_t slot = name_first_slot(table, hash_blocks(name->text, name->length + 1));
+        while (table->slots[slot])
+            slot = (slot + 1) & (capacity - 1);
+        table->slots[slot] = name;
+    }
 }
 
 Name *name_intern(NameTable *table, const char *text, size_t length) {
-    uint64_t hash = hash_bytes(text, length);
-    Name *name = set_find(&table->set, hash, is_spelled, &(Spelling){text, length});
-    if (name)
-        return name;
-    name = arena_allocate(table->arena, sizeof *name + length + 1);
+    if (table->count >= table->capacity / 8 * 5)
+        grow(table);
+    Spelling spelling = spelling_of(text, length);
+    uint32_t slot = name_first_slot(table, name_hash_block(hash_blocks(text, spelling.whole_length), spelling.last));
+    for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))
+        if (is_spelled(name, &spelling))
+            return name;
+    Name *name = arena_allocate(table->arena, sizeof *name + spelling.whole_length + BLOCK);
     *name = (Name){.length = (uint32_t)length};
-    memcpy(name->text, text, length);
-    name->text[length] = '\0';
-    set_add(table->arena, &table->set, hash, name);
-    return name;
+    for (size_t at = 0; at < spelling.whole_length; at += BLOCK)
+        memcpy(name->text + at, text + at, BLOCK);
+    memcpy(name->text + spelling.whole_length, &spelling.last, BLOCK);
+    table->count++;
+    return table->slots[slot] = name;
 }
 
 Name *name_from(NameTable *table, const char *text) {

@@ -7,19 +7,60 @@
 /* What a name means hangs off the name itself, so that looking it up is one load. The front end owns these fields. */
 typedef struct Name {
     struct Macro *macro;
-    struct Symbol *symbol; /* The innermost declaration in scope. */
+    union {
+        struct Symbol *symbol;        /* Of a word, the innermost declaration in scope. */
+        const struct Syntax *literal; /* Of a number, what it was read as. */
+    };
+    struct Symbol *member; /* The first declaration outside any function. */
     uint32_t length;
     uint16_t keyword;
     uint16_t flags;
-    char text[]; /* Ends in a zero byte. */
+    char text[]; /* Ends in zero bytes, up to a whole number of NameBlocks. */
 } Name;
+
+/* Text is hashed and compared in these. Most names take one. */
+typedef struct NameBlock {
+    uint64_t words[2];
+} NameBlock;
 
 typedef struct NameTable {
     Arena *arena;
-    Set set;
+    Name **slots;
+    uint32_t count, capacity;
 } NameTable;
 
 Name *name_intern(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
+
+/* A whole block is read at `text`, and all but its first `length` bytes are cleared. */
+static inline NameBlock name_block(const char *text, size_t length) {
+    static const uint64_t ones_then_zeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    NameBlock block, mask;
+    memcpy(&block, text, sizeof block);
+    memcpy(&mask, (const char *)ones_then_zeros + sizeof mask - length, sizeof mask);
+    return (NameBlock){{block.words[0] & mask.words[0], block.words[1] & mask.words[1]}};
+}
+
+/* Only the upper half of the result is well mixed. */
+static inline uint64_t name_hash_block(uint64_t hash, NameBlock block) {
+    hash = (hash ^ block.words[0]) * UINT64_C(0x9E3779B97F4A7C15) + block.words[1] * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static inline uint32_t name_first_slot(const NameTable *table, uint64_t hash) {
+    return (uint32_t)((hash >> 32) * table->capacity >> 32);
+}
+
+/* name_intern for a scanner. The table is not empty, and a whole NameBlock can be read at `text`. */
+static ALWAYS_INLINE Name *name_intern_in_place(NameTable *table, const char *text, size_t length) {
+    if (length < sizeof(NameBlock)) {
+        NameBlock block = name_block(text, length);
+        uint32_t slot = name_first_slot(table, name_hash_block(0, block));
+        for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))
+            if (name->length == length && memcmp(name->text, &block, sizeof block) == 0)
+                return name;
+    }
+    return name_intern(table, text, length);
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/byte_search.h"
+
 SourceFile *sources_add(Sources *sources, const char *path, const char *text, uint32_t length) {
     const SourceFile *last = sources->files.count ? ARRAY_LAST(sources->files) : NULL;
     Location start = last ? last->start + last->length + 1 : NO_LOCATION + 1;
@@ -22,9 +24,11 @@ static SourceFile *file_at(const Sources *sources, Location location) {
 
 static void find_line_starts(Arena *arena, SourceFile *file) {
     ARRAY_PUSH(arena, file->line_starts, 0);
-    for (uint32_t i = 0; i < file->length; i++)
-        if (file->text[i] == '\n' || (file->text[i] == '\r' && file->text[i + 1] != '\n'))
-            ARRAY_PUSH(arena, file->line_starts, i + 1);
+    const char *end = file->text + file->length;
+    for (const char *cursor = file->text; (cursor = find_line_ending(cursor, end)) != end;) {
+        cursor += cursor[0] == '\r' && cursor[1] == '\n' ? 2 : 1;
+        ARRAY_PUSH(arena, file->line_starts, (uint32_t)(cursor - file->text));
+    }
 }
 
 static uint32_t line_index(const SourceFile *file, Location location) {

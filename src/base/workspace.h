@@ -7,7 +7,7 @@
 /* All zero is an empty one. It serves one context at a time, on any thread, so it needs no lock: keep one for each
  * thread. It never changes what a compile gives, even if files change between compiles. */
 typedef struct Workspace {
-    ArenaChunk *spare, *spare_scratch;
+    ArenaChunk *spare;
     ArenaSource source; /* That of its contexts, which must all have the same. */
 } Workspace;
 

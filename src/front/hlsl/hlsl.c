@@ -18,6 +18,7 @@ static void move_diagnostics_last(Context *context, uint32_t start, uint32_t end
 bool hlsl_translate(Context *context, const Options *options, const TokenList *tokens, IrModule *module) {
     uint32_t earlier_count = context->diagnostics.count;
     const Declaration *declarations = parse_translation_unit(context, options, tokens);
+    arena_give_back(&context->arena, tokens->items, tokens->capacity * sizeof *tokens->items);
     uint32_t parsed_count = context->diagnostics.count;
     bool has_syntax_errors = context->error_count;
     Program *program = check_program(context, options, declarations);

@@ -11,7 +11,7 @@
 /* Parses, and prints the syntax tree. */
 bool hlsl_dump_syntax(Context *context, const Options *options, const TokenList *tokens, Text *dump);
 
-/* Parses and checks. With a module, also lowers the entry points, and what they reach, into it. */
+/* Parses and checks. With a module, also lowers the entry points, and what they reach, into it. The tokens' memory is used again, so they are gone afterwards. */
 bool hlsl_translate(Context *context, const Options *options, const TokenList *tokens, IrModule *module);
 
 #endif

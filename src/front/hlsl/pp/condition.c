@@ -4,13 +4,10 @@
 /* Moves past the name of the next directive, which is TOKEN_END at the end of the file. */
 static Token skip_to_directive(Scanner *scanner) {
     while (true) {
-        scanner_skip_line(scanner);
-        scanner->is_in_directive = false;
-        scanner_skip_space(scanner);
-        scanner->is_in_directive = true;
+        scanner_skip_to_hash(scanner);
         if (scanner->cursor == scanner->end)
             return (Token){.kind = TOKEN_END};
-        if (*scanner->cursor != '#' || scan_token(scanner).kind != TOKEN_HASH)
+        if (scan_token(scanner).kind != TOKEN_HASH)
             continue;
         Token name = scan_token(scanner);
         if (name.kind == TOKEN_IDENTIFIER)
@@ -80,7 +77,7 @@ static Name *name_tested_as_undefined(Scanner line) {
 }
 
 void pp_if(Preprocessor *pp, Location location) {
-    Name *guard = name_tested_as_undefined(pp->scanner);
+    Name *guard = location == ARRAY_LAST(pp->inclusions).first_token ? name_tested_as_undefined(pp->scanner) : NULL;
     open_condition(pp, location, pp_evaluate(pp), guard);
 }
 

@@ -267,7 +267,7 @@ static bool expand_macro(Preprocessor *pp, Token *token) {
     return has_result;
 }
 
-Token pp_next_expanded(Preprocessor *pp) {
+static inline Token next_expanded(Preprocessor *pp) {
     /* What takes a macro's place takes its spacing too. */
     uint8_t spacing = 0;
     while (true) {
@@ -277,4 +277,54 @@ Token pp_next_expanded(Preprocessor *pp) {
             return token;
         spacing = token.flags & TOKEN_SPACING;
     }
+}
+
+Token pp_next_expanded(Preprocessor *pp) {
+    return next_expanded(pp);
+}
+
+/* Most macros stand for a type or a number. Writes such a body over its name, without the stack, and returns its end.
+ * Returns NULL for any other. */
+static Token *replace_in_place(Preprocessor *pp, Token *name, const Token *limit) {
+    const Macro *macro = name->name->macro;
+    if (!macro->is_plain || macro->is_function || !macro->length || macro->length > (size_t)(limit - name))
+        return NULL;
+    for (uint32_t i = 0; i < macro->length; i++)
+        if (may_expand(macro->body[i]))
+            return NULL;
+    count_work(pp, macro->length + 1);
+    Token use = *name;
+    for (uint32_t i = 0; i < macro->length; i++) {
+        Token item = macro->body[i];
+        name[i] = (Token){item.kind, i ? item.flags | pp->packing : use.flags, use.location, item.name};
+    }
+    return name + macro->length;
+}
+
+/* Goes on until it meets a macro that needs the stack, which it leaves there, or something else that is not plain. */
+static Token *copy_plain_tokens(Preprocessor *pp, Token *next, const Token *limit) {
+    while (true) {
+        Token *end = scan_plain_tokens(&pp->scanner, next, limit, pp->packing);
+        if (end == next || !may_expand(end[-1]))
+            return end;
+        next = replace_in_place(pp, end - 1, limit);
+        if (!next) {
+            *extend(pp, &pp->pending, 1) = end[-1];
+            return end - 1;
+        }
+    }
+}
+
+bool pp_fill(Preprocessor *pp, TokenList *tokens) {
+    Token *next = tokens->items + tokens->count, *limit = tokens->items + tokens->capacity;
+    bool has_ended = false;
+    while (!has_ended && next < limit) {
+        if (!has_pending(pp))
+            next = copy_plain_tokens(pp, next, limit - 1);
+        Token token = next_expanded(pp);
+        *next++ = (Token){token.kind, (token.flags & TOKEN_SPACING) | pp->packing, token.location, token.name};
+        has_ended = token.kind == TOKEN_END;
+    }
+    tokens->count = (uint32_t)(next - tokens->items);
+    return has_ended;
 }

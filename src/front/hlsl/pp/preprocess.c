@@ -105,12 +105,16 @@ void pp_run_directive(Preprocessor *pp, Location hash) {
     pp->scanner.is_in_directive = false;
 }
 
-/* Pages that stay untouched cost nothing, and each move touches new ones: so the list grows in few, large steps. */
+/* The list grows in few, large steps. What it leaves behind, and in the end what it does not need, is used again. */
 static void grow_output(Preprocessor *pp, TokenList *tokens, Location location) {
-    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 9, GROWTH = 8 };
+    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 12, EARLY_GROWTH = 64, GROWTH = 4 };
     if (tokens->count >= LIMIT_TOKENS)
         report_fatal(pp->context, location, "the source is longer than the limit of %d tokens", LIMIT_TOKENS);
-    ARRAY_RESERVE(pp->arena, *tokens, tokens->count ? tokens->count * GROWTH : FIRST_CAPACITY);
+    TokenList old = *tokens;
+    ARRAY_RESERVE(pp->arena, *tokens,
+                  !old.count ? FIRST_CAPACITY : old.count * (old.count == FIRST_CAPACITY ? EARLY_GROWTH : GROWTH));
+    if (tokens->items != old.items)
+        arena_give_back(pp->arena, old.items, old.capacity * sizeof *old.items);
 }
 
 static Preprocessor new_preprocessor(Files *files, const Options *options) {
@@ -130,17 +134,15 @@ TokenList preprocess(Files *files, const Options *options, const char *path) {
     pp_enter_main_file(&pp, path);
     TokenList tokens = {0};
     while (pp.inclusions.count) {
-        Token token = pp_next_expanded(&pp);
-        if (token.kind == TOKEN_END) {
-            pp_leave_file(&pp);
-            if (pp.inclusions.count)
-                continue;
-        }
         if (tokens.count == tokens.capacity)
-            grow_output(&pp, &tokens, token.location);
-        token.flags = (token.flags & TOKEN_SPACING) | pp.packing;
-        tokens.items[tokens.count++] = token;
+            grow_output(&pp, &tokens, scanner_location(&pp.scanner));
+        if (pp_fill(&pp, &tokens)) {
+            pp_leave_file(&pp);
+            tokens.count -= pp.inclusions.count != 0;
+        }
     }
+    arena_give_back(pp.arena, tokens.items + tokens.count, (tokens.capacity - tokens.count) * sizeof *tokens.items);
+    tokens.capacity = tokens.count;
     return tokens;
 }
 

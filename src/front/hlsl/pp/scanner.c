@@ -1,7 +1,12 @@
 #include "front/hlsl/pp/scanner.h"
 
+#include "base/byte_search.h"
+
 /* What a byte can start, and the punctuator that it is when alone. */
-typedef enum ByteClass { OTHER, LETTER, DIGIT, BLANK, NEWLINE, QUOTE, SINGLE, COMPOUND } ByteClass;
+typedef enum ByteClass { OTHER, LETTER, DIGIT, BLANK, NEWLINE, QUOTE, SINGLE, COMPOUND, POINT, HASH } ByteClass;
+
+/* This near to the end of the text, names cannot be interned where they lie. */
+enum { MARGIN = sizeof(NameBlock) };
 
 /* clang-format off */
 #define L LETTER
@@ -11,7 +16,7 @@ typedef enum ByteClass { OTHER, LETTER, DIGIT, BLANK, NEWLINE, QUOTE, SINGLE, CO
 static const uint8_t classes[256] = {
     ['\t'] = BLANK, NEWLINE, BLANK, BLANK, NEWLINE,
     [0x1A] = BLANK, /* DOS editors end a file with it. */
-    [' '] = BLANK, C, QUOTE, C, L, C, C, QUOTE, S, S, C, C, S, C, C, C,
+    [' '] = BLANK, C, QUOTE, HASH, L, C, C, QUOTE, S, S, C, C, S, C, POINT, C,
     ['0'] = D, D, D, D, D, D, D, D, D, D, C, S, C, C, C, S,
     ['A'] = L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, S, OTHER, S, C, L,
     ['a'] = L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, L, S, C, S, S};
@@ -79,7 +84,7 @@ static inline const char *step(const char *cursor) {
 
 static const char *skip_line_comment(const Scanner *scanner, const char *cursor) {
     while (true) {
-        cursor += strcspn(cursor, "\r\n\\");
+        cursor = find_any_byte(cursor, scanner->end, (ByteSet){{'\r', '\n', '\\', '\\', '\\'}});
         if (cursor == scanner->end || class_of(*cursor) == NEWLINE)
             return cursor;
         const char *spliced = skip_splices(cursor);
@@ -87,11 +92,17 @@ static const char *skip_line_comment(const Scanner *scanner, const char *cursor)
     }
 }
 
+/* Comments hold fewer slashes than stars. */
 static const char *skip_block_comment(const Scanner *scanner, const char *opening) {
-    const char *star = step(opening);
-    while ((star = memchr(star + 1, '*', (size_t)(scanner->end - star - 1))))
-        if (*step(star) == '/')
-            return step(star) + 1;
+    const char *inside = step(opening) + 1;
+    for (const char *slash = inside; (slash = memchr(slash, '/', (size_t)(scanner->end - slash))); slash++) {
+        const char *before = slash - 1;
+        if (class_of(*before) == NEWLINE)
+            while (before >= inside && (class_of(*before) == NEWLINE || class_of(*before) == BLANK || *before == '\\'))
+                before--;
+        if (before >= inside && *before == '*' && step(before) == slash)
+            return slash + 1;
+    }
     report_fatal(scanner->context, scanner->start + (Location)(opening - scanner->text), "unterminated comment");
 }
 
@@ -124,7 +135,7 @@ static inline const char *skip_space(Scanner *scanner) {
             while (*cursor == ' ');
         } else if (class == NEWLINE && !scanner->is_in_directive) {
             scanner->flags |= TOKEN_FOLLOWS_SPACE | TOKEN_STARTS_LINE;
-            cursor++;
+            cursor = skip_white_bytes(cursor, scanner->end);
         } else {
             const char *after = class == OTHER || *cursor == '/' ? skip_rare_space(scanner, cursor) : cursor;
             if (after == cursor)
@@ -155,17 +166,52 @@ static const char *skip_unclosed(const Scanner *scanner, const char *opening) {
     return skip_line_comment(scanner, opening);
 }
 
+/* Past whatever starts with a slash, a backslash or a quote, and could hide a line's end or a `#`. */
+static const char *skip_hiding(Scanner *scanner, const char *cursor) {
+    const char *after = class_of(*cursor) == QUOTE ? skip_quoted(scanner, cursor) : skip_rare_space(scanner, cursor);
+    return !after ? skip_unclosed(scanner, cursor) : after == cursor ? cursor + 1 : after;
+}
+
 void scanner_skip_line(Scanner *scanner) {
     const char *cursor = scanner->cursor;
-    while (true) {
-        cursor += strcspn(cursor, "\r\n/\\\"'");
-        if (cursor == scanner->end || class_of(*cursor) == NEWLINE)
-            break;
-        const char *after =
-            class_of(*cursor) == QUOTE ? skip_quoted(scanner, cursor) : skip_rare_space(scanner, cursor);
-        cursor = !after ? skip_unclosed(scanner, cursor) : after == cursor ? cursor + 1 : after;
-    }
+    while (cursor != scanner->end && class_of(*cursor) != NEWLINE)
+        cursor =
+            *cursor == '/' || *cursor == '\\' || class_of(*cursor) == QUOTE ? skip_hiding(scanner, cursor) : cursor + 1;
     scanner->cursor = cursor;
+}
+
+/* Whether a token at `place` is the first of its line. From `plain` on, there are no comments, quotes or splices. */
+static bool starts_line(const char *place, const char *plain, bool plain_starts_line) {
+    while (place > plain) {
+        if (class_of(place[-1]) == BLANK)
+            place--;
+        else if (place - plain >= 2 && memcmp(place - 2, "\xC2\xA0", 2) == 0)
+            place -= 2;
+        else if (place - plain >= 3 && memcmp(place - 3, "\xEF\xBB\xBF", 3) == 0)
+            place -= 3;
+        else
+            return class_of(place[-1]) == NEWLINE;
+    }
+    return plain_starts_line;
+}
+
+void scanner_skip_to_hash(Scanner *scanner) {
+    const char *cursor = scanner->cursor;
+    bool is_first = false;
+    while (true) {
+        const char *found = find_any_byte(cursor, scanner->end, (ByteSet){{'#', '/', '\\', '"', '\''}});
+        if (found[0] == '/' && found[1] == '/') {
+            cursor = skip_line_comment(scanner, found);
+            continue;
+        }
+        is_first = starts_line(found, cursor, is_first);
+        if (found == scanner->end || (*found == '#' && is_first)) {
+            scanner->cursor = found;
+            return;
+        }
+        cursor = skip_hiding(scanner, found);
+        is_first &= class_of(*found) != QUOTE && cursor != found + 1;
+    }
 }
 
 static Name *intern_spliced(Context *context, const char *start, const char *end) {
@@ -241,15 +287,14 @@ Token scan_token(Scanner *scanner) {
     ByteClass class = class_of(*start);
     scanner->flags = 0;
     if (class == LETTER) {
-        while (continues_word(*end))
-            end++;
-        if (*end == '\\')
+        end = skip_word_bytes(start, scanner->end);
+        if (*end == '\\' || *end == '$' || scanner->end - start < MARGIN)
             end = scan_spelled(scanner, start, &token);
         else
-            token.name = name_intern(&scanner->context->names, start, (size_t)(end - start));
+            token.name = name_intern_in_place(&scanner->context->names, start, (size_t)(end - start));
     } else if (class == SINGLE) {
         token.kind = punctuators[(uint8_t)*start];
-    } else if (class == COMPOUND && !(*start == '.' && is_digit(*step(start)))) {
+    } else if (class >= COMPOUND && !(class == POINT && is_digit(*step(start)))) {
         token.kind = punctuators[(uint8_t)*start];
         end = scan_compound(start, &token.kind);
     } else if (class == NEWLINE || start == scanner->end) {
@@ -259,6 +304,87 @@ Token scan_token(Scanner *scanner) {
         end = scan_spelled(scanner, start, &token);
     }
     scanner->cursor = end;
+    return token;
+}
+
+/* Past a number that has no sign, splice or #INF in it. Otherwise NULL. */
+static inline const char *skip_plain_number(const char *cursor, const char *end) {
+    cursor = skip_word_bytes(cursor, end);
+    while (*cursor == '.')
+        cursor = skip_word_bytes(cursor + 1, end);
+    bool may_take_sign = to_lower(cursor[-1]) == 'e' || to_lower(cursor[-1]) == 'p';
+    return may_take_sign || *cursor == '\\' || *cursor == '#' || *cursor == '$' ? NULL : cursor;
+}
+
+/* Whether the punctuator at `cursor` is surely one byte long. One test, because a branch here is hard to predict. */
+static inline bool is_lone_punctuator(const char *cursor) {
+    enum { ALWAYS = 1, BEFORE_MOST = 2, BEFORE_WORD = 4 };
+    static const uint8_t stands_alone[] = {
+        [SINGLE] = ALWAYS, [COMPOUND] = BEFORE_MOST, [POINT] = BEFORE_WORD, [HASH] = 0};
+    static const uint8_t allows[] = {[OTHER] = ALWAYS,
+                                     [LETTER] = ALWAYS | BEFORE_MOST | BEFORE_WORD,
+                                     [DIGIT] = ALWAYS | BEFORE_MOST,
+                                     [BLANK] = ALWAYS | BEFORE_MOST,
+                                     [NEWLINE] = ALWAYS | BEFORE_MOST,
+                                     [QUOTE] = ALWAYS,
+                                     [SINGLE] = ALWAYS | BEFORE_MOST,
+                                     [COMPOUND] = ALWAYS,
+                                     [POINT] = ALWAYS,
+                                     [HASH] = ALWAYS};
+    return stands_alone[class_of(cursor[0])] & allows[class_of(cursor[1])];
+}
+
+Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uint8_t packing) {
+    const char *cursor = scanner->cursor, *end = scanner->end;
+    NameTable *names = &scanner->context->names;
+    Location bias = scanner->start - (Location)(uintptr_t)scanner->text;
+    uint8_t flags = scanner->flags;
+    while (token < limit && end - cursor > MARGIN) {
+        bool is_space = *cursor == ' ';
+        flags |= is_space * TOKEN_FOLLOWS_SPACE;
+        cursor += is_space;
+        ByteClass class = class_of(*cursor);
+        const char *after = cursor + 1;
+        uint8_t kind = TOKEN_IDENTIFIER;
+        Name *name = NULL;
+        if (class == LETTER) {
+            after = skip_word_bytes(cursor, end);
+            if (*after == '\\' || *after == '$')
+                break;
+            name = name_intern_in_place(names, cursor, (size_t)(after - cursor));
+            if (name->macro)
+                limit = token;
+        } else if (is_lone_punctuator(cursor)) {
+            kind = punctuators[(uint8_t)*cursor];
+        } else if (class == NEWLINE) {
+            flags = TOKEN_FOLLOWS_SPACE | TOKEN_STARTS_LINE;
+            cursor = skip_white_bytes(cursor, end);
+            continue;
+        } else if (class == DIGIT && (after = skip_plain_number(cursor, end))) {
+            kind = TOKEN_NUMBER;
+            name = name_intern_in_place(names, cursor, (size_t)(after - cursor));
+        } else if (class == BLANK) {
+            flags |= TOKEN_FOLLOWS_SPACE;
+            while (class_of(*cursor) == BLANK)
+                cursor++;
+            continue;
+        } else if (cursor[0] == '/' && cursor[1] == '/') {
+            flags |= TOKEN_FOLLOWS_SPACE;
+            cursor = skip_line_comment(scanner, cursor);
+            continue;
+        } else if (class == COMPOUND && cursor[0] != '/') {
+            uint8_t compound = punctuators[(uint8_t)*cursor];
+            after = scan_compound(cursor, &compound);
+            kind = compound;
+        } else {
+            break;
+        }
+        *token++ = (Token){kind, flags | packing, bias + (Location)(uintptr_t)cursor, name};
+        cursor = after;
+        flags = 0;
+    }
+    scanner->cursor = cursor;
+    scanner->flags = flags;
     return token;
 }
 

@@ -22,11 +22,18 @@ static inline Location scanner_location(const Scanner *scanner) {
 
 Token scan_token(Scanner *scanner);
 
+/* The quick way through ordinary text, outside directives. Writes tokens from `token` on, with `packing` among their
+ * flags, and returns their end. Stops at `limit`, after the name of a macro, and before whatever needs scan_token. */
+Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uint8_t packing);
+
 /* Moves to the next token, past spaces and comments. */
 void scanner_skip_space(Scanner *scanner);
 
 /* Moves to the end of the line, which comments and splices prolong, without making tokens. */
 void scanner_skip_line(Scanner *scanner);
+
+/* Likewise, to the next `#` that starts a later line, or to the end of the text. */
+void scanner_skip_to_hash(Scanner *scanner);
 
 /* Whether `length` bytes and a closing zero are exactly one token, which is then given without a location. */
 bool scan_single_token(Context *context, const char *text, size_t length, Token *token);

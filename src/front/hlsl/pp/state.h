@@ -109,6 +109,8 @@ static inline const char *pp_level_word(WarningLevel level) {
 /* expand.c. Both give TOKEN_END at the end of a file, of a directive, and of an argument that is being expanded. */
 Token pp_next_raw(Preprocessor *pp);
 Token pp_next_expanded(Preprocessor *pp);
+/* Appends expanded tokens until the list is full or one is TOKEN_END, and returns whether that is so. */
+bool pp_fill(Preprocessor *pp, TokenList *tokens);
 void pp_push_pending(Preprocessor *pp, TokenRange range);
 void pp_push_work(Preprocessor *pp, Token token);
 

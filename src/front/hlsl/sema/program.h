@@ -95,6 +95,7 @@ struct Symbol {
     bool is_in_block;     /* A uniform that is declared inside a cbuffer or a tbuffer. */
     bool spans_cases;     /* A local that later cases of its switch can see. */
     bool is_patch_function;
+    bool has_namesakes; /* It is its name's `member`, and there are others in the checker's set. */
     uint8_t bit_offset, bit_width;
     Location location;
     uint32_t id; /* Below Program.symbol_count. */

@@ -38,12 +38,27 @@ static bool is_member(const void *item, const void *wanted) {
     return symbol->owner == key->scope && symbol->name == key->name;
 }
 
+/* Most names are declared once, and need no search. */
+static void add_member(Checker *checker, Symbol *symbol) {
+    Name *name = symbol->name;
+    if (!name->member) {
+        name->member = symbol;
+        return;
+    }
+    name->member->has_namesakes = true;
+    set_add(checker->arena, &checker->members, hash_member((MemberKey){symbol->owner, name}), symbol);
+}
+
+static Symbol *find_namesake(const Checker *checker, MemberKey key) {
+    return set_find(&checker->members, hash_member(key), is_member, &key);
+}
+
 void add_symbol(Checker *checker, Scope *scope, Symbol *symbol) {
     symbol->owner = scope;
     if (!symbol->name)
         return;
     if (scope->kind != SCOPE_FUNCTION) {
-        set_add(checker->arena, &checker->members, hash_member((MemberKey){scope, symbol->name}), symbol);
+        add_member(checker, symbol);
         return;
     }
     symbol->next = symbol->name->symbol;
@@ -52,15 +67,16 @@ void add_symbol(Checker *checker, Scope *scope, Symbol *symbol) {
     ARRAY_PUSH(checker->arena, checker->locals, symbol);
 }
 
-static Symbol *find_in(Checker *checker, Scope *scope, Name *name) {
+static inline Symbol *find_in(Checker *checker, Scope *scope, Name *name) {
     if (scope->kind == SCOPE_FUNCTION) {
         Symbol *local = name->symbol;
         while (local && local->owner != scope)
             local = local->next;
         return local;
     }
-    MemberKey key = {scope, name};
-    Symbol *symbol = set_find(&checker->members, hash_member(key), is_member, &key);
+    Symbol *symbol = name->member;
+    if (symbol && symbol->owner != scope)
+        symbol = symbol->has_namesakes ? find_namesake(checker, (MemberKey){scope, name}) : NULL;
     if (!symbol && scope->kind == SCOPE_BUILTIN)
         symbol = declare_builtin(checker, scope, name);
     return symbol && symbol->kind != SYMBOL_NONE ? symbol : NULL;

@@ -29,7 +29,7 @@ static size_t edit_distance(const char *left, const char *right) {
     return row[length];
 }
 
-/* Ties go by the alphabet, since the table of members is in no order. */
+/* Ties go by the alphabet, since the table of names is in no order. */
 static void consider(Search *search, const char *candidate) {
     if (strlen(candidate) > LONGEST_NAME || strcmp(candidate, search->wanted) == 0)
         return;
@@ -43,12 +43,14 @@ void suggest_name(Checker *checker, Scope *scope, const Name *name, Location loc
     if (checker->context->is_silenced || name->length > LONGEST_NAME)
         return;
     Search search = {name->text, NULL, (name->length + 3) / 4};
-    Set members = checker->members; /* A lookup may declare a built-in, and so move the table. */
-    for (uint32_t i = 0; i < members.capacity; i++) {
-        Symbol *symbol = members.slots[i].item;
-        if (symbol && symbol->owner->kind != SCOPE_BUILTIN &&
-            symbol == (scope ? find_member(checker, scope, symbol->name) : find_visible(checker, symbol->name)))
-            consider(&search, symbol->name->text);
+    NameTable names = checker->context->names; /* A lookup may declare a built-in, and so move the table. */
+    for (uint32_t i = 0; i < names.capacity; i++) {
+        Name *other = names.slots[i];
+        const Symbol *symbol = !other || !other->member ? NULL
+                               : scope                  ? find_member(checker, scope, other)
+                                                        : find_visible(checker, other);
+        if (symbol && symbol->owner->kind != SCOPE_BUILTIN)
+            consider(&search, other->text);
     }
     for (uint32_t i = 0; !scope && i < checker->locals.count; i++)
         consider(&search, checker->locals.items[i]->name->text);

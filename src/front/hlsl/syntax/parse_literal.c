@@ -87,14 +87,15 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
     return text;
 }
 
-Syntax *parse_number(Parser *parser) {
-    const Token *token = advance(parser);
+static Syntax *read_number(Parser *parser, const Token *token) {
     const char *text = token->name->text, *swizzle = find_swizzle(text);
     Syntax *result = new_syntax(parser, SYNTAX_LITERAL, token->location);
     const char *end =
         is_float_text(text, swizzle) ? read_float(parser, text, result) : read_integer(parser, text, result);
     if (end != swizzle)
         fail_at(parser, token->location, format_string(&parser->context->arena, "'%s' is not a valid number", text));
+    else if (!*swizzle && !parser->has_failed)
+        token->name->literal = result;
     uint32_t depth = parser->depth;
     for (size_t length; *swizzle; swizzle += length + 1) {
         descend(parser);
@@ -106,6 +107,17 @@ Syntax *parse_number(Parser *parser) {
     }
     parser->depth = depth;
     return result;
+}
+
+Syntax *parse_number(Parser *parser) {
+    const Token *token = advance(parser);
+    const Syntax *earlier = token->name->literal;
+    if (!earlier)
+        return read_number(parser, token);
+    Syntax *literal = new_syntax(parser, SYNTAX_LITERAL, token->location);
+    literal->component = earlier->component;
+    literal->number = earlier->number;
+    return literal;
 }
 
 Syntax *parse_character(Parser *parser) {

@@ -1,0 +1,89 @@
+/* Searches in text, sixteen bytes at a time where the processor can. None reads at or past `end`, and each gives `end`
+ * if it finds nothing. The loops that finish a search are all that other processors run. */
+#ifndef BASE_BYTE_SEARCH_H
+#define BASE_BYTE_SEARCH_H
+
+#include "base/text.h"
+
+#if defined(__SSE2__) && defined(__GNUC__)
+#define SEARCHES_BLOCKS
+#include <emmintrin.h>
+
+enum { SEARCH_BLOCK = sizeof(__m128i), WHOLE_SEARCH_BLOCK = (1 << SEARCH_BLOCK) - 1 };
+
+static inline __m128i block_at(const char *cursor) {
+    return _mm_loadu_si128((const __m128i *)(const void *)cursor);
+}
+
+static inline __m128i block_equals(__m128i block, char byte) {
+    return _mm_cmpeq_epi8(block, _mm_set1_epi8(byte));
+}
+
+/* There is only a signed comparison, so the range is moved to the least numbers. */
+static inline __m128i block_is_between(__m128i block, char first, char last) {
+    return _mm_cmpgt_epi8(_mm_set1_epi8((char)(INT8_MIN + last - first + 1)),
+                          _mm_add_epi8(block, _mm_set1_epi8((char)(INT8_MAX + 1 - first))));
+}
+#endif
+
+/* Up to five bytes to look for. Repeat one to look for fewer: as a constant, that costs nothing. */
+typedef struct ByteSet {
+    char of[5];
+} ByteSet;
+
+static ALWAYS_INLINE const char *find_any_byte(const char *cursor, const char *end, ByteSet set) {
+#ifdef SEARCHES_BLOCKS
+    for (; end - cursor >= SEARCH_BLOCK; cursor += SEARCH_BLOCK) {
+        __m128i block = block_at(cursor);
+        int found = _mm_movemask_epi8(block_equals(block, set.of[0]) | block_equals(block, set.of[1]) |
+                                      block_equals(block, set.of[2]) | block_equals(block, set.of[3]) |
+                                      block_equals(block, set.of[4]));
+        if (found)
+            return cursor + __builtin_ctz((unsigned)found);
+    }
+#endif
+    while (cursor < end && *cursor != set.of[0] && *cursor != set.of[1] && *cursor != set.of[2] &&
+           *cursor != set.of[3] && *cursor != set.of[4])
+        cursor++;
+    return cursor;
+}
+
+static ALWAYS_INLINE const char *find_line_ending(const char *cursor, const char *end) {
+    return find_any_byte(cursor, end, (ByteSet){{'\r', '\n', '\n', '\n', '\n'}});
+}
+
+/* Past ASCII's letters and digits, and underscores. */
+static ALWAYS_INLINE const char *skip_word_bytes(const char *cursor, const char *end) {
+#ifdef SEARCHES_BLOCKS
+    for (; end - cursor >= SEARCH_BLOCK; cursor += SEARCH_BLOCK) {
+        __m128i block = block_at(cursor);
+        int others =
+            WHOLE_SEARCH_BLOCK ^ _mm_movemask_epi8(block_is_between(block | _mm_set1_epi8('a' - 'A'), 'a', 'z') |
+                                                   block_is_between(block, '0', '9') | block_equals(block, '_'));
+        if (others)
+            return cursor + __builtin_ctz((unsigned)others);
+    }
+#endif
+    while (cursor < end &&
+           ((unsigned)(*cursor | ('a' - 'A')) - 'a' <= 'z' - 'a' || is_digit(*cursor) || *cursor == '_'))
+        cursor++;
+    return cursor;
+}
+
+/* Past spaces, and the control characters from the tab to the carriage return. */
+static ALWAYS_INLINE const char *skip_white_bytes(const char *cursor, const char *end) {
+#ifdef SEARCHES_BLOCKS
+    for (; end - cursor >= SEARCH_BLOCK; cursor += SEARCH_BLOCK) {
+        __m128i block = block_at(cursor);
+        int others =
+            WHOLE_SEARCH_BLOCK ^ _mm_movemask_epi8(block_is_between(block, '\t', '\r') | block_equals(block, ' '));
+        if (others)
+            return cursor + __builtin_ctz((unsigned)others);
+    }
+#endif
+    while (cursor < end && (*cursor == ' ' || (*cursor >= '\t' && *cursor <= '\r')))
+        cursor++;
+    return cursor;
+}
+
+#endif
