@@ -50,4 +50,9 @@ Position sources_position(const Sources *sources, Location location);
 uint32_t sources_line_in_file(const Sources *sources, Location location, const SourceFile **file);
 const struct WarningLevels *sources_warning_levels(const Sources *sources, Location location);
 
+/* Rather than text that the preprocessor made. */
+static inline bool is_real_file(const SourceFile *file) {
+    return strcmp(file->path, "<command line>") != 0 && strcmp(file->path, "<_Pragma>") != 0;
+}
+
 #endif

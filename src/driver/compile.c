@@ -26,15 +26,21 @@ static OutputList text_output(const Request *request, Text *text) {
     return single_output(request, REFRACT_OUTPUT_TEXT, text->bytes, text->length);
 }
 
+static void add_output(const Request *request, OutputList *outputs, RefractOutputKind kind, const char *path,
+                       const Text *text) {
+    if (path)
+        ARRAY_PUSH(&request->context->arena, *outputs, (RefractOutput){kind, path, text->bytes, text->length});
+}
+
 static OutputList emit_dxil(const Request *request, IrModule *module) {
-    Arena *arena = &request->context->arena;
-    Text container = {.arena = arena}, listing = container;
-    if (!dxil_compile(module, &request->options, &container, request->listing_path ? &listing : NULL))
+    DxilFiles files;
+    if (!dxil_compile(module, &request->options, request->listing_path, &files))
         return (OutputList){0};
-    OutputList outputs = single_output(request, REFRACT_OUTPUT_BINARY, container.bytes, container.length);
-    if (request->listing_path)
-        ARRAY_PUSH(arena, outputs,
-                   (RefractOutput){REFRACT_OUTPUT_LISTING, request->listing_path, listing.bytes, listing.length});
+    OutputList outputs = single_output(request, REFRACT_OUTPUT_BINARY, files.container.bytes, files.container.length);
+    add_output(request, &outputs, REFRACT_OUTPUT_LISTING, request->listing_path, &files.listing);
+    add_output(request, &outputs, REFRACT_OUTPUT_PDB, files.database_path, &files.database);
+    add_output(request, &outputs, REFRACT_OUTPUT_DXIL_REFLECTION, request->options.dxil.reflection_path,
+               &files.reflection);
     return outputs;
 }
 

@@ -31,17 +31,45 @@ static void add_exports(Request *request, const FlagUse *use) {
         ARRAY_PUSH(arena, request->options.dxil.exports, arena_copy_string(arena, name, strcspn(name, ";")));
 }
 
-static void ask_for_debug_information(Request *request, const FlagUse *use) {
-    request->dxil_debug_flag = use->spelling;
+static void set_database(Request *request, const FlagUse *use) {
+    if (!*use->values[0] || strlen(use->values[0]) > UINT16_MAX)
+        flag_reject_value(request, use, 0, "a path");
+    request->options.dxil.database_path = use->values[0];
 }
+
+static void set_reflection(Request *request, const FlagUse *use) {
+    request->options.dxil.reflection_path = use->values[0];
+}
+
+static void choose_hash(Request *request, const FlagUse *use) {
+    request->options.dxil.has_debug_name = true;
+    request->options.dxil.hashes_source = use->datum;
+}
+
+static void set_in_request(Request *request, const FlagUse *use) {
+    *(bool *)((char *)request + use->datum) = true;
+}
+
+#define ASKS(field) set_in_request, offsetof(Request, field)
 
 static const Flag dxil[] = {
     {"Fc*", "<file>", set_listing, 0, "Write a readable listing to this file (refused for other targets)"},
     {"rootsig-define", "<macro>", set_root_signature_macro, 0, "Take the root signature from this macro"},
     {"force-rootsig-ver", "<profile>", set_root_signature_version, 0, "rootsig_1_0, or rootsig_1_1 (the default)"},
     {"Qstrip_rootsignature", NULL, SETS(dxil.strips_root_signature), "Check the root signature, but leave it out"},
-    {"Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil", NULL, NULL, 0,
-     "Leave these parts out (none is written)"},
+    {"Fre*", "<file>", set_reflection, 0, "Write what Direct3D's reflection reads (refused for other targets)"},
+    {"Qstrip_reflect", NULL, SETS(dxil.strips_reflection), "Leave that out of the container"},
+    {"Qkeep_reflect_in_dxil", NULL, SETS(dxil.keeps_reflection_in_program), "Have it in the program too"},
+    {"Fd*", "<file>", set_database, 0, "Write the PDB of -Zi to this file, or folder/ (refused for other targets)"},
+    {"Zs", NULL, ASKS(wants_database_only), "As -Zi, but only for a PDB"},
+    {"Qembed_debug", NULL, SETS(dxil.embeds_debug_information),
+     "Put debug information in the container (the default without -Fd)"},
+    {"Qstrip_debug", NULL, ASKS(strips_debug_information), "Leave it out"},
+    {"Qpdb_in_private", NULL, SETS(dxil.embeds_database), "Put the PDB in the container, as private data"},
+    {"Qstrip_priv", NULL, ASKS(strips_private_data), "Leave that out"},
+    {"Zsb", NULL, choose_hash, false, "Name the PDB by a hash of the code (the default)"},
+    {"Zss", NULL, choose_hash, true, "Name it by a hash of the source too"},
+    {"Qsource_in_debug_module Qstrip_reflect_from_dxil", NULL, NULL, 0, "As is done by default"},
     {"pack-prefix-stable pack_prefix_stable", NULL, NULL, 0, "Pack signatures in their order (the default)"},
     {"flegacy-resource-reservation", NULL, SETS(dxil.reserves_unused_registers),
      "Keep the stated registers of unused resources free"},
@@ -57,10 +85,8 @@ static const Flag dxil[] = {
      "Record payload qualifiers in shader model 6.6 (later ones always do)"},
     {"disable-payload-qualifiers", NULL, SETS(dxil.ignores_payload_qualifiers), "Record no payload qualifiers"},
     {"Gfa Gfp enable_unbounded_descriptor_tables enable-lifetime-markers disable-lifetime-markers "
-     "force-zero-store-lifetimes Zsb Zss",
+     "force-zero-store-lifetimes",
      NULL, NULL, 0, "Hints that change no output"},
-    {"Qembed_debug Qkeep_reflect_in_dxil Qpdb_in_private Qsource_in_debug_module", NULL, ask_for_debug_information, 0,
-     "Refused for DXIL, which has no debug information yet"},
 };
 
 const FlagGroup dxil_flags = {"DXIL (without effect on other targets)", dxil, COUNT_OF(dxil)};
@@ -78,12 +104,37 @@ static void read_validator_version(Request *request) {
                      options->shader_model % 100);
 }
 
+static void check_outputs(const Request *request) {
+    const DxilOptions *options = &request->options.dxil;
+    const char *flag = request->listing_path      ? "-Fc"
+                       : options->database_path   ? "-Fd"
+                       : options->reflection_path ? "-Fre"
+                                                  : NULL;
+    if (flag && (request->options.target != TARGET_DXIL || options->compiles_root_signature ||
+                 request->action != ACTION_COMPILE))
+        report_error(request->context, NO_LOCATION, "'%s' is supported only where a shader is compiled to DXIL", flag);
+}
+
+static void finish_debug_options(Request *request) {
+    DxilOptions *options = &request->options.dxil;
+    bool is_full = request->wants_debug_information;
+    options->has_debug_information = is_full || request->wants_database_only;
+    if (options->embeds_debug_information && !is_full)
+        report_error(request->context, NO_LOCATION, "'-Qembed_debug' needs '-Zi'");
+    if ((options->database_path || options->embeds_database) && !options->has_debug_information)
+        report_error(request->context, NO_LOCATION, "'%s' needs '-Zi' or '-Zs'",
+                     options->database_path ? "-Fd" : "-Qpdb_in_private");
+    options->embeds_debug_information |= is_full && !options->database_path;
+    options->embeds_debug_information &= !request->strips_debug_information;
+    options->embeds_database &= !request->strips_private_data;
+    options->has_debug_name |= options->has_debug_information;
+    options->hashes_source &= options->has_debug_information;
+}
+
 void finish_dxil_options(Request *request) {
     Context *context = request->context;
     Options *options = &request->options;
-    if (request->listing_path &&
-        (options->target != TARGET_DXIL || options->dxil.compiles_root_signature || request->action != ACTION_COMPILE))
-        report_error(context, NO_LOCATION, "'-Fc' is supported only where a shader is compiled to DXIL");
+    check_outputs(request);
     if (options->target != TARGET_DXIL) {
         if (options->dxil.compiles_root_signature)
             report_error(context, NO_LOCATION, "profile '%s' is only for DXIL", request->profile);
@@ -97,8 +148,7 @@ void finish_dxil_options(Request *request) {
         report_error(context, NO_LOCATION, "a DXIL library needs shader model 6.3 or later");
     if (request->validator_version)
         read_validator_version(request);
-    if (request->dxil_debug_flag)
-        report_error(context, NO_LOCATION, "'%s' is not supported yet", request->dxil_debug_flag);
+    finish_debug_options(request);
     if (options->denormals && options->shader_model < SHADER_MODEL(6, 2))
         report_error(context, NO_LOCATION, "'-denorm' needs shader model 6.2 or later");
     if (options->dxil.compiles_root_signature && !options->dxil.root_signature_macro)

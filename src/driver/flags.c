@@ -186,11 +186,11 @@ static void refuse(Request *request, const FlagUse *use) {
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall Zs all-warnings ast-dump-implicit dumpbin "
+    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall all-warnings ast-dump-implicit dumpbin "
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},
-    {"Fd* Fe* Fre* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
+    {"Fe* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
      "encoding fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},

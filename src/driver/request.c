@@ -103,6 +103,7 @@ static int value_count(const Flag *flag) {
 
 /* Moves `*index` to the last argument that belongs to the flag. */
 static void apply_flag(Request *request, Match match, StringList arguments, uint32_t *index) {
+    uint32_t first = *index;
     FlagUse use = {arguments.items[*index], {match.joined_value}, match.flag->datum};
     for (int i = match.joined_value ? 1 : 0; i < value_count(match.flag); i++) {
         if (*index + 1 == arguments.count) {
@@ -112,6 +113,8 @@ static void apply_flag(Request *request, Match match, StringList arguments, uint
         }
         use.values[i] = arguments.items[++*index];
     }
+    for (uint32_t i = first; i <= *index; i++)
+        ARRAY_PUSH(&request->context->arena, request->options.dxil.arguments, arguments.items[i]);
     if (match.flag->apply)
         match.flag->apply(request, &use);
 }
@@ -177,7 +180,9 @@ static void check_output_paths(const Request *request) {
     } outputs[] = {{request->output_path, "code"},
                    {request->reflection_path, "reflection"},
                    {request->header_path, "header"},
-                   {request->listing_path, "listing"}};
+                   {request->listing_path, "listing"},
+                   {request->options.dxil.database_path, "PDB"},
+                   {request->options.dxil.reflection_path, "Direct3D reflection"}};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         for (size_t j = 0; outputs[i].path && j < i; j++)
             if (outputs[j].path && strcmp(outputs[i].path, outputs[j].path) == 0)

@@ -32,8 +32,9 @@ typedef struct Request {
     const char *action_flag;
     const char *preprocessed_path;
     const char *profile;
-    bool wants_debug_information;
-    const char *validator_version, *dxil_debug_flag;
+    bool wants_debug_information, wants_database_only;
+    bool strips_debug_information, strips_private_data;
+    const char *validator_version;
     Stage stated_stage;
     bool has_target;
     bool warnings_are_errors;

@@ -132,7 +132,7 @@ static const Flag flags[] = {
      "Record semantics, resource types and counters in decorations"},
     {"fspv-enable-maximal-reconvergence", NULL, SETS(vulkan.reconverges_maximally), "Ask for maximal reconvergence"},
     {"fspv-use-vulkan-memory-model", NULL, SETS(vulkan.uses_vulkan_memory_model), "Use Vulkan's memory model"},
-    {"Zi", NULL, ask_for_debug_lines, 0, "Record the source and its lines; refused for other targets"},
+    {"Zi", NULL, ask_for_debug_lines, 0, "Record the source and its lines, in SPIR-V or DXIL"},
     {"fspv-debug=", "<level>", raise_debug_level, 0,
      "In place of -Zi, record file, source, line or vulkan-with-source"},
     {"fspv-reduce-load-size", NULL, NULL, 0, "Load only the members that are used, as is always done"},
@@ -144,7 +144,7 @@ void finish_vulkan_options(Request *request) {
     VulkanOptions *vulkan = &request->options.vulkan;
     if (!vulkan->spirv_version)
         vulkan->spirv_version = SPIRV_VERSION(1, 0);
-    if (request->wants_debug_information && request->options.target != TARGET_SPIRV &&
+    if (request->wants_debug_information && target_keeps_names(request->options.target) &&
         request->action == ACTION_COMPILE)
         report_error(request->context, NO_LOCATION, "'-Zi' is not supported yet for this target");
     else if (request->wants_debug_information && !vulkan->debug_level)

@@ -130,6 +130,15 @@ typedef struct DxilOptions {
     bool strips_root_signature;
     bool compiles_root_signature; /* And no shader. */
 
+    bool strips_reflection, keeps_reflection_in_program;
+    const char *reflection_path; /* Or NULL. */
+
+    bool has_debug_information; /* Of these, only the name can do without it. */
+    bool embeds_debug_information, embeds_database;
+    bool has_debug_name, hashes_source;
+    const char *database_path; /* A file, a folder that ends in a slash, or NULL. */
+    StringList arguments;      /* Of the compile, for a debugger to repeat it. */
+
     /* Of a library. */
     StringList exports; /* If there are any, nothing else is exported. */
     bool exports_by_default, exports_only_shaders;

@@ -20,9 +20,12 @@ static bool lower(IrModule *module, const Options *options, DxilSummary *summary
            run_passes(module, options, finishing, COUNT_OF(finishing));
 }
 
-bool dxil_compile(IrModule *module, const Options *options, Text *container, Text *listing) {
+bool dxil_compile(IrModule *module, const Options *options, bool wants_listing, DxilFiles *files) {
     DxilSummary summary = {.module = module, .options = options};
-    Text bitcode = {.arena = module->arena};
-    return lower(module, options, &summary) && dxil_summarize(&summary) && dxil_emit(&summary, &bitcode, listing) &&
-           dxil_write_container(&summary, bitcode.bytes, bitcode.length, container);
+    Text empty = {.arena = module->arena};
+    DxilPrograms programs = {empty, empty, empty};
+    *files = (DxilFiles){empty, empty, empty, empty, NULL};
+    return lower(module, options, &summary) && dxil_summarize(&summary) &&
+           dxil_emit(&summary, &programs, wants_listing ? &files->listing : NULL) &&
+           dxil_write_containers(&summary, &programs, files);
 }

@@ -5,8 +5,7 @@
 #ifndef TARGET_DXIL_SUMMARY_H
 #define TARGET_DXIL_SUMMARY_H
 
-#include "ir/ir.h"
-#include "shader/options.h"
+#include "target/dxil/dxil.h"
 
 typedef enum DxilComponentType {
     DXIL_COMPONENT_INVALID,
@@ -192,11 +191,15 @@ bool dxil_lower_interfaces(DxilSummary *summary);
  * what is read and written of each signature, and what depends on what. */
 bool dxil_summarize(DxilSummary *summary);
 
-/* Writes the signed container to an empty Text, with the root signature if there is one, which it checks against the
- * resources. */
-bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *out);
+/* Bitcode, for the parts DXIL, STAT and ILDB. The last two are empty unless something needs them. */
+typedef struct DxilPrograms {
+    Text code, reflection, debug;
+} DxilPrograms;
 
-/* The same for a container that holds a root signature and nothing else. */
+/* Fills in all the files but the listing. If there is a root signature, it is checked against the resources. */
+bool dxil_write_containers(const DxilSummary *summary, const DxilPrograms *programs, DxilFiles *files);
+
+/* Writes a signed container that holds a root signature and nothing else, to an empty Text. */
 bool dxil_compile_root_signature(Context *context, const Options *options, IrString source, Text *out);
 
 /* The signatures and the resources, as comments for a listing. */

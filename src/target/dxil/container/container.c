@@ -3,44 +3,59 @@
 #include "target/dxil/container/parts.h"
 #include "target/dxil/root_signature/root_signature.h"
 
-enum { HASH_OFFSET = 4, SIGNED_OFFSET = 20, SIZE_OFFSET = 24, TABLE_OFFSET = 32, PART_HEADER_SIZE = 8 };
+enum { HASH_OFFSET = 4, SIGNED_OFFSET = 20, TABLE_OFFSET = 32, PART_HEADER_SIZE = 8, MOST_PARTS = 12 };
+
+typedef struct Part {
+    const char *name;
+    Text head;
+    const Text *rest; /* Or NULL. Bitcode is large, so it is copied only into the container. */
+} Part;
 
 typedef struct Container {
-    Text *out;
-    uint32_t next_entry; /* Where the table takes the next part's offset. */
-    uint32_t part_start;
+    Arena *arena;
+    uint32_t count;
+    Part parts[MOST_PARTS];
 } Container;
 
-static Container begin_container(Text *out, uint32_t part_count) {
+static Text *add_part(Container *container, const char *name, const Text *rest) {
+    Part *part = &container->parts[container->count++];
+    *part = (Part){name, {.arena = container->arena}, rest};
+    return &part->head;
+}
+
+static void share_part(Container *container, const Container *source, const char *name) {
+    for (uint32_t i = 0; i < source->count; i++)
+        if (strcmp(source->parts[i].name, name) == 0)
+            container->parts[container->count++] = source->parts[i];
+}
+
+static uint32_t part_size(const Part *part) {
+    return (part->head.length + (part->rest ? part->rest->length : 0) + 3) / 4 * 4;
+}
+
+static void put_parts(const Container *container, Text *out) {
+    for (const Part *part = container->parts; part < container->parts + container->count; part++) {
+        text_append(out, part->name);
+        put_word(out, part_size(part));
+        put_text(out, &part->head);
+        if (part->rest)
+            put_text(out, part->rest);
+        pad_to_word(out);
+    }
+}
+
+static void put_unsigned(const Container *container, Text *out) {
+    uint32_t offsets[MOST_PARTS + 1] = {TABLE_OFFSET + 4 * container->count};
+    for (uint32_t i = 0; i < container->count; i++)
+        offsets[i + 1] = offsets[i] + PART_HEADER_SIZE + part_size(&container->parts[i]);
     text_append(out, "DXBC");
-    PUT_WORDS(out, 0, 0, 0, 0, 1, 0, part_count);
-    for (uint32_t i = 0; i < part_count; i++)
-        put_word(out, 0);
-    return (Container){out, TABLE_OFFSET, 0};
+    PUT_WORDS(out, 0, 0, 0, 0, 1, offsets[container->count], container->count);
+    put_words(out, offsets, container->count);
+    put_parts(container, out);
 }
 
-static void end_part(Container *container) {
-    Text *out = container->out;
-    pad_to_word(out);
-    if (container->part_start)
-        store_word(out->bytes + container->part_start + 4, out->length - container->part_start - PART_HEADER_SIZE);
-}
-
-static Text *begin_part(Container *container, const char *name) {
-    Text *out = container->out;
-    end_part(container);
-    container->part_start = out->length;
-    store_word(out->bytes + container->next_entry, out->length);
-    container->next_entry += 4;
-    text_append(out, name);
-    put_word(out, 0);
-    return out;
-}
-
-static void sign(Container *container) {
-    Text *out = container->out;
-    end_part(container);
-    store_word(out->bytes + SIZE_OFFSET, out->length);
+static void put_signed(const Container *container, Text *out) {
+    put_unsigned(container, out);
     dxil_signing_hash(out->bytes + SIGNED_OFFSET, out->length - SIGNED_OFFSET, out->bytes + HASH_OFFSET);
 }
 
@@ -59,56 +74,114 @@ uint64_t dxil_features_of(uint64_t shader_flags) {
     return found;
 }
 
-static void write_program(Container *container, const DxilSummary *summary, const void *bitcode, uint32_t size) {
+static void add_program(Container *container, const char *name, const DxilSummary *summary, const Text *bitcode) {
     enum { HEADER_WORDS = 6, BITCODE_OFFSET = 16 };
     const Options *options = summary->options;
-    uint8_t digest[DXIL_DIGEST_SIZE];
-    dxil_md5(bitcode, size, digest);
-    Text *out = begin_part(container, "HASH");
-    put_word(out, 0);
-    text_append_bytes(out, digest, sizeof digest);
-
     Stage stage = options->is_library ? STAGE_NONE : summary->entry_points.items[0].source->stage;
-    begin_part(container, "DXIL");
-    PUT_WORDS(out, dxil_program_version(stage, options->shader_model), HEADER_WORDS + (size + 3) / 4);
+    Text *out = add_part(container, name, bitcode);
+    PUT_WORDS(out, dxil_program_version(stage, options->shader_model), HEADER_WORDS + bitcode->length / 4);
     text_append(out, "DXIL");
-    PUT_WORDS(out, 1 << 8 | options->shader_model % 100, BITCODE_OFFSET, size);
-    text_append_bytes(out, bitcode, size);
+    PUT_WORDS(out, 1 << 8 | options->shader_model % 100, BITCODE_OFFSET, bitcode->length);
 }
 
-bool dxil_write_container(const DxilSummary *summary, const void *bitcode, size_t size, Text *out) {
+/* What the runtime reads, besides the code. Returns whether no error was reported. */
+static bool add_interface(Container *container, const DxilSummary *summary) {
     static const char *const signature_parts[] = {"ISG1", "OSG1", "PSG1"};
-    Context *context = summary->module->context;
-    bool is_library = summary->options->is_library;
-    uint32_t signature_count = is_library ? 0 : summary->entry_points.items[0].signatures[DXIL_PATCH].count ? 3 : 2;
-    IrString source = is_library ? (IrString){0} : summary->entry_points.items[0].source->root_signature;
-    RootSignature root_signature;
-    if (source.text && !(dxil_read_root_signature(context, summary->options, source, false, &root_signature) &&
-                         dxil_check_root_bindings(&root_signature, summary)))
-        return false;
-    bool has_root_signature = source.text && !summary->options->dxil.strips_root_signature;
-    Container container = begin_container(out, 4 + signature_count + has_root_signature);
     uint64_t features = dxil_features_of(summary->shader_flags);
-    PUT_WORDS(begin_part(&container, "SFI0"), (uint32_t)features, (uint32_t)(features >> 32));
-    for (DxilSignatureKind kind = 0; kind < signature_count; kind++)
-        dxil_write_signature(summary, kind, begin_part(&container, signature_parts[kind]));
-    if (is_library)
-        dxil_write_runtime_data(summary, begin_part(&container, "RDAT"));
-    else
-        dxil_write_pipeline_state(summary, begin_part(&container, "PSV0"));
-    if (has_root_signature)
-        dxil_write_root_signature(&root_signature, begin_part(&container, "RTS0"));
-    write_program(&container, summary, bitcode, (uint32_t)size);
-    sign(&container);
-    return !context->error_count;
+    PUT_WORDS(add_part(container, "SFI0", NULL), (uint32_t)features, (uint32_t)(features >> 32));
+    if (summary->options->is_library) {
+        dxil_write_runtime_data(summary, add_part(container, "RDAT", NULL));
+        return true;
+    }
+    const DxilEntryPoint *entry_point = summary->entry_points.items;
+    IrString source = entry_point->source->root_signature;
+    RootSignature root_signature;
+    if (source.text &&
+        !(dxil_read_root_signature(summary->module->context, summary->options, source, false, &root_signature) &&
+          dxil_check_root_bindings(&root_signature, summary)))
+        return false;
+    for (DxilSignatureKind kind = 0; kind < DXIL_SIGNATURE_COUNT; kind++)
+        if (kind != DXIL_PATCH || entry_point->signatures[kind].count)
+            dxil_write_signature(summary, kind, add_part(container, signature_parts[kind], NULL));
+    dxil_write_pipeline_state(summary, add_part(container, "PSV0", NULL));
+    if (source.text && !summary->options->dxil.strips_root_signature)
+        dxil_write_root_signature(&root_signature, add_part(container, "RTS0", NULL));
+    return true;
+}
+
+/* A debugger looks for the PDB under this name. Unless the user gave one, it is made from the hash. Returns the path of
+ * the PDB, if one is to be written. */
+static const char *add_debug_name(Container *container, const char *path, const uint8_t *digest) {
+    const char *name = path;
+    if (!path || !*path || strchr("/\\", path[strlen(path) - 1])) {
+        Text text = {.arena = container->arena};
+        for (uint32_t i = 0; i < DXIL_DIGEST_SIZE; i++)
+            text_format(&text, "%02x", digest[i]);
+        text_append(&text, ".pdb");
+        name = text_string(&text);
+        path = path ? format_string(container->arena, "%s%s", path, name) : NULL;
+    }
+    Text *out = add_part(container, "ILDN", NULL);
+    put_word(out, (uint32_t)strlen(name) << 16);
+    put_string(out, name);
+    return path;
+}
+
+/* Its container has what ties it to the shader, and what the shader's may have been stripped of. */
+static void write_database(const Container *shader, const DxilSummary *summary, const DxilPrograms *programs,
+                           const uint8_t *digest, Text *out) {
+    Container container = {.arena = shader->arena};
+    share_part(&container, shader, "ILDN");
+    share_part(&container, shader, "HASH");
+    add_program(&container, "STAT", summary, &programs->reflection);
+    add_program(&container, "ILDB", summary, &programs->debug);
+    Text bytes = {.arena = shader->arena};
+    put_unsigned(&container, &bytes);
+    dxil_write_database(&bytes, digest, out);
+}
+
+static void write_reflection(const Container *shader, const DxilSummary *summary, const Text *bitcode, Text *out) {
+    Container container = {.arena = shader->arena};
+    add_program(&container, "STAT", summary, bitcode);
+    share_part(&container, shader, "RDAT");
+    put_parts(&container, out);
+}
+
+bool dxil_write_containers(const DxilSummary *summary, const DxilPrograms *programs, DxilFiles *files) {
+    const DxilOptions *options = &summary->options->dxil;
+    Container container = {.arena = summary->module->arena};
+    if (!add_interface(&container, summary))
+        return false;
+    if (options->embeds_debug_information)
+        add_program(&container, "ILDB", summary, &programs->debug);
+    if (!options->strips_reflection)
+        add_program(&container, "STAT", summary, &programs->reflection);
+    const Text *hashed = options->hashes_source ? &programs->debug : &programs->code;
+    uint8_t digest[DXIL_DIGEST_SIZE];
+    dxil_md5(hashed->bytes, hashed->length, digest);
+    if (options->has_debug_name)
+        files->database_path = add_debug_name(&container, options->database_path, digest);
+    Text *hash = add_part(&container, "HASH", NULL);
+    put_word(hash, options->hashes_source);
+    text_append_bytes(hash, digest, sizeof digest);
+    add_program(&container, "DXIL", summary, &programs->code);
+
+    if (options->database_path || options->embeds_database)
+        write_database(&container, summary, programs, digest, &files->database);
+    if (options->embeds_database)
+        add_part(&container, "PRIV", &files->database);
+    if (options->reflection_path)
+        write_reflection(&container, summary, &programs->reflection, &files->reflection);
+    put_signed(&container, &files->container);
+    return !summary->module->context->error_count;
 }
 
 bool dxil_compile_root_signature(Context *context, const Options *options, IrString source, Text *out) {
     RootSignature root_signature;
     if (!dxil_read_root_signature(context, options, source, false, &root_signature))
         return false;
-    Container container = begin_container(out, 1);
-    dxil_write_root_signature(&root_signature, begin_part(&container, "RTS0"));
-    sign(&container);
+    Container container = {.arena = &context->arena};
+    dxil_write_root_signature(&root_signature, add_part(&container, "RTS0", NULL));
+    put_signed(&container, out);
     return true;
 }

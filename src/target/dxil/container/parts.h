@@ -14,6 +14,9 @@ void dxil_write_pipeline_state(const DxilSummary *summary, Text *out);
 /* RDAT: the same for a library. */
 void dxil_write_runtime_data(const DxilSummary *summary, Text *out);
 
+/* PRIV, or a file of its own: a PDB that holds the container, and is known by the shader's hash. */
+void dxil_write_database(const Text *container, const uint8_t *digest, Text *out);
+
 /* The optional features of a device that shader flags ask for. */
 uint64_t dxil_features_of(uint64_t shader_flags);
 

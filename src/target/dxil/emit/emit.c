@@ -43,7 +43,34 @@ static void start_module(DxEmitter *emitter) {
         llvm_struct(llvm, "dx.types.Handle", LLVM_LIST(LlvmType, llvm_type(llvm, LLVM_POINTER, 0, emitter->i8)));
 }
 
-bool dxil_emit(DxilSummary *summary, Text *bitcode, Text *listing) {
+/* One module is written up to three times, each time with more that only tools read. */
+static void write_programs(DxEmitter *emitter, DxilPrograms *programs, Text *listing) {
+    const DxilOptions *options = &emitter->summary->options->dxil;
+    LlvmModule *llvm = &emitter->llvm;
+    if (options->keeps_reflection_in_program)
+        dx_annotate_buffers(emitter);
+    dx_emit_metadata(emitter);
+    llvm_write(llvm, true, &programs->code);
+    if (listing) {
+        dxil_print_summary(emitter->summary, listing);
+        llvm_print(llvm, listing);
+    }
+    if (options->strips_reflection && !options->reflection_path && !options->has_debug_information)
+        return;
+    if (!options->keeps_reflection_in_program) {
+        llvm->named_nodes.count = 0;
+        dx_annotate_buffers(emitter);
+        dx_emit_metadata(emitter);
+    }
+    dx_emit_statistics(emitter);
+    llvm_write(llvm, false, &programs->reflection);
+    if (options->has_debug_information) {
+        dx_emit_debug_information(emitter);
+        llvm_write(llvm, true, &programs->debug);
+    }
+}
+
+bool dxil_emit(DxilSummary *summary, DxilPrograms *programs, Text *listing) {
     IrModule *module = summary->module;
     Arena *arena = module->arena;
     DxEmitter emitter = {.summary = summary,
@@ -62,11 +89,6 @@ bool dxil_emit(DxilSummary *summary, Text *bitcode, Text *listing) {
     summary->shader_flags = dx_resource_flags(&emitter);
     ARRAY_EACH (i, summary->functions)
         summary->shader_flags |= summary->functions.items[i].shader_flags & ~(FLAG(DERIVATIVES) | FLAG(GROUP));
-    dx_emit_metadata(&emitter);
-    llvm_write(&emitter.llvm, bitcode);
-    if (listing) {
-        dxil_print_summary(summary, listing);
-        llvm_print(&emitter.llvm, listing);
-    }
+    write_programs(&emitter, programs, listing);
     return !module->context->error_count;
 }

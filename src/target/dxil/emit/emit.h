@@ -6,6 +6,6 @@
 
 /* Takes the summary as dxil_summarize leaves it, and fills in the rest. The listing may be NULL. Returns whether no
  * error was reported. */
-bool dxil_emit(DxilSummary *summary, Text *bitcode, Text *listing);
+bool dxil_emit(DxilSummary *summary, DxilPrograms *programs, Text *listing);
 
 #endif

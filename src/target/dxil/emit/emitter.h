@@ -89,6 +89,7 @@ typedef struct DxEmitter {
     LlvmGlobal **functions; /* By the IR function's id. */
     Map operations, declarations, type_contents, shaped_types, struct_names, storages, resource_symbols, shared_sizes;
     LlvmGlobal *break_condition;
+    LlvmType **reflected_types; /* Of buffers, by the global's id. NULL until dx_annotate_buffers. */
 
     /* Of the function that is being emitted. */
     LlvmBuilder code;
@@ -240,5 +241,13 @@ void dx_describe_function(DxEmitter *emitter, const LlvmGlobal *function, DxilFu
 uint64_t dx_resource_flags(const DxEmitter *emitter);
 void dx_emit_payload_qualifiers(DxEmitter *emitter);
 void dx_emit_metadata(DxEmitter *emitter);
+
+/* reflection.c, statistics.c and debug.c */
+
+/* Describes what the buffers hold. The metadata that is emitted afterwards has the resources' names and types. */
+void dx_annotate_buffers(DxEmitter *emitter);
+void dx_emit_statistics(DxEmitter *emitter);
+/* The sources, the arguments, and a place for each instruction. */
+void dx_emit_debug_information(DxEmitter *emitter);
 
 #endif

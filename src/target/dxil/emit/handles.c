@@ -55,7 +55,8 @@ static LlvmValue *library_variable(DxEmitter *emitter, const DxilResource *resou
 }
 
 LlvmValue *dx_resource_symbol(DxEmitter *emitter, const DxilResource *resource) {
-    LlvmType *type = in_range(emitter, resource, symbol_type(emitter, resource->global->field.type));
+    LlvmType *type = emitter->reflected_types ? emitter->reflected_types[resource->global->id] : NULL;
+    type = in_range(emitter, resource, type ? type : symbol_type(emitter, resource->global->field.type));
     type = llvm_type(&emitter->llvm, LLVM_POINTER, 0, type);
     if (!emitter->is_library)
         return llvm_constant(&emitter->llvm, LLVM_UNDEFINED, type, NULL, 0);

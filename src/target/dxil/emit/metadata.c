@@ -1,7 +1,5 @@
 /* The summary as DXIL's named metadata. */
-#include "target/dxil/emit/emitter.h"
-
-typedef Array(LlvmNode *) Nodes;
+#include "target/dxil/emit/nodes.h"
 
 /* clang-format off */
 enum {
@@ -12,43 +10,7 @@ enum {
 enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_FEEDBACK, TAG_ATOMIC64 };
 enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
 
-static LlvmNode *sized(DxEmitter *emitter, LlvmType *type, uint64_t bits) {
-    return llvm_constant_node(&emitter->llvm, llvm_number(&emitter->llvm, type, bits));
-}
-
-static LlvmNode *word(DxEmitter *emitter, uint32_t number) {
-    return sized(emitter, emitter->i32, number);
-}
-
-static void push(DxEmitter *emitter, Nodes *nodes, LlvmNode *node) {
-    ARRAY_PUSH(emitter->arena, *nodes, node);
-}
-
-static void push_words(DxEmitter *emitter, Nodes *nodes, const uint32_t *numbers, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        push(emitter, nodes, word(emitter, numbers[i]));
-}
-
-#define PUSH_WORDS(emitter, nodes, ...) \
-    push_words(emitter, nodes, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
-
-static void push_tagged(DxEmitter *emitter, Nodes *nodes, uint32_t tag, LlvmNode *node) {
-    PUSH_WORDS(emitter, nodes, tag);
-    push(emitter, nodes, node);
-}
-
-/* An empty list is left out. */
-static LlvmNode *list(DxEmitter *emitter, Nodes nodes) {
-    return nodes.count ? llvm_list_node(&emitter->llvm, nodes.items, nodes.count) : NULL;
-}
-
-static LlvmNode *words(DxEmitter *emitter, const uint32_t *numbers, uint32_t count) {
-    Nodes nodes = {0};
-    push_words(emitter, &nodes, numbers, count);
-    return list(emitter, nodes);
-}
-
-/* So is one of lists that are all left out. */
+/* A list of lists that are all left out is left out too. */
 static LlvmNode *list_unless_void(DxEmitter *emitter, LlvmNode *const *nodes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (nodes[i])
@@ -79,7 +41,8 @@ static LlvmNode *resource_node(DxEmitter *emitter, const DxilResource *resource,
     Nodes nodes = {0};
     push_tagged(emitter, &nodes, resource->id,
                 llvm_constant_node(&emitter->llvm, dx_resource_symbol(emitter, resource)));
-    push(emitter, &nodes, emitter->is_library ? llvm_string_node(&emitter->llvm, global->field.name->text) : no_name);
+    bool has_name = emitter->is_library || emitter->reflected_types;
+    push(emitter, &nodes, has_name ? string_node(emitter, global->field.name->text) : no_name);
     PUSH_WORDS(emitter, &nodes, resource->space, resource->first, resource->count);
     if (resource->class == DXIL_SRV) {
         PUSH_WORDS(emitter, &nodes, resource->kind, 0);
@@ -214,11 +177,6 @@ static LlvmNode *entry_node(DxEmitter *emitter, const DxilEntryPoint *entry_poin
     push(emitter, &nodes, resources);
     push(emitter, &nodes, entry_properties(emitter, entry_point));
     return list(emitter, nodes);
-}
-
-static void name_node(DxEmitter *emitter, const char *name, LlvmNode *node) {
-    if (node)
-        llvm_name_nodes(&emitter->llvm, name, &node, 1);
 }
 
 static LlvmNode *dependencies_node(DxEmitter *emitter, DxilWords dependencies) {

@@ -1,12 +1,9 @@
 #include "target/dxil/llvm/bitstream.h"
 
+#include "target/dxil/container/bytes.h"
+
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { OUTERMOST_ID_WIDTH = 2, ID_WIDTH = 3, NUMBER_WIDTH = 6 };
-
-static void put_word(uint8_t *bytes, uint32_t word) {
-    for (uint32_t i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
-}
 
 void bitstream_write(Bitstream *stream, uint32_t bits, uint32_t width) {
     stream->pending |= (uint64_t)bits << stream->pending_count;
@@ -14,7 +11,7 @@ void bitstream_write(Bitstream *stream, uint32_t bits, uint32_t width) {
     if (stream->pending_count < 32)
         return;
     ARRAY_RESERVE(stream->arena, stream->bytes, (size_t)stream->bytes.count + 4);
-    put_word(stream->bytes.items + stream->bytes.count, (uint32_t)stream->pending);
+    store_word(stream->bytes.items + stream->bytes.count, (uint32_t)stream->pending);
     stream->bytes.count += 4;
     stream->pending >>= 32;
     stream->pending_count -= 32;
@@ -66,7 +63,7 @@ void bitstream_leave(Bitstream *stream) {
     write_id(stream, END_BLOCK);
     align(stream);
     uint32_t start = stream->blocks[stream->depth--].start;
-    put_word(stream->bytes.items + start - 4, (stream->bytes.count - start) / 4);
+    store_word(stream->bytes.items + start - 4, (stream->bytes.count - start) / 4);
 }
 
 void bitstream_record(Bitstream *stream, uint32_t code) {
@@ -85,7 +82,8 @@ static void write_field(Bitstream *stream, const BitAbbreviation *form, uint32_t
         write_variable(stream, number, form->fields[field].value);
 }
 
-void bitstream_short_record(Bitstream *stream, uint32_t code, uint32_t abbreviation) {
+/* Its array has room for `more` elements after those of the record. */
+static void write_abbreviated(Bitstream *stream, uint32_t code, uint32_t abbreviation, size_t more) {
     const BitAbbreviation *form = &stream->blocks[stream->depth].abbreviations[abbreviation];
     write_id(stream, FIRST_ABBREVIATION + abbreviation);
     write_field(stream, form, 0, code);
@@ -93,8 +91,22 @@ void bitstream_short_record(Bitstream *stream, uint32_t code, uint32_t abbreviat
     for (; field < form->count && form->fields[field].encoding != BITS_ARRAY; field++)
         write_field(stream, form, field, stream->record.items[written++]);
     if (field < form->count)
-        write_variable(stream, stream->record.count - written, NUMBER_WIDTH);
+        write_variable(stream, stream->record.count - written + more, NUMBER_WIDTH);
     while (written < stream->record.count)
         write_field(stream, form, field + 1, stream->record.items[written++]);
     stream->record.count = 0;
+}
+
+void bitstream_short_record(Bitstream *stream, uint32_t code, uint32_t abbreviation) {
+    write_abbreviated(stream, code, abbreviation, 0);
+}
+
+void bitstream_text_record(Bitstream *stream, uint32_t code, const char *text) {
+    size_t length = strlen(text);
+    write_abbreviated(stream, code, 0, length);
+    ARRAY_RESERVE(stream->arena, stream->bytes, stream->bytes.count + length + 8);
+    for (; length >= 4; length -= 4, text += 4)
+        bitstream_write(stream, load_word(text), 32);
+    for (; length; length--)
+        bitstream_write(stream, (uint8_t)*text++, 8);
 }

@@ -49,4 +49,7 @@ void bitstream_record(Bitstream *stream, uint32_t code);
 /* The record must fit the block's abbreviation of that index. */
 void bitstream_short_record(Bitstream *stream, uint32_t code, uint32_t abbreviation);
 
+/* The same with the block's first abbreviation, which ends in an array of bytes: the text is the rest of that. */
+void bitstream_text_record(Bitstream *stream, uint32_t code, const char *text);
+
 #endif

@@ -101,7 +101,7 @@ LlvmGlobal *llvm_global(LlvmModule *module, const char *name, LlvmType *type, ui
 static LlvmNode *create_node(LlvmModule *module, uint32_t count) {
     LlvmNode *node = arena_allocate_zeroed(module->arena, sizeof *node + count * sizeof(LlvmNode *));
     ARRAY_PUSH(module->arena, module->nodes, node);
-    node->number = module->nodes.count;
+    node->kind = LLVM_NODE_LIST;
     node->count = count;
     return node;
 }
@@ -145,14 +145,28 @@ LlvmNode *llvm_list_node(LlvmModule *module, LlvmNode *const *members, uint32_t 
 
 LlvmNode *llvm_distinct_node(LlvmModule *module, LlvmNode *const *members, uint32_t count) {
     LlvmNode *node = create_node(module, 1 + count);
-    node->is_distinct = true;
+    node->kind = LLVM_NODE_DISTINCT;
     node->members[0] = node;
     for (uint32_t i = 0; i < count; i++)
         node->members[1 + i] = members[i];
     return node;
 }
 
+LlvmNode *llvm_debug_node(LlvmModule *module, LlvmNodeKind kind, const LlvmField *fields, uint32_t count) {
+    LlvmNode *node = create_node(module, count);
+    node->kind = (uint8_t)kind;
+    node->fields = arena_copy(module->arena, fields, count * sizeof *fields);
+    for (uint32_t i = 0; i < count; i++)
+        node->members[i] = fields[i].node;
+    return node;
+}
+
 void llvm_name_nodes(LlvmModule *module, const char *name, LlvmNode *const *nodes, uint32_t count) {
-    LlvmNamedNodes named = {name, count, arena_copy(module->arena, nodes, count * sizeof(LlvmNode *))};
-    ARRAY_PUSH(module->arena, module->named_nodes, named);
+    uint32_t place = 0;
+    while (place < module->named_nodes.count && strcmp(module->named_nodes.items[place].name, name) != 0)
+        place++;
+    if (place == module->named_nodes.count)
+        ARRAY_PUSH(module->arena, module->named_nodes, (LlvmNamedNodes){.name = name});
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(module->arena, module->named_nodes.items[place].nodes, nodes[i]);
 }

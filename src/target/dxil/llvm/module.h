@@ -114,6 +114,12 @@ typedef enum LlvmEffects {
 
 typedef enum LlvmAttribute { LLVM_DENORMALS, LLVM_HELPER_LANES, LLVM_ATTRIBUTE_COUNT } LlvmAttribute;
 
+/* Where an instruction comes from. It has no such place if the line is 0. */
+typedef struct LlvmPlace {
+    uint32_t line, column;
+    LlvmNode *scope;
+} LlvmPlace;
+
 /* A variable or a function. */
 struct LlvmGlobal {
     const char *name;
@@ -126,21 +132,41 @@ struct LlvmGlobal {
     LlvmValues arguments;
     LlvmValues prologue, body; /* The first block starts with the prologue. A declaration has no body. */
     Array(LlvmBlock *) blocks;
+    const LlvmPlace *places; /* One for each instruction of the finished body, or NULL. */
 };
 
+/* The kinds of node that have members, by the codes of their records. */
+typedef enum LlvmNodeKind {
+    LLVM_NODE_LIST = 3,
+    LLVM_NODE_DISTINCT = 5,
+    LLVM_NODE_FILE = 16,
+    LLVM_NODE_FUNCTION_TYPE = 19,
+    LLVM_NODE_UNIT,
+    LLVM_NODE_FUNCTION,
+    LLVM_NODE_BLOCK
+} LlvmNodeKind;
+
+/* Of a node of debug information: another node, or else a number. */
+typedef struct LlvmField {
+    LlvmNode *node;
+    uint32_t number;
+} LlvmField;
+
 struct LlvmNode {
-    LlvmValue *constant; /* It is a constant, or a string, or else a list. */
+    LlvmValue *constant; /* It is a constant, or a string, or else of its `kind`. */
     const char *string;
-    uint32_t number; /* From 1. */
+    const LlvmField *fields; /* Of debug information. */
+    uint32_t number;         /* The writer's, from 1. */
     uint32_t count;
-    bool is_distinct;
+    uint8_t kind;
     LlvmNode *members[]; /* They may be NULL. */
 };
 
+typedef Array(LlvmNode *) LlvmNodes;
+
 typedef struct LlvmNamedNodes {
     const char *name;
-    uint32_t count;
-    LlvmNode **nodes;
+    LlvmNodes nodes;
 } LlvmNamedNodes;
 
 /* Starts as `{.arena = arena}`. */
@@ -150,9 +176,13 @@ typedef struct LlvmModule {
     const char *attachment_names[LLVM_ATTACHMENT_COUNT], *attribute_names[LLVM_ATTRIBUTE_COUNT];
     const char *(*describe_call)(const LlvmValue *call); /* For a listing. It may give NULL. */
     Array(LlvmGlobal *) globals;
-    Array(LlvmNode *) nodes;
+    LlvmNodes nodes;
     Array(LlvmNamedNodes) named_nodes;
     Set types, constants, lists;
+
+    /* What the writer numbered last. */
+    Array(LlvmType *) written_types;
+    LlvmValues written_globals, written_constants;
 } LlvmModule;
 
 /* `element` is NULL for the kinds that have none. */
@@ -177,10 +207,13 @@ LlvmNode *llvm_string_node(LlvmModule *module, const char *string);
 LlvmNode *llvm_list_node(LlvmModule *module, LlvmNode *const *members, uint32_t count);
 /* A list that equals no other. It starts with itself, before the members. */
 LlvmNode *llvm_distinct_node(LlvmModule *module, LlvmNode *const *members, uint32_t count);
+LlvmNode *llvm_debug_node(LlvmModule *module, LlvmNodeKind kind, const LlvmField *fields, uint32_t count);
+/* Adds to those that have the name already. */
 void llvm_name_nodes(LlvmModule *module, const char *name, LlvmNode *const *nodes, uint32_t count);
 
-/* Appends the module as bitcode. Call llvm_finish_function on each definition first. */
-void llvm_write(LlvmModule *module, Text *bitcode);
+/* Appends the module as bitcode. Call llvm_finish_function on each definition first. Without their bodies, functions
+ * are only declared. The module may be changed and written again. */
+void llvm_write(LlvmModule *module, bool has_bodies, Text *bitcode);
 
 static inline bool llvm_is_constant(const LlvmValue *value) {
     return value->op <= LLVM_RETYPED;

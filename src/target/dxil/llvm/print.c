@@ -271,13 +271,13 @@ void llvm_print(const LlvmModule *module, Text *text) {
     text_append_character(text, '\n');
     ARRAY_EACH (i, module->named_nodes) {
         text_format(text, "!%s = ", module->named_nodes.items[i].name);
-        print_nodes(&printer, module->named_nodes.items[i].nodes, module->named_nodes.items[i].count);
+        print_nodes(&printer, module->named_nodes.items[i].nodes.items, module->named_nodes.items[i].nodes.count);
     }
     ARRAY_EACH (i, module->nodes) {
         const LlvmNode *node = module->nodes.items[i];
-        if (node->constant || node->string)
+        if (node->constant || node->string || !node->number)
             continue;
-        text_format(text, "!%u = %s", node->number, node->is_distinct ? "distinct " : "");
+        text_format(text, "!%u = %s", node->number, node->kind == LLVM_NODE_DISTINCT ? "distinct " : "");
         print_nodes(&printer, node->members, node->count);
     }
 }

@@ -12,14 +12,13 @@ enum {
     CONSTANT_TYPE = 1, CONSTANT_ZERO, CONSTANT_UNDEFINED, CONSTANT_INTEGER, CONSTANT_FLOAT = 6, CONSTANT_AGGREGATE,
     CONSTANT_CAST = 11, CONSTANT_DATA = 22
 };
-enum { NODE_STRING = 1, NODE_CONSTANT, NODE_LIST, NODE_NAME, NODE_DISTINCT, NODE_KIND, NODE_NAMED = 10 };
+enum { NODE_STRING = 1, NODE_CONSTANT, NODE_NAME = 4, NODE_KIND = 6, NODE_NAMED = 10 };
 /* clang-format on */
 
 typedef struct Writer {
     LlvmModule *module;
     Bitstream stream;
-    Array(LlvmType *) types;
-    LlvmValues globals, constants;
+    bool has_bodies;
     Array(const LlvmGlobal *) attribute_sets; /* A function that has each. */
 } Writer;
 
@@ -33,19 +32,13 @@ static void push_text(Bitstream *stream, const char *text) {
         bitstream_push(stream, (uint8_t)*text);
 }
 
-/* In a block whose first abbreviation is for text. */
-static void write_text(Bitstream *stream, uint32_t code, const char *text) {
-    push_text(stream, text);
-    bitstream_short_record(stream, code, 0);
-}
-
 static void list_type(Writer *writer, LlvmType *type) {
     if (type->number)
         return;
     for (uint32_t i = 0; i < type->member_count; i++)
         list_type(writer, type->members[i]);
-    ARRAY_PUSH(writer->module->arena, writer->types, type);
-    type->number = writer->types.count;
+    ARRAY_PUSH(writer->module->arena, writer->module->written_types, type);
+    type->number = writer->module->written_types.count;
 }
 
 /* An array whose numbers are in its own record. */
@@ -70,13 +63,26 @@ static void list_constant(Writer *writer, LlvmValue *constant) {
     uint32_t count = is_data(constant) ? 0 : constant->operand_count;
     for (uint32_t i = 0; i < count; i++)
         list_constant(writer, constant->operands[i]);
-    ARRAY_PUSH(writer->module->arena, writer->constants, constant);
+    ARRAY_PUSH(writer->module->arena, writer->module->written_constants, constant);
 }
 
-static void list_function(Writer *writer, const LlvmGlobal *function) {
-    list_constant(writer, function->value);
+static void mark_node(LlvmNode *node) {
+    if (!node || node->number)
+        return;
+    node->number = 1;
+    for (uint32_t i = 0; i < node->count; i++)
+        mark_node(node->members[i]);
+}
+
+static bool is_defined(const Writer *writer, const LlvmGlobal *function) {
+    return writer->has_bodies && function->body.count;
+}
+
+static void list_body(Writer *writer, const LlvmGlobal *function) {
     ARRAY_EACH (i, function->body) {
         const LlvmValue *instruction = function->body.items[i];
+        mark_node(instruction->node);
+        mark_node(function->places ? function->places[i].scope : NULL);
         list_type(writer, instruction->type);
         for (uint32_t j = 0; j < llvm_operand_count(instruction); j++)
             if (llvm_is_constant(llvm_operand(instruction, j)))
@@ -88,39 +94,70 @@ static void list_function(Writer *writer, const LlvmGlobal *function) {
  * their types do. */
 static void sort_constants(Writer *writer) {
     Arena *arena = writer->module->arena;
-    uint32_t *starts = NEW_ARRAY(arena, uint32_t, writer->types.count + 2);
-    LlvmValue **sorted = NEW_ARRAY(arena, LlvmValue *, writer->constants.count);
-    ARRAY_EACH (i, writer->constants)
-        starts[writer->constants.items[i]->type->number + 1]++;
-    for (uint32_t number = 1; number <= writer->types.count; number++)
+    uint32_t *starts = NEW_ARRAY(arena, uint32_t, writer->module->written_types.count + 2);
+    LlvmValue **sorted = NEW_ARRAY(arena, LlvmValue *, writer->module->written_constants.count);
+    ARRAY_EACH (i, writer->module->written_constants)
+        starts[writer->module->written_constants.items[i]->type->number + 1]++;
+    for (uint32_t number = 1; number <= writer->module->written_types.count; number++)
         starts[number + 1] += starts[number];
-    ARRAY_EACH (i, writer->constants) {
-        LlvmValue *constant = writer->constants.items[i];
+    ARRAY_EACH (i, writer->module->written_constants) {
+        LlvmValue *constant = writer->module->written_constants.items[i];
         uint32_t place = starts[constant->type->number]++;
         sorted[place] = constant;
-        constant->number = writer->globals.count + place;
+        constant->number = writer->module->written_globals.count + place;
     }
-    writer->constants.items = sorted;
+    writer->module->written_constants.items = sorted;
+    writer->module->written_constants.capacity = writer->module->written_constants.count;
 }
 
 static void list_globals(Writer *writer, bool wants_functions) {
     ARRAY_EACH (i, writer->module->globals) {
         const LlvmGlobal *global = writer->module->globals.items[i];
         if (global->value->is_live && llvm_is_function(global) == wants_functions) {
-            global->value->number = writer->globals.count;
-            ARRAY_PUSH(writer->module->arena, writer->globals, global->value);
+            global->value->number = writer->module->written_globals.count;
+            ARRAY_PUSH(writer->module->arena, writer->module->written_globals, global->value);
         }
     }
 }
 
-static void list_contents(Writer *writer) {
-    const LlvmModule *module = writer->module;
-    ARRAY_EACH (i, module->globals)
-        if (module->globals.items[i]->body.count)
-            list_function(writer, module->globals.items[i]);
+static void forget_numbers(LlvmModule *module) {
+    while (module->written_types.count)
+        ARRAY_POP(module->written_types)->number = 0;
+    while (module->written_globals.count)
+        ARRAY_POP(module->written_globals)->is_live = false;
+    while (module->written_constants.count)
+        ARRAY_POP(module->written_constants)->is_live = false;
     ARRAY_EACH (i, module->nodes)
-        if (module->nodes.items[i]->constant)
-            list_constant(writer, module->nodes.items[i]->constant);
+        module->nodes.items[i]->number = 0;
+}
+
+/* In the order in which they were made, which puts members first. */
+static void list_nodes(Writer *writer) {
+    const LlvmModule *module = writer->module;
+    ARRAY_EACH (i, module->named_nodes)
+        ARRAY_EACH (j, module->named_nodes.items[i].nodes)
+            mark_node(module->named_nodes.items[i].nodes.items[j]);
+    uint32_t count = 0;
+    ARRAY_EACH (i, module->nodes) {
+        LlvmNode *node = module->nodes.items[i];
+        if (!node->number)
+            continue;
+        node->number = ++count;
+        if (node->constant)
+            list_constant(writer, node->constant);
+    }
+}
+
+static void list_contents(Writer *writer) {
+    forget_numbers(writer->module);
+    ARRAY_EACH (i, writer->module->globals) {
+        const LlvmGlobal *global = writer->module->globals.items[i];
+        if (global->body.count)
+            list_constant(writer, global->value);
+        if (is_defined(writer, global))
+            list_body(writer, global);
+    }
+    list_nodes(writer);
     list_globals(writer, false);
     list_globals(writer, true);
     sort_constants(writer);
@@ -167,9 +204,9 @@ static void write_attribute_group(Writer *writer, uint32_t number, const LlvmGlo
 
 static void write_attributes(Writer *writer) {
     Bitstream *stream = &writer->stream;
-    ARRAY_EACH (i, writer->globals)
-        if (llvm_is_function(writer->globals.items[i]->global))
-            attribute_set_of(writer, writer->globals.items[i]->global);
+    ARRAY_EACH (i, writer->module->written_globals)
+        if (llvm_is_function(writer->module->written_globals.items[i]->global))
+            attribute_set_of(writer, writer->module->written_globals.items[i]->global);
     bitstream_enter(stream, BLOCK_ATTRIBUTE_GROUPS, NULL, 0);
     ARRAY_EACH (i, writer->attribute_sets)
         write_attribute_group(writer, i + 1, writer->attribute_sets.items[i]);
@@ -195,12 +232,12 @@ static uint32_t type_code(const LlvmType *type) {
 static void write_types(Writer *writer) {
     Bitstream *stream = &writer->stream;
     bitstream_enter(stream, BLOCK_TYPES, &text_form, 1);
-    bitstream_push(stream, writer->types.count);
+    bitstream_push(stream, writer->module->written_types.count);
     bitstream_record(stream, TYPE_COUNT);
-    ARRAY_EACH (i, writer->types) {
-        const LlvmType *type = writer->types.items[i];
+    ARRAY_EACH (i, writer->module->written_types) {
+        const LlvmType *type = writer->module->written_types.items[i];
         if (type->name)
-            write_text(stream, TYPE_NAME, type->name);
+            bitstream_text_record(stream, TYPE_NAME, type->name);
         /* For a struct or a signature it is 0, and says that it is neither packed nor variadic. */
         if (type->kind == LLVM_INTEGER || type->kind > LLVM_POINTER)
             bitstream_push(stream, type->size);
@@ -220,8 +257,8 @@ static void write_global(Writer *writer, const LlvmGlobal *global) {
     push_type(stream, type);
     if (llvm_is_function(global)) {
         bitstream_push(stream, 0); /* C's calling convention. */
-        bitstream_push(stream, !global->body.count);
-        bitstream_push(stream, global->is_internal ? INTERNAL : 0);
+        bitstream_push(stream, !is_defined(writer, global));
+        bitstream_push(stream, global->is_internal && writer->has_bodies ? INTERNAL : 0);
         bitstream_push(stream, attribute_set_of(writer, global));
         for (uint32_t i = 0; i < UNUSED_FUNCTION_FIELDS; i++)
             bitstream_push(stream, 0);
@@ -266,9 +303,9 @@ static uint32_t push_constant(Bitstream *stream, const LlvmValue *constant) {
 static void write_constants(Writer *writer) {
     Bitstream *stream = &writer->stream;
     bitstream_enter(stream, BLOCK_CONSTANTS, NULL, 0);
-    ARRAY_EACH (i, writer->constants) {
-        const LlvmValue *constant = writer->constants.items[i];
-        if (!i || constant->type != writer->constants.items[i - 1]->type) {
+    ARRAY_EACH (i, writer->module->written_constants) {
+        const LlvmValue *constant = writer->module->written_constants.items[i];
+        if (!i || constant->type != writer->module->written_constants.items[i - 1]->type) {
             push_type(stream, constant->type);
             bitstream_record(stream, CONSTANT_TYPE);
         }
@@ -279,47 +316,50 @@ static void write_constants(Writer *writer) {
 
 static void write_node(Bitstream *stream, const LlvmNode *node) {
     if (node->string) {
-        write_text(stream, NODE_STRING, node->string);
+        bitstream_text_record(stream, NODE_STRING, node->string);
     } else if (node->constant) {
         push_type(stream, node->constant->type);
         bitstream_push(stream, node->constant->number);
         bitstream_record(stream, NODE_CONSTANT);
     } else {
         for (uint32_t i = 0; i < node->count; i++)
-            bitstream_push(stream, node->members[i] ? node->members[i]->number : 0);
-        bitstream_record(stream, node->is_distinct ? NODE_DISTINCT : NODE_LIST);
+            bitstream_push(stream, node->members[i] ? node->members[i]->number
+                                   : node->fields   ? node->fields[i].number
+                                                    : 0);
+        bitstream_record(stream, node->kind);
     }
 }
 
 static void write_metadata(Bitstream *stream, const LlvmModule *module) {
     bitstream_enter(stream, BLOCK_METADATA, &text_form, 1);
     ARRAY_EACH (i, module->nodes)
-        write_node(stream, module->nodes.items[i]);
+        if (module->nodes.items[i]->number)
+            write_node(stream, module->nodes.items[i]);
     ARRAY_EACH (i, module->named_nodes) {
         const LlvmNamedNodes *named = &module->named_nodes.items[i];
-        write_text(stream, NODE_NAME, named->name);
-        for (uint32_t j = 0; j < named->count; j++)
-            bitstream_push(stream, named->nodes[j]->number - 1);
+        bitstream_text_record(stream, NODE_NAME, named->name);
+        ARRAY_EACH (j, named->nodes)
+            bitstream_push(stream, named->nodes.items[j]->number - 1);
         bitstream_record(stream, NODE_NAMED);
     }
     for (uint32_t kind = 0; kind < LLVM_ATTACHMENT_COUNT; kind++) {
         bitstream_push(stream, kind);
-        write_text(stream, NODE_KIND, module->attachment_names[kind]);
+        bitstream_text_record(stream, NODE_KIND, module->attachment_names[kind]);
     }
     bitstream_leave(stream);
 }
 
 static void write_symbols(Writer *writer) {
     bitstream_enter(&writer->stream, BLOCK_SYMBOLS, &symbol_form, 1);
-    ARRAY_EACH (i, writer->globals) {
+    ARRAY_EACH (i, writer->module->written_globals) {
         bitstream_push(&writer->stream, i);
-        write_text(&writer->stream, SYMBOL_ENTRY, writer->globals.items[i]->global->name);
+        bitstream_text_record(&writer->stream, SYMBOL_ENTRY, writer->module->written_globals.items[i]->global->name);
     }
     bitstream_leave(&writer->stream);
 }
 
-void llvm_write(LlvmModule *module, Text *bitcode) {
-    Writer writer = {.module = module, .stream.arena = module->arena};
+void llvm_write(LlvmModule *module, bool has_bodies, Text *bitcode) {
+    Writer writer = {.module = module, .has_bodies = has_bodies, .stream.arena = module->arena};
     Bitstream *stream = &writer.stream;
     list_contents(&writer);
     bitstream_write(stream, 0xDEC04342, 32);
@@ -328,16 +368,17 @@ void llvm_write(LlvmModule *module, Text *bitcode) {
     bitstream_record(stream, MODULE_VERSION);
     write_attributes(&writer);
     write_types(&writer);
-    write_text(stream, MODULE_TRIPLE, module->triple);
-    write_text(stream, MODULE_DATA_LAYOUT, module->data_layout);
-    ARRAY_EACH (i, writer.globals)
-        write_global(&writer, writer.globals.items[i]->global);
+    bitstream_text_record(stream, MODULE_TRIPLE, module->triple);
+    bitstream_text_record(stream, MODULE_DATA_LAYOUT, module->data_layout);
+    ARRAY_EACH (i, module->written_globals)
+        write_global(&writer, module->written_globals.items[i]->global);
     write_constants(&writer);
     write_metadata(stream, module);
     write_symbols(&writer);
-    ARRAY_EACH (i, writer.globals)
-        if (writer.globals.items[i]->global->body.count)
-            llvm_write_body(stream, writer.globals.items[i]->global, writer.globals.count + writer.constants.count);
+    ARRAY_EACH (i, module->written_globals)
+        if (is_defined(&writer, module->written_globals.items[i]->global))
+            llvm_write_body(stream, module->written_globals.items[i]->global,
+                            module->written_globals.count + module->written_constants.count);
     bitstream_leave(stream);
     text_append_bytes(bitcode, stream->bytes.items, stream->bytes.count);
 }

@@ -1,7 +1,7 @@
 /* A function's instructions as bitcode. */
 #include "target/dxil/llvm/writer.h"
 
-enum { RECORD_BLOCK_COUNT = 1, RECORD_ATTACHMENT = 11 };
+enum { RECORD_BLOCK_COUNT = 1, RECORD_ATTACHMENT = 11, RECORD_SAME_PLACE = 33, RECORD_PLACE = 35 };
 
 static const uint8_t record_codes[] = {
     [LLVM_BINARY] = 2,
@@ -141,6 +141,17 @@ static void write_instruction(Bitstream *stream, const LlvmValue *instruction) {
         bitstream_record(stream, code);
 }
 
+/* Returns the place that was stated last. */
+static LlvmPlace write_place(Bitstream *stream, LlvmPlace place, LlvmPlace last) {
+    if (!place.line)
+        return last;
+    bool is_same = place.line == last.line && place.column == last.column && place.scope == last.scope;
+    if (!is_same)
+        push_numbers(stream, (uint32_t[]){place.line, place.column, place.scope->number, 0}, 4);
+    bitstream_record(stream, is_same ? RECORD_SAME_PLACE : RECORD_PLACE);
+    return place;
+}
+
 static void write_attachments(Bitstream *stream, const LlvmGlobal *function) {
     bitstream_enter(stream, BLOCK_ATTACHMENTS, NULL, 0);
     ARRAY_EACH (i, function->body) {
@@ -167,8 +178,12 @@ void llvm_write_body(Bitstream *stream, const LlvmGlobal *function, uint32_t fir
     bitstream_enter(stream, BLOCK_FUNCTION, abbreviations, SHORT_COUNT);
     bitstream_push(stream, function->blocks.count);
     bitstream_record(stream, RECORD_BLOCK_COUNT);
-    ARRAY_EACH (i, function->body)
+    LlvmPlace last_place = {0};
+    ARRAY_EACH (i, function->body) {
         write_instruction(stream, function->body.items[i]);
+        if (function->places)
+            last_place = write_place(stream, function->places[i], last_place);
+    }
     if (has_attachments)
         write_attachments(stream, function);
     bitstream_leave(stream);

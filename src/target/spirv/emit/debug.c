@@ -53,10 +53,6 @@ static void put_file(Emitter *emitter, const SourceFile *file) {
         put_with_text(emitter, SECTION_STRINGS, SpvOpSourceContinued, NULL, 0, take_piece(emitter, &text));
 }
 
-bool is_real_file(const SourceFile *file) {
-    return strcmp(file->path, "<command line>") != 0 && strcmp(file->path, "<_Pragma>") != 0;
-}
-
 void put_sources(Emitter *emitter) {
     const Sources *sources = &emitter->context->sources;
     DebugLevel level = emitter->options->vulkan.debug_level;

@@ -268,7 +268,6 @@ uint32_t prepare_address_access(Emitter *emitter, const IrValue *pointer);
 
 /* debug.c */
 
-bool is_real_file(const SourceFile *file);
 Id *debug_file_slot(Emitter *emitter, const char *path);
 /* As much of the text as one instruction holds, without cutting a character. It moves `*text` past that. */
 const char *take_piece(Emitter *emitter, const char **text);
