@@ -63,7 +63,7 @@ class Flags(ShaderTest):
     def test_refusals_name_the_cause(self):
         for flags, message in {
             "-frobnicate": "unknown flag '-frobnicate'",
-            "-Fd out.pdb": "'-Fd' is not supported yet",
+            "-Fsh out.hash": "'-Fsh' is not supported yet",
             "-fspv-debug=tool": "invalid value 'tool' for '-fspv-debug=",
             "-module-name lights": "'-module-name' is not supported yet",
             "-target metal": "invalid value 'metal' for '-target'",

@@ -33,7 +33,7 @@ class ContainerTest(CommandTest):
 class Container(ContainerTest):
     def test_parts_and_program_header(self):
         parts = self.compile("cs_6_2", EMPTY_KERNEL)
-        self.assertEqual(list(parts), ["SFI0", "ISG1", "OSG1", "PSV0", "HASH", "DXIL"])
+        self.assertEqual(list(parts), ["SFI0", "ISG1", "OSG1", "PSV0", "STAT", "HASH", "DXIL"])
         version, length, magic, dxil_version, offset, size = struct.unpack_from("<2I4s3I", parts["DXIL"])
         self.assertEqual((version, 4 * length, magic, dxil_version), (0x50062, len(parts["DXIL"]), b"DXIL", 0x102))
         self.assertEqual(parts["DXIL"][8 + offset :][:4], b"BC\xc0\xde")
@@ -109,9 +109,6 @@ class Outputs(ContainerTest):
             r"!\{i32 0, i32 14\}",  # The texel is a unorm float.
         ]:
             self.assertRegex(listing, pattern)
-
-    def test_debug_information_is_refused_by_name(self):
-        self.refuse("'-Qembed_debug' is not supported", "cs_6_0", EMPTY_KERNEL, "-Qembed_debug")
 
 
 class Registers(ContainerTest):
