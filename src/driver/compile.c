@@ -103,6 +103,9 @@ static OutputList with_header(const Request *request, OutputList outputs) {
 
 static OutputList compile_root_signature(const Request *request, IrString source) {
     Text container = {.arena = &request->context->arena};
+    if (!source.text && !request->context->error_count)
+        report_error(request->context, NO_LOCATION, "the macro '%s' is not defined",
+                     request->options.dxil.root_signature_macro);
     if (request->context->error_count ||
         !dxil_compile_root_signature(request->context, &request->options, source, &container))
         return (OutputList){0};

@@ -155,7 +155,6 @@ void finish_dxil_options(Request *request) {
         report_error(context, NO_LOCATION, "profile '%s' needs the name of a macro after -E", request->profile);
     if (options->dxil.compiles_root_signature && request->reflection)
         report_error(context, NO_LOCATION, "a root signature has no reflection");
-    if (options->is_library && options->dxil.root_signature_macro)
-        report_error(context, NO_LOCATION,
-                     "a library takes its root signatures from subobjects, not '-rootsig-define'");
+    if (options->is_library) /* It takes its root signatures from subobjects. */
+        options->dxil.root_signature_macro = NULL;
 }

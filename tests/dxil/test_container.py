@@ -313,7 +313,12 @@ class RootSignatures(ContainerTest):
         source = f'#define LAYOUT "{self.TEXT[:20]}" REST\n#define REST "{self.TEXT[20:]}"\n'
         source += f'[RootSignature("")] {EMPTY_KERNEL}'
         self.assert_holds(self.compile("cs_6_0", source, "-rootsig-define", "LAYOUT"), self.WORDS)
-        self.refuse("the macro 'OTHER' is not defined", "cs_6_0", source, "-rootsig-define", "OTHER")
+        self.refuse("the macro 'OTHER' is not defined", "rootsig_1_1", source, "-E", "OTHER")
+
+    def test_a_shader_may_undefine_the_macro_of_its_build(self):
+        source = f'#undef LAYOUT\n[RootSignature("{self.TEXT}")] {EMPTY_KERNEL}'
+        self.assert_holds(self.compile("cs_6_0", source, "-DLAYOUT", "-rootsig-define", "LAYOUT"), self.WORDS)
+        self.assertNotIn("RTS0", self.compile("lib_6_3", "export void f() {}", "-DLAYOUT", "-rootsig-define", "LAYOUT"))
 
     def test_profiles_compile_only_the_macro(self):
         for profile, records in ("rootsig_1_1", self.WORDS), ("rootsig_1_0", self.FIRST_VERSION):

@@ -56,12 +56,12 @@ static IrRole role_of(const SignatureElement *element) {
     }
 }
 
-/* Only a pixel shader's inputs need these, but DXC also puts them on what vertex and mesh shaders write. There it
- * takes no integer to be flat that is an array, or a whole `out` parameter. */
+/* Only a pixel shader's inputs need these, but DXC also puts them on the vertices that vertex and mesh shaders write.
+ * There it takes no integer to be flat that is an array, or a whole `out` parameter. */
 static uint8_t interpolation_of(const Interface *interface, const SignatureElement *element, const IrType *type) {
     bool is_pixel_input = element->point == POINT_PIXEL_IN;
-    if (!is_pixel_input &&
-        !(element->is_output && (interface->stage == STAGE_VERTEX || interface->stage == STAGE_MESH)))
+    if (!is_pixel_input && !(element->is_output && interface->stage == STAGE_VERTEX) &&
+        element->global->role != ROLE_MESH_VERTICES)
         return 0;
     ScalarKind scalar = ir_type_without_arrays(type)->scalar;
     if (is_pixel_input && scalar == SCALAR_F64)

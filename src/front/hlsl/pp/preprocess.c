@@ -149,10 +149,8 @@ TokenList preprocess(Files *files, const Options *options, const char *path) {
 const char *preprocess_macro_strings(Files *files, const Options *options, const char *macro, Location *location) {
     Preprocessor pp = new_preprocessor(files, options);
     Name *name = name_from(&pp.context->names, macro);
-    if (!name->macro) {
-        report_error(pp.context, NO_LOCATION, "the macro '%s' is not defined", macro);
+    if (!name->macro)
         return NULL;
-    }
     *location = name->macro->location;
     ARRAY_PUSH(pp.arena, pp.pending, (Token){.kind = TOKEN_END});
     ARRAY_PUSH(pp.arena, pp.pending, (Token){.kind = TOKEN_IDENTIFIER, .location = *location, .name = name});

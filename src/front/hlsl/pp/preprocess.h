@@ -9,8 +9,8 @@
 /* Reports what is wrong to the context of `files`. Unless that was fatal, the tokens are still fit to be parsed. */
 TokenList preprocess(Files *files, const Options *options, const char *path);
 
-/* The strings that a macro stands for after the last line, joined. Reports an error, and gives NULL, if it is not so.
- */
+/* The strings that a macro stands for after the last line, joined. Gives NULL if there is no such macro, or after
+ * reporting that it holds something else. */
 const char *preprocess_macro_strings(Files *files, const Options *options, const char *macro, Location *location);
 
 /* Prints source that gives the same tokens, in the same files and on the same lines. */

@@ -225,15 +225,26 @@ static void put_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
     annotate(emitter, (Annotated){0}, entry_point->annotations);
 }
 
+static void note_chosen_vertex(void *state, IrValue *instruction) {
+    if (instruction->op == IR_ACCESS && instruction->operands[0]->op == IR_GLOBAL &&
+        instruction->operands[1]->op != IR_CONSTANT)
+        *(bool *)state |= instruction->operands[0]->global->space == SPACE_STAGE &&
+                          instruction->operands[0]->global->role == ROLE_VERTEX_INPUTS;
+}
+
 /* Outputs are declared even if they are not written, and so is SV_SampleIndex, which makes a shader run for each
- * sample. */
+ * sample. As in DXC, so is all of a vertex that a geometry shader chooses at run time. */
 static void declare_unused_stage_variables(Emitter *emitter, const IrEntryPoint *entry_point) {
     bool keeps_all = emitter->options->vulkan.keeps_unused_inputs || !emitter->options->optimization_level;
+    bool chooses_vertex = false;
+    if (entry_point->stage == STAGE_GEOMETRY)
+        ir_walk(&entry_point->function->body, note_chosen_vertex, &chooses_vertex);
     ARRAY_EACH (i, entry_point->stage_globals) {
         const IrGlobal *global = entry_point->stage_globals.items[i];
         const IrVarying *varying = global->field.varying;
         emitter->location = global->field.location;
         if (keeps_all || role_is_output(global->role) || global->role > ROLE_MESH_INDICES ||
+            (chooses_vertex && global->role == ROLE_VERTEX_INPUTS) ||
             (varying && varying->builtin == SYSTEM_SAMPLE_INDEX))
             variable_of(emitter, global);
     }
