@@ -12,6 +12,7 @@
 #include "target/cuda/cuda.h"
 #include "target/dxil/dxil.h"
 #include "target/dxil/summary.h"
+#include "target/glsl/glsl.h"
 #include "target/hlsl/hlsl.h"
 #include "target/spirv/spirv.h"
 
@@ -57,6 +58,8 @@ static OutputList emit(const Request *request, IrModule *module) {
         return (OutputList){0};
     if (request->options.target == TARGET_CUDA || request->options.target == TARGET_PTX)
         return emit_text(request, module, cuda_compile);
+    if (request->options.target == TARGET_GLSL)
+        return emit_text(request, module, glsl_write);
     if (request->options.target == TARGET_C)
         return emit_text(request, module, c_compile);
     if (request->options.target == TARGET_DXIL)

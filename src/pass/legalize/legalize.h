@@ -51,6 +51,9 @@ void split_buffer_accesses(IrModule *module, BufferLayout layout);
  * they are. */
 IrValue *expand_operation(IrBuilder *builder, IrValue *instruction);
 
+/* Expands the operations that Vulkan has in neither SPIR-V nor GLSL, and sinks interpolation. */
+extern const Pass expand_vulkan_operations;
+
 /* Afterwards an EXIT from an IF ends one of its arms. Any other jump goes to the innermost loop, or leaves the
  * innermost block or switch inside that. No rewrite may follow, as it could undo this. */
 extern const Pass flatten_exits;

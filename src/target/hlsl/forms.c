@@ -2,6 +2,7 @@
 #include "analysis/memory.h"
 #include "target/hlsl/passes.h"
 #include "target/hlsl/writer.h"
+#include "target/text/idioms.h"
 
 static Form construct_form(Printer *printer, const IrValue *construct) {
     const IrType *type = construct->type;
@@ -27,25 +28,6 @@ static Form construct_form(Printer *printer, const IrValue *construct) {
                        text_string(&parameters), structure, text_string(&members));
     }
     return postfix_form(format_string(printer->arena, "%s($*)", name));
-}
-
-static Form shuffle_form(Printer *printer, const IrValue *shuffle) {
-    Text text = {.arena = printer->arena};
-    uint32_t first_count = shuffle->operands[0]->type->count, run_count = 0, last_source = 0;
-    bool is_long = first_count > 4 || shuffle->operands[1]->type->count > 4;
-    for (uint32_t i = 0; i < shuffle->type->count; i++) {
-        uint32_t pick = (uint8_t)(shuffle->immediate >> 8 * i), source = pick >= first_count;
-        pick -= source ? first_count : 0;
-        source = source && shuffle->operands[0] != shuffle->operands[1];
-        if (!i || is_long || source != last_source)
-            text_format(&text, "%s$%u%s", run_count++ ? ", " : "", source, is_long ? "" : ".");
-        if (is_long)
-            text_format(&text, "[%u]", pick);
-        else
-            text_append_character(&text, "xyzw"[pick]);
-        last_source = source;
-    }
-    return postfix_form(format_string(printer->arena, run_count > 1 ? "$T(%s)" : "%s", text_string(&text)));
 }
 
 static Form access_form(Printer *printer, const IrValue *access) {
@@ -115,7 +97,7 @@ Form hlsl_form(Printer *printer, const IrValue *value) {
     case IR_STORE: return memory_form(printer, value);
     case IR_CONSTRUCT: return construct_form(printer, value);
     case IR_EXTRACT: return extract_form(printer, value);
-    case IR_SHUFFLE: return shuffle_form(printer, value);
+    case IR_SHUFFLE: return printer_shuffle_form(printer, value);
     case IR_SELECT:
     case IR_AND:
     case IR_OR: return logic_form(printer, value);

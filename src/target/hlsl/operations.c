@@ -5,6 +5,7 @@
 #include "ir/walk.h"
 #include "pass/legalize/arithmetic.h"
 #include "target/hlsl/passes.h"
+#include "target/text/idioms.h"
 #include "target/text/pipeline.h"
 
 /* Gives its result through the last parameter. */
@@ -116,31 +117,6 @@ static IrValue *expand_wave_bits(IrBuilder *builder, IrValue *instruction) {
                       scalar);
 }
 
-static IrValue *vector_behind(const IrValue *component) {
-    bool is_taken = component->op == IR_EXTRACT && component->operands[0]->type->count <= 4 &&
-                    component->operands[0]->type->kind == IR_TYPE_VECTOR;
-    return is_taken ? component->operands[0] : NULL;
-}
-
-/* Neighbours that come from one vector are written as a swizzle of it. */
-static IrValue *gather_components(IrBuilder *builder, IrValue *construct) {
-    IrValue *parts[4], *const *components = construct->operands;
-    uint32_t part_count = 0, width = construct->operand_count;
-    if (construct->type->kind != IR_TYPE_VECTOR || width > COUNT_OF(parts))
-        return construct;
-    for (uint32_t first = 0, count; first < width; first += count) {
-        IrValue *vector = vector_behind(components[first]);
-        uint8_t picks[4] = {(uint8_t)components[first]->immediate};
-        for (count = 1; vector && first + count < width && vector_behind(components[first + count]) == vector; count++)
-            picks[count] = (uint8_t)components[first + count]->immediate;
-        parts[part_count++] = count > 1 ? ir_swizzle(builder, vector, picks, count) : components[first];
-    }
-    if (part_count == 1)
-        return parts[0];
-    return part_count < width ? printer_build_native(builder, "$T($*)", 0, construct->type, parts, part_count)
-                              : construct;
-}
-
 /* HLSL masks the amount itself. */
 static void drop_shift_mask(IrModule *module, IrValue *shift) {
     const IrValue *amount = shift->operands[1];
@@ -181,7 +157,7 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_EMIT_VERTEX: return NULL; /* The store before it has appended the vertex. */
     case IR_ATOMIC:
     case IR_COMPARE_EXCHANGE: return expand_atomic(builder, instruction);
-    case IR_CONSTRUCT: return gather_components(builder, instruction);
+    case IR_CONSTRUCT: return printer_gather_components(builder, instruction);
     case IR_BITCAST: return hlsl_expand_bit_cast(builder, instruction);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT: drop_shift_mask(builder->module, instruction); return instruction;
@@ -203,11 +179,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     IrBuilder *builder = &rewriter->builder;
     give_literal_a_type(builder, instruction);
     IrValue *value = expand(builder, instruction);
-    if (value != instruction || !ir_is_arithmetic(instruction) || !scalar_is_float(instruction->type->scalar) ||
-        !(options->is_ieee_strict || instruction->flags & IR_FLAG_PRECISE))
-        return value;
-    value = ir_build(builder, instruction->op, instruction->type, 0, instruction->operands, instruction->operand_count);
-    return ir_unary(builder, IR_PRECISE, value);
+    return value == instruction ? printer_mark_precise(builder, options, instruction) : value;
 }
 
 static void run(IrModule *module, const Options *options) {

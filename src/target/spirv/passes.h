@@ -7,7 +7,4 @@
 /* Does nothing unless the options choose that extension. A payload is then a buffer of BINDING_TASK_PAYLOAD. */
 extern const Pass spirv_lower_nvidia_meshes;
 
-/* Expands the operations that have no instruction in SPIR-V for Vulkan. */
-extern const Pass spirv_expand_operations;
-
 #endif

@@ -22,7 +22,7 @@ static const Pass *const lowering[] = {
     &apply_conventions,
     &bind_resources,
     &spirv_lower_buffers,
-    &spirv_expand_operations};
+    &expand_vulkan_operations};
 /* clang-format on */
 
 static const Pass *const finishing[] = {&flatten_exits};

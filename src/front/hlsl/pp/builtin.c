@@ -119,7 +119,8 @@ static void define_numbers(Preprocessor *pp) {
         define_number(pp, numbers[i].name, numbers[i].value);
     if (options->has_16_bit_types)
         define_number(pp, "__HLSL_ENABLE_16_BIT", 1);
-    if (options->target == TARGET_SPIRV) {
+    /* Sources test this before they state Vulkan's bindings. */
+    if (options->target == TARGET_SPIRV || (options->target == TARGET_GLSL && options->glsl.profile == GLSL_VULKAN)) {
         define_number(pp, "__spirv__", 1);
         define_number(pp, "__SPIRV_MAJOR_VERSION__", options->vulkan.spirv_version >> 16);
         define_number(pp, "__SPIRV_MINOR_VERSION__", options->vulkan.spirv_version >> 8 & 0xFF);

@@ -1,6 +1,5 @@
 #include "ir/rewrite.h"
 #include "pass/legalize/legalize.h"
-#include "target/spirv/passes.h"
 
 static bool has_variable_offset(const IrValue *instruction) {
     const IrValue *offset = instruction->operands[TEXTURE_OFFSET];
@@ -47,4 +46,4 @@ static void run(IrModule *module, const Options *options) {
     ir_rewrite_module(module, visit, NULL);
 }
 
-const Pass spirv_expand_operations = {"spirv_expand_operations", .run = run};
+const Pass expand_vulkan_operations = {"expand_vulkan_operations", .run = run};
