@@ -7,7 +7,8 @@ static void set_line_directives(Request *request, const FlagUse *use) {
 }
 
 static void set_glsl_profile(Request *request, const FlagUse *use) {
-    static const FlagChoice profiles[] = {{"vulkan", GLSL_VULKAN}, {"gl330", GLSL_GL330}, {"gl430", GLSL_GL430}, {"es300", GLSL_ES300}, {"es310", GLSL_ES310}, {0}};
+    static const FlagChoice profiles[] = {{"vulkan", GLSL_VULKAN}, {"gl330", GLSL_GL330}, {"gl430", GLSL_GL430},
+                                          {"es300", GLSL_ES300},   {"es310", GLSL_ES310}, {0}};
     request->options.glsl.profile = flag_choice(request, use, profiles);
 }
 

@@ -15,7 +15,8 @@ typedef struct Alias {
 static IrGlobal *alias_global(Glsl *glsl, IrGlobal *original, Alias alias) {
     IrModule *module = glsl->module;
     NameTable *names = &module->context->names;
-    Name *key = name_from(names, format_string(module->arena, "%u %u %u %u", original->id, alias.type->id, alias.sampler ? alias.sampler->id + 1 : 0, alias.sampler_index));
+    Name *key = name_from(names, format_string(module->arena, "%u %u %u %u", original->id, alias.type->id,
+                                               alias.sampler ? alias.sampler->id + 1 : 0, alias.sampler_index));
     IrGlobal *global = map_get(&glsl->aliases, (uintptr_t)key);
     if (global)
         return global;
@@ -44,10 +45,12 @@ static IrValue *load_alias(Glsl *glsl, IrBuilder *builder, const IrValue *handle
 IrValue *glsl_buffer_alias(Glsl *glsl, IrBuilder *builder, const IrValue *buffer, const IrType *scalar) {
     IrResource resource = {.kind = RESOURCE_STRUCTURED_BUFFER, .flags = RESOURCE_WRITABLE};
     const char *suffix = format_string(glsl->module->arena, "_%s", scalar_info[scalar->scalar].name);
-    return load_alias(glsl, builder, buffer, (Alias){.type = ir_type_resource(glsl->module, resource, scalar), .suffix = suffix});
+    return load_alias(glsl, builder, buffer,
+                      (Alias){.type = ir_type_resource(glsl->module, resource, scalar), .suffix = suffix});
 }
 
-static void pair_with_sampler(const Glsl *glsl, Alias *alias, const IrValue *texture, const IrValue *sampler, Location location) {
+static void pair_with_sampler(const Glsl *glsl, Alias *alias, const IrValue *texture, const IrValue *sampler,
+                              Location location) {
     Arena *arena = glsl->module->arena;
     const IrValue *index = index_of(sampler);
     alias->sampler = handle_global(sampler);
@@ -58,12 +61,14 @@ static void pair_with_sampler(const Glsl *glsl, Alias *alias, const IrValue *tex
         alias->sampler_index = (uint32_t)index->number;
         alias->suffix = format_string(arena, "%s_%u", alias->suffix, alias->sampler_index);
     } else if (index) {
-        glsl_refuse(glsl, location, "separate samplers, so the index of one must be a constant, or the same as its texture's");
+        glsl_refuse(glsl, location,
+                    "separate samplers, so the index of one must be a constant, or the same as its texture's");
     }
 }
 
 static bool compares(const IrValue *operation) {
-    return (operation->op == IR_SAMPLE || operation->op == IR_GATHER) && !ir_is_absent(operation->operands[TEXTURE_COMPARE]);
+    return (operation->op == IR_SAMPLE || operation->op == IR_GATHER) &&
+           !ir_is_absent(operation->operands[TEXTURE_COMPARE]);
 }
 
 IrValue *glsl_combined_handle(Glsl *glsl, IrBuilder *builder, const IrValue *operation) {
@@ -77,7 +82,8 @@ IrValue *glsl_combined_handle(Glsl *glsl, IrBuilder *builder, const IrValue *ope
     if (model && operation->op == IR_TEXTURE_LOAD && compares(model))
         model = NULL;
     const IrValue *sampler = model ? model->operands[TEXTURE_SAMPLER] : glsl->module->absent;
-    bool is_separate = !ir_is_absent(sampler) && !(has_own_sampler(global) && is_combined_sampler(handle_global(sampler)));
+    bool is_separate =
+        !ir_is_absent(sampler) && !(has_own_sampler(global) && is_combined_sampler(handle_global(sampler)));
     if (glsl_is_vulkan(glsl) && (is_separate || !has_own_sampler(global)))
         return texture;
     resource.kind = RESOURCE_SAMPLED_TEXTURE;

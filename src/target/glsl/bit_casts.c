@@ -21,7 +21,8 @@ static IrValue *reinterpret(IrBuilder *builder, IrValue *value, const IrType *ty
 }
 
 static IrValue *as_unsigned(IrBuilder *builder, IrValue *value) {
-    return reinterpret(builder, value, unsigned_type(builder->module, scalar_bits(value->type->scalar), ir_type_width(value->type)));
+    return reinterpret(builder, value,
+                       unsigned_type(builder->module, scalar_bits(value->type->scalar), ir_type_width(value->type)));
 }
 
 /* OpenGL has doubles but no integers of their width, so these two go straight from and to words. */
@@ -40,7 +41,8 @@ static IrValue *split(IrBuilder *builder, IrValue *whole, uint32_t bits) {
     const IrType *parts = unsigned_type(module, bits, scalar_bits(whole->type->scalar) / bits);
     if (whole->type->scalar == SCALAR_F64 && parts->count == 2)
         return GLSL_BUILD(builder, "unpackDouble2x32($0)", 0, parts, whole);
-    return GLSL_BUILD(builder, format_string(module->arena, "unpack%u($0)", bits), 0, parts, as_unsigned(builder, whole));
+    return GLSL_BUILD(builder, format_string(module->arena, "unpack%u($0)", bits), 0, parts,
+                      as_unsigned(builder, whole));
 }
 
 IrValue *glsl_bit_cast(IrBuilder *builder, IrValue *value, const IrType *type) {
@@ -52,11 +54,14 @@ IrValue *glsl_bit_cast(IrBuilder *builder, IrValue *value, const IrType *type) {
     if (from > to) {
         IrValue *parts = as_unsigned(builder, value);
         for (uint32_t i = 0, first = 0; i < to; i++, first += from / to)
-            components[i] = join(builder, ir_swizzle(builder, parts, order + first, from / to), ir_type_scalar(builder->module, type->scalar));
+            components[i] = join(builder, ir_swizzle(builder, parts, order + first, from / to),
+                                 ir_type_scalar(builder->module, type->scalar));
         return ir_construct(builder, type, components);
     }
     for (uint32_t i = 0; i < from; i++)
         components[i] = split(builder, ir_extract(builder, value, i), bits);
-    IrValue *parts = from == 1 ? components[0] : printer_build_native(builder, "$T($*)", 0, unsigned_type(builder->module, bits, to), components, from);
+    IrValue *parts = from == 1 ? components[0]
+                               : printer_build_native(builder, "$T($*)", 0, unsigned_type(builder->module, bits, to),
+                                                      components, from);
     return reinterpret(builder, parts, type);
 }

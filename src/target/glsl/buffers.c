@@ -91,8 +91,12 @@ static BlockMember place_member(const Layout *contents, Packing packing, uint32_
     Fitting fitting = {packing, ORDER_NONE};
     Extent extent = extent_of(&fitting, member.layout);
     bool fits = extent.alignment && member.offset >= first_free && member.offset % extent.alignment == 0;
-    return (BlockMember){member.layout, member.offset, member.offset + extent.size, fits,
-                         fits && member.offset != round_up(first_free, extent.alignment), fitting.order};
+    return (BlockMember){member.layout,
+                         member.offset,
+                         member.offset + extent.size,
+                         fits,
+                         fits && member.offset != round_up(first_free, extent.alignment),
+                         fitting.order};
 }
 
 static bool block_fits(const Glsl *glsl, const Layout *contents, Packing packing) {
@@ -110,7 +114,8 @@ static bool is_uniform(const IrGlobal *buffer) {
 }
 
 static bool needs_scalar_layout(const IrGlobal *buffer, Packing packing) {
-    return packing == PACKING_SCALAR || (packing == PACKING_STD430 && is_uniform(buffer) && !(buffer->binding.flags & BINDING_PUSH_CONSTANT));
+    return packing == PACKING_SCALAR ||
+           (packing == PACKING_STD430 && is_uniform(buffer) && !(buffer->binding.flags & BINDING_PUSH_CONSTANT));
 }
 
 static void choose_packing(Glsl *glsl, const IrGlobal *buffer, const Layout *contents) {
@@ -119,7 +124,8 @@ static void choose_packing(Glsl *glsl, const IrGlobal *buffer, const Layout *con
     GlobalUse *use = glsl_use(glsl, buffer);
     for (size_t i = 0; i < COUNT_OF(choices[0]); i++) {
         Packing packing = choices[is_uniform(buffer)][i];
-        bool is_known = glsl_is_vulkan(glsl) || packing == PACKING_STD140 || (packing == PACKING_STD430 && !is_uniform(buffer));
+        bool is_known =
+            glsl_is_vulkan(glsl) || packing == PACKING_STD140 || (packing == PACKING_STD430 && !is_uniform(buffer));
         if (is_known && block_fits(glsl, contents, packing)) {
             use->packing = packing;
             use->layout = contents;
@@ -171,17 +177,21 @@ const char *glsl_block(Printer *printer, const IrGlobal *buffer, const char *bin
         glsl_require(glsl, FEATURE_SCALAR_LAYOUT, printer->location);
     if (!is_uniform(buffer))
         glsl_require(glsl, FEATURE_STORAGE_BUFFERS, printer->location);
-    const char *storage = is_uniform(buffer) ? "uniform"
+    const char *storage = is_uniform(buffer)                                                  ? "uniform"
                           : resource_is_read_only(ir_type_without_arrays(buffer->field.type)) ? "readonly buffer"
-                          : buffer->binding.flags & BINDING_COHERENT ? "coherent buffer" : "buffer";
+                          : buffer->binding.flags & BINDING_COHERENT                          ? "coherent buffer"
+                                                                                              : "buffer";
     Text text = {.arena = printer->arena};
-    text_format(&text, "layout(%s%s%s) %s %s {\n", packings[use->packing], *binding ? ", " : "", binding, storage, buffer->binding.symbol);
+    text_format(&text, "layout(%s%s%s) %s %s {\n", packings[use->packing], *binding ? ", " : "", binding, storage,
+                buffer->binding.symbol);
     if (use->layout)
         append_members(printer, &text, use);
     else if (is_uniform(buffer))
         text_format(&text, "    uvec4 data[%u];\n", use->size ? round_up(use->size, ROW_SIZE) / ROW_SIZE : 1);
     else
-        text_format(&text, "    %s data[];\n", buffer->binding.texture ? printer_type(printer, ir_type_without_arrays(buffer->field.type)->element) : "uint");
+        text_format(&text, "    %s data[];\n",
+                    buffer->binding.texture ? printer_type(printer, ir_type_without_arrays(buffer->field.type)->element)
+                                            : "uint");
     text_append(&text, "}");
     return text_string(&text);
 }

@@ -39,7 +39,8 @@ bool glsl_has(const Glsl *glsl, GlslFeature feature) {
 
 void glsl_require(Glsl *glsl, GlslFeature feature, Location location) {
     if (!glsl->is_required[feature] && !glsl_has(glsl, feature))
-        report_error(glsl->module->context, location, "%s has no %s", glsl_profile_name(glsl), features[feature].subject);
+        report_error(glsl->module->context, location, "%s has no %s", glsl_profile_name(glsl),
+                     features[feature].subject);
     glsl->is_required[feature] = true;
 }
 

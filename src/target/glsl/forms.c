@@ -21,7 +21,8 @@ static Form length_form(Printer *printer, const IrValue *length) {
     const Layout *contents = glsl_use(printer->state, buffer)->layout;
     if (!contents)
         return (Form){"uint($0.data.length()) * 4u", PRECEDENCE_PRODUCT, false};
-    const char *array = contents->members ? printer_field_name(printer, contents->type, contents->type->count - 1) : "data";
+    const char *array =
+        contents->members ? printer_field_name(printer, contents->type, contents->type->count - 1) : "data";
     return postfix_form(format_string(printer->arena, "uint($0.%s.length())", array));
 }
 
@@ -32,7 +33,8 @@ static bool is_remainder_spelled_out(const IrValue *value) {
 
 /* Comparisons and logic are functions of vectors, where they exist at all. */
 static const char *vector_pattern(const IrValue *value) {
-    static const char *const comparisons[] = {"equal($*)", "notEqual($*)", "lessThan($*)", "lessThanEqual($*)", "greaterThan($*)", "greaterThanEqual($*)"};
+    static const char *const comparisons[] = {"equal($*)",         "notEqual($*)",    "lessThan($*)",
+                                              "lessThanEqual($*)", "greaterThan($*)", "greaterThanEqual($*)"};
     if (value->op >= IR_EQUAL && value->op <= IR_GREATER_EQUAL)
         return comparisons[value->op - IR_EQUAL];
     if (value->op == IR_SELECT)
@@ -45,9 +47,11 @@ static const char *vector_pattern(const IrValue *value) {
 static Form operator_form(Printer *printer, const IrValue *value) {
     const IrType *type = value->type;
     if (is_remainder_spelled_out(value))
-        return (Form){scalar_is_float(type->scalar) ? "$0 - $1 * trunc($0 / $1)" : "$0 - $1 * ($0 / $1)", PRECEDENCE_SUM, false};
+        return (Form){scalar_is_float(type->scalar) ? "$0 - $1 * trunc($0 / $1)" : "$0 - $1 * ($0 / $1)",
+                      PRECEDENCE_SUM, false};
     if (type->kind == IR_TYPE_VECTOR && type->scalar == SCALAR_BOOL && (value->op == IR_AND || value->op == IR_OR))
-        return postfix_form(format_string(printer->arena, "$T(uvec%u($0) %c uvec%u($1))", type->count, value->op == IR_AND ? '&' : '|', type->count));
+        return postfix_form(format_string(printer->arena, "$T(uvec%u($0) %c uvec%u($1))", type->count,
+                                          value->op == IR_AND ? '&' : '|', type->count));
     if (type->kind == IR_TYPE_VECTOR && vector_pattern(value))
         return postfix_form(vector_pattern(value));
     Form form = glsl_function_form(printer, value);
@@ -67,7 +71,8 @@ Form glsl_form(Printer *printer, const IrValue *value) {
     case IR_UNDEFINED: return glsl_constant_form(printer, value);
     case IR_GLOBAL: return global_form(printer, value);
     case IR_ACCESS: return access_form(printer, value);
-    case IR_CONSTRUCT: return postfix_form(!value->operand_count ? "$T(0)" : printer_is_splat(value) ? "$T($0)" : "$T($*)");
+    case IR_CONSTRUCT:
+        return postfix_form(!value->operand_count ? "$T(0)" : printer_is_splat(value) ? "$T($0)" : "$T($*)");
     case IR_SHUFFLE: return printer_shuffle_form(printer, value);
     case IR_PRECISE: return postfix_form("$0");
     case IR_BUFFER_POINTER: return postfix_form(value->type->element->kind == IR_TYPE_ARRAY ? "$0.data" : "$0");

@@ -60,28 +60,56 @@ static Form fill_in(Printer *printer, const char *pattern, const char *part) {
 }
 
 static Form wave_form(Printer *printer, const IrValue *value, const char *pattern) {
-    static const char *const combinations[][2] = {{"Add", "Or"}, {"Mul", "And"}, {"Min", "And"}, {"Max", "Or"}, {"And", "And"}, {"Or", "Or"}, {"Xor", "Xor"}};
+    static const char *const combinations[][2] = {{"Add", "Or"},  {"Mul", "And"}, {"Min", "And"}, {"Max", "Or"},
+                                                  {"And", "And"}, {"Or", "Or"},   {"Xor", "Xor"}};
     static const char *const directions[] = {"", "Horizontal", "Vertical", "Diagonal"};
-    static const GlslFeature features[SCALAR_COUNT] = {[SCALAR_I8] = FEATURE_WAVE_BYTES, [SCALAR_U8] = FEATURE_WAVE_BYTES, [SCALAR_I16] = FEATURE_WAVE_SHORTS, [SCALAR_U16] = FEATURE_WAVE_SHORTS, [SCALAR_I64] = FEATURE_WAVE_LONGS, [SCALAR_U64] = FEATURE_WAVE_LONGS, [SCALAR_F16] = FEATURE_WAVE_HALVES};
+    static const GlslFeature features[SCALAR_COUNT] = {
+        [SCALAR_I8] = FEATURE_WAVE_BYTES,   [SCALAR_U8] = FEATURE_WAVE_BYTES,  [SCALAR_I16] = FEATURE_WAVE_SHORTS,
+        [SCALAR_U16] = FEATURE_WAVE_SHORTS, [SCALAR_I64] = FEATURE_WAVE_LONGS, [SCALAR_U64] = FEATURE_WAVE_LONGS,
+        [SCALAR_F16] = FEATURE_WAVE_HALVES};
     ScalarKind scalar = value->operands[0]->type->scalar;
     glsl_require(printer->state, features[scalar], value->location);
-    return fill_in(printer, pattern, value->op == IR_QUAD_SWAP ? directions[value->immediate] : combinations[value->immediate][scalar == SCALAR_BOOL]);
+    return fill_in(printer, pattern,
+                   value->op == IR_QUAD_SWAP ? directions[value->immediate]
+                                             : combinations[value->immediate][scalar == SCALAR_BOOL]);
 }
 
 static Form query_form(Printer *printer, const IrValue *query) {
     /* From SYSTEM_RAY_FLAGS on. Those that start with a space ask which hit is meant. */
-    static const char *const properties[] = {"RayFlags", "RayTMin", " T", "WorldRayOrigin", "WorldRayDirection", " ObjectRayOrigin", " ObjectRayDirection", " ObjectToWorld", " WorldToObject", " InstanceId", " InstanceCustomIndex", " GeometryIndex", " PrimitiveIndex", " Type", " InstanceShaderBindingTableRecordOffset", " Barycentrics", " FrontFace", "IntersectionCandidateAABBOpaque"};
+    static const char *const properties[] = {"RayFlags",
+                                             "RayTMin",
+                                             " T",
+                                             "WorldRayOrigin",
+                                             "WorldRayDirection",
+                                             " ObjectRayOrigin",
+                                             " ObjectRayDirection",
+                                             " ObjectToWorld",
+                                             " WorldToObject",
+                                             " InstanceId",
+                                             " InstanceCustomIndex",
+                                             " GeometryIndex",
+                                             " PrimitiveIndex",
+                                             " Type",
+                                             " InstanceShaderBindingTableRecordOffset",
+                                             " Barycentrics",
+                                             " FrontFace",
+                                             "IntersectionCandidateAABBOpaque"};
     uint64_t index = query->immediate - SYSTEM_RAY_FLAGS;
     if (index >= COUNT_OF(properties))
         return (Form){0};
     if (*properties[index] != ' ')
         return fill_in(printer, "rayQueryGet%sEXT($0)", properties[index]);
-    return fill_in(printer, query->op == IR_QUERY_COMMITTED ? "$T(rayQueryGetIntersection%sEXT($0, true))" : "$T(rayQueryGetIntersection%sEXT($0, false))", properties[index] + 1);
+    return fill_in(printer,
+                   query->op == IR_QUERY_COMMITTED ? "$T(rayQueryGetIntersection%sEXT($0, true))"
+                                                   : "$T(rayQueryGetIntersection%sEXT($0, false))",
+                   properties[index] + 1);
 }
 
 static Form barrier_form(Printer *printer, const IrValue *barrier) {
     uint64_t kind = barrier->immediate;
-    const char *fence = kind & BARRIER_DEVICE_MEMORY ? (kind & BARRIER_DEVICE_SCOPE ? "memoryBarrier()" : "groupMemoryBarrier()") : "memoryBarrierShared()";
+    const char *fence = kind & BARRIER_DEVICE_MEMORY
+                            ? (kind & BARRIER_DEVICE_SCOPE ? "memoryBarrier()" : "groupMemoryBarrier()")
+                            : "memoryBarrierShared()";
     glsl_require(printer->state, FEATURE_BARRIERS, barrier->location);
     if (((Glsl *)printer->state)->entry_point->stage != STAGE_COMPUTE)
         return postfix_form("memoryBarrier()");
@@ -91,7 +119,8 @@ static Form barrier_form(Printer *printer, const IrValue *barrier) {
 /* As in SPIR-V, the invocation goes on as a helper where the language or the Vulkan version promises that. */
 static Form discard_form(Printer *printer) {
     const Options *options = printer->options;
-    if (!glsl_is_vulkan(printer->state) || (options->language != LANGUAGE_WGSL && options->vulkan.spirv_version < SPIRV_VERSION(1, 6)))
+    if (!glsl_is_vulkan(printer->state) ||
+        (options->language != LANGUAGE_WGSL && options->vulkan.spirv_version < SPIRV_VERSION(1, 6)))
         return postfix_form("discard");
     glsl_require(printer->state, FEATURE_DEMOTION, printer->location);
     return postfix_form("demote");
@@ -112,7 +141,9 @@ static Form derivative_form(Printer *printer, const IrValue *derivative) {
 static Form interpolation_form(Printer *printer, const IrValue *value, const char *pattern) {
     const IrValue *input = value->operands[0]->operands[0];
     if (value->op != IR_INPUT_AT_VERTEX)
-        return scalar_is_float(value->type->scalar) ? fill_in(printer, pattern, printer_expression(printer, input, PRECEDENCE_ANY)) : postfix_form("$0");
+        return scalar_is_float(value->type->scalar)
+                   ? fill_in(printer, pattern, printer_expression(printer, input, PRECEDENCE_ANY))
+                   : postfix_form("$0");
     const char *name = glsl_use(printer->state, ir_pointer_root((IrValue *)input)->global)->name;
     const char *members = printer_expression(printer, input, PRECEDENCE_POSTFIX) + strlen(name) + strlen("[0]");
     return postfix_form(format_string(printer->arena, "%s[$1]%s", name, members));
@@ -162,7 +193,9 @@ Form glsl_function_form(Printer *printer, const IrValue *value) {
     case IR_ABSOLUTE: return postfix_form(is_unsigned ? "$0" : function.pattern);
     case IR_SIGN: return postfix_form(is_unsigned ? "min($0, $T(1))" : function.pattern);
     case IR_SATURATE: return postfix_form(scalar_bits(scalar) != 32 ? "clamp($0, $T(0), $T(1))" : function.pattern);
-    case IR_MULTIPLY_ADD: return glsl_has(glsl, FEATURE_FUSED) ? postfix_form(function.pattern) : (Form){"$0 * $1 + $2", PRECEDENCE_SUM, false};
+    case IR_MULTIPLY_ADD:
+        return glsl_has(glsl, FEATURE_FUSED) ? postfix_form(function.pattern)
+                                             : (Form){"$0 * $1 + $2", PRECEDENCE_SUM, false};
     case IR_BARRIER: return barrier_form(printer, value);
     case IR_DISCARD: return discard_form(printer);
     case IR_DERIVATIVE_X:

@@ -5,7 +5,8 @@
 static bool has_invariant_position(const Glsl *glsl) {
     ARRAY_EACH (i, glsl->entry_point->stage_globals) {
         const IrGlobal *global = glsl->entry_point->stage_globals.items[i];
-        if (global->field.varying->builtin == SYSTEM_POSITION && global->field.varying->is_precise && global->role != ROLE_INPUT)
+        if (global->field.varying->builtin == SYSTEM_POSITION && global->field.varying->is_precise &&
+            global->role != ROLE_INPUT)
             return true;
     }
     return false;
@@ -22,10 +23,15 @@ static const char *precise_qualifier(Glsl *glsl, Location location) {
 static const char *declaration(Printer *printer, const IrValue *value, const IrType *type, const char *name) {
     bool is_reference = type->kind == IR_TYPE_POINTER;
     type = is_reference ? type->element : type;
-    const char *qualifier = is_reference ? "inout " : value->op == IR_PRECISE ? precise_qualifier(printer->state, printer->location) : "";
-    bool is_short = glsl_is_embedded(printer->state) && scalar_is_minimum_precision(ir_type_without_arrays(type)->scalar);
+    const char *qualifier = is_reference              ? "inout "
+                            : value->op == IR_PRECISE ? precise_qualifier(printer->state, printer->location)
+                                                      : "";
+    bool is_short =
+        glsl_is_embedded(printer->state) && scalar_is_minimum_precision(ir_type_without_arrays(type)->scalar);
     const char *declarator = glsl_declarator(printer, type, name);
-    return *qualifier || is_short ? format_string(printer->arena, "%s%s%s", qualifier, is_short ? "mediump " : "", declarator) : declarator;
+    return *qualifier || is_short
+               ? format_string(printer->arena, "%s%s%s", qualifier, is_short ? "mediump " : "", declarator)
+               : declarator;
 }
 
 static const char *heading(Printer *printer, const IrFunction *function) {
@@ -43,8 +49,11 @@ static const char *heading(Printer *printer, const IrFunction *function) {
 }
 
 static const char *hint(Printer *printer, const IrValue *control) {
-    const char *text = control->flags & IR_FLAG_UNROLL ? "[[unroll]]" : control->flags & IR_FLAG_KEEP_LOOP ? "[[dont_unroll]]"
-                       : control->flags & IR_FLAG_FLATTEN ? "[[flatten]]" : control->flags & IR_FLAG_KEEP_BRANCH ? "[[dont_flatten]]" : NULL;
+    const char *text = control->flags & IR_FLAG_UNROLL        ? "[[unroll]]"
+                       : control->flags & IR_FLAG_KEEP_LOOP   ? "[[dont_unroll]]"
+                       : control->flags & IR_FLAG_FLATTEN     ? "[[flatten]]"
+                       : control->flags & IR_FLAG_KEEP_BRANCH ? "[[dont_flatten]]"
+                                                              : NULL;
     if (!text || !glsl_has(printer->state, FEATURE_HINTS))
         return NULL;
     glsl_require(printer->state, FEATURE_HINTS, control->location);
@@ -82,7 +91,10 @@ static const char *format_qualifier(Printer *printer, ImageFormat format) {
     const char *name = image_format_name(format), *signed_part = strstr(name, "snorm");
     if (signed_part)
         return format_string(printer->arena, "%.*s_snorm", (int)(signed_part - name), name);
-    return format == FORMAT_R11G11B10F ? "r11f_g11f_b10f" : format == FORMAT_RGB10A2 ? "rgb10_a2" : format == FORMAT_RGB10A2UI ? "rgb10_a2ui" : name;
+    return format == FORMAT_R11G11B10F  ? "r11f_g11f_b10f"
+           : format == FORMAT_RGB10A2   ? "rgb10_a2"
+           : format == FORMAT_RGB10A2UI ? "rgb10_a2ui"
+                                        : name;
 }
 
 static void append_image_qualifiers(Printer *printer, Text *text, const IrGlobal *image) {
@@ -90,8 +102,14 @@ static void append_image_qualifiers(Printer *printer, Text *text, const IrGlobal
     const GlobalUse *use = glsl_use(glsl, image);
     ImageFormat format = image_format_of(printer->options, image);
     bool is_word = format == FORMAT_R32F || format == FORMAT_R32I || format == FORMAT_R32UI;
-    bool is_basic = is_word || (format >= FORMAT_RGBA32F && format <= FORMAT_RGBA8SNORM) || (format >= FORMAT_RGBA32I && format <= FORMAT_RGBA8I) || (format >= FORMAT_RGBA32UI && format <= FORMAT_RGBA8UI);
-    glsl_require(glsl, is_basic ? FEATURE_IMAGES : glsl_has(glsl, FEATURE_IMAGES) ? FEATURE_IMAGE_FORMATS : FEATURE_IMAGES, printer->location);
+    bool is_basic = is_word || (format >= FORMAT_RGBA32F && format <= FORMAT_RGBA8SNORM) ||
+                    (format >= FORMAT_RGBA32I && format <= FORMAT_RGBA8I) ||
+                    (format >= FORMAT_RGBA32UI && format <= FORMAT_RGBA8UI);
+    glsl_require(glsl,
+                 is_basic                         ? FEATURE_IMAGES
+                 : glsl_has(glsl, FEATURE_IMAGES) ? FEATURE_IMAGE_FORMATS
+                                                  : FEATURE_IMAGES,
+                 printer->location);
     if (use->is_read && use->is_written && !is_word && glsl_has(glsl, FEATURE_IMAGES))
         glsl_require(glsl, FEATURE_IMAGE_UPDATES, printer->location);
     if (format == FORMAT_UNKNOWN && use->is_read)
@@ -118,19 +136,27 @@ static const char *handle_declaration(Printer *printer, const IrGlobal *global, 
 static void print_resource(Printer *printer, const IrGlobal *global, const char *name) {
     const IrType *type = global->field.type;
     if (resource_of(global).flags & RESOURCE_RASTERIZER_ORDERED)
-        report_fatal(printer->module->context, printer->location, "rasterizer-ordered views are not supported in GLSL output");
+        report_fatal(printer->module->context, printer->location,
+                     "rasterizer-ordered views are not supported in GLSL output");
     if (global->binding.flags & BINDING_SHADER_RECORD)
         glsl_refuse(printer->state, printer->location, "shader records in this stage");
     bool is_array = type->kind == IR_TYPE_ARRAY;
     if (is_array && !type->count)
         glsl_require(printer->state, FEATURE_UNBOUNDED, printer->location);
-    const char *start = (is_buffer_kind(resource_of(global).kind) ? glsl_block : handle_declaration)(printer, global, binding_of(printer, global));
-    printer_line(printer, NO_LOCATION, !is_array ? "%s %s;" : type->count ? "%s %s[%u];" : "%s %s[];", start, name, type->count);
+    const char *start = (is_buffer_kind(resource_of(global).kind) ? glsl_block : handle_declaration)(
+        printer, global, binding_of(printer, global));
+    printer_line(printer, NO_LOCATION,
+                 !is_array     ? "%s %s;"
+                 : type->count ? "%s %s[%u];"
+                               : "%s %s[];",
+                 start, name, type->count);
 }
 
 /* OpenGL has no specialization, so such a constant keeps its default there. */
 static void print_variable(Printer *printer, const IrGlobal *global, const char *name) {
-    const char *storage = global->space == SPACE_GROUP_SHARED ? "shared " : global->space == SPACE_PRIVATE ? "" : "const ";
+    const char *storage = global->space == SPACE_GROUP_SHARED ? "shared "
+                          : global->space == SPACE_PRIVATE    ? ""
+                                                              : "const ";
     if (global->space == SPACE_SPECIALIZATION && glsl_is_vulkan(printer->state))
         storage = format_string(printer->arena, "layout(constant_id = %u) const ", global->index);
     const char *declarator = glsl_declarator(printer, global->field.type, name);
@@ -158,7 +184,8 @@ static void give_names(Printer *printer, IrGlobalList globals) {
     ARRAY_EACH (i, globals) {
         const IrGlobal *global = globals.items[i];
         bool is_handle = global->space == SPACE_RESOURCE && !is_buffer_kind(resource_of(global).kind);
-        glsl_use(printer->state, global)->name = is_handle ? global->binding.symbol : printer_global_name(printer, global);
+        glsl_use(printer->state, global)->name =
+            is_handle ? global->binding.symbol : printer_global_name(printer, global);
     }
 }
 
@@ -174,7 +201,8 @@ Text glsl_print_module(Glsl *glsl) {
         printer.location = global->field.location;
         if (global->space == SPACE_INLINE)
             glsl_refuse(glsl, printer.location, "inline SPIR-V");
-        (global->space == SPACE_RESOURCE ? print_resource : print_variable)(&printer, global, glsl_use(glsl, global)->name);
+        (global->space == SPACE_RESOURCE ? print_resource : print_variable)(&printer, global,
+                                                                            glsl_use(glsl, global)->name);
     }
     printer_line(&printer, NO_LOCATION, "%s", "");
     ARRAY_EACH (i, module->functions)

@@ -10,9 +10,24 @@ static void require_atomic(Glsl *glsl, const IrValue *atomic) {
     bool is_bound = atomic->immediate == COMBINE_MINIMUM || atomic->immediate == COMBINE_MAXIMUM;
     if (atomic->op == IR_COMPARE_EXCHANGE && scalar_is_float(scalar))
         glsl_refuse(glsl, atomic->location, "atomic comparison of floats");
-    glsl_require(glsl, scalar_is_float(scalar) ? FEATURE_FLOAT_ATOMICS : scalar_bits(scalar) == 64 ? FEATURE_LONG_ATOMICS : FEATURE_ATOMICS, atomic->location);
+    glsl_require(glsl,
+                 scalar_is_float(scalar)     ? FEATURE_FLOAT_ATOMICS
+                 : scalar_bits(scalar) == 64 ? FEATURE_LONG_ATOMICS
+                                             : FEATURE_ATOMICS,
+                 atomic->location);
     if (scalar_is_float(scalar) && (is_bound || scalar == SCALAR_F16))
         glsl_require(glsl, FEATURE_FLOAT_BOUND_ATOMICS, atomic->location);
+}
+
+/* An atomic operation may want a buffer of words to hold something else. */
+static IrValue *atomic_place(Glsl *glsl, IrBuilder *builder, IrValue *pointer) {
+    const IrValue *root = ir_pointer_root(pointer);
+    const IrType *scalar = pointer->type->element;
+    if (root->op != IR_BUFFER_POINTER || scalar->scalar == SCALAR_U32 ||
+        glsl_use(glsl, handle_global(root->operands[0]))->layout)
+        return pointer;
+    IrValue *alias = glsl_buffer_alias(glsl, builder, root->operands[0], scalar);
+    return ir_access(builder, IR_BUILD(builder, IR_BUFFER_POINTER, root->type, 0, alias), pointer->operands[1]);
 }
 
 static IrValue *expand_atomic(Glsl *glsl, IrBuilder *builder, const IrValue *atomic) {
@@ -21,7 +36,7 @@ static IrValue *expand_atomic(Glsl *glsl, IrBuilder *builder, const IrValue *ato
     if (!name)
         glsl_refuse(glsl, atomic->location, "atomic multiplication");
     require_atomic(glsl, atomic);
-    IrValue *operands[4] = {atomic->operands[0]};
+    IrValue *operands[4] = {atomic_place(glsl, builder, atomic->operands[0])};
     const IrValue *pointer = operands[0];
     uint32_t count = 1;
     if (pointer->op == IR_TEXEL_POINTER) {
@@ -33,14 +48,6 @@ static IrValue *expand_atomic(Glsl *glsl, IrBuilder *builder, const IrValue *ato
     for (uint32_t i = 1; i < atomic->operand_count; i++)
         operands[count++] = atomic->operands[i];
     return printer_build_native(builder, pattern, EFFECT, atomic->type, operands, count);
-}
-
-/* An atomic operation may want a buffer of words to hold something else. */
-static void choose_buffer(Glsl *glsl, IrBuilder *builder, IrValue *pointer) {
-    const IrValue *buffer = pointer->operands[0];
-    const IrType *word = pointer->type->element->element;
-    if (!glsl_use(glsl, handle_global(buffer))->layout && word->scalar != SCALAR_U32)
-        pointer->operands[0] = glsl_buffer_alias(glsl, builder, buffer, word);
 }
 
 /* A block is no value. */
@@ -63,7 +70,8 @@ static IrValue *by_component(IrBuilder *builder, const IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->type->count; i++) {
         for (uint32_t j = 0; j < instruction->operand_count; j++)
             operands[j] = ir_extract(builder, instruction->operands[j], i);
-        components[i] = ir_build(builder, instruction->op, instruction->type->element, 0, operands, instruction->operand_count);
+        components[i] =
+            ir_build(builder, instruction->op, instruction->type->element, 0, operands, instruction->operand_count);
     }
     return ir_construct(builder, instruction->type, components);
 }
@@ -71,7 +79,8 @@ static IrValue *by_component(IrBuilder *builder, const IrValue *instruction) {
 static IrValue *expand_select(const Glsl *glsl, IrBuilder *builder, IrValue *select) {
     IrValue *const *operands = select->operands;
     if (printer_is_splat(operands[0]))
-        return GLSL_BUILD(builder, "($0 ? $1 : $2)", 0, select->type, operands[0]->operands[0], operands[1], operands[2]);
+        return GLSL_BUILD(builder, "($0 ? $1 : $2)", 0, select->type, operands[0]->operands[0], operands[1],
+                          operands[2]);
     bool has_mix = scalar_is_float(select->type->scalar) || glsl_has(glsl, FEATURE_INTEGER_MIX);
     return has_mix ? select : by_component(builder, select);
 }
@@ -87,7 +96,8 @@ static void narrow_switch(IrBuilder *builder, IrValue *control) {
         IrRegion *region = ir_region(control, i);
         ARRAY_EACH (j, region->labels) {
             IrValue *label = ir_constant(module, scalar, number_from_bits(scalar, region->labels.items[j]));
-            chosen = ir_select(builder, ir_compare(builder, IR_EQUAL, selector, label), ir_constant_u32(module, i), chosen);
+            chosen =
+                ir_select(builder, ir_compare(builder, IR_EQUAL, selector, label), ir_constant_u32(module, i), chosen);
             region->labels.items[j] = i;
         }
         region->labels.count = region->labels.count != 0;
@@ -98,13 +108,16 @@ static void narrow_switch(IrBuilder *builder, IrValue *control) {
 static void remap_depth(IrRewriter *rewriter, const IrValue *instruction) {
     const Glsl *glsl = rewriter->state;
     Stage stage = instruction->op == IR_RETURN ? STAGE_VERTEX : STAGE_GEOMETRY;
-    if (glsl->options->glsl.remaps_depth && glsl->entry_point->stage == stage && rewriter->function == glsl->entry_point->function)
-        printer_build_native(&rewriter->builder, "gl_Position.z = 2.0 * gl_Position.z - gl_Position.w", EFFECT, ir_type_void(glsl->module), NULL, 0);
+    if (glsl->options->glsl.remaps_depth && glsl->entry_point->stage == stage &&
+        rewriter->function == glsl->entry_point->function)
+        printer_build_native(&rewriter->builder, "gl_Position.z = 2.0 * gl_Position.z - gl_Position.w", EFFECT,
+                             ir_type_void(glsl->module), NULL, 0);
 }
 
 static bool takes_derivatives(const IrValue *instruction) {
     IrOp op = instruction->op;
-    return op == IR_SAMPLE ? ir_takes_derivatives(instruction) : op == IR_TEXTURE_LEVEL || op == IR_DERIVATIVE_X || op == IR_DERIVATIVE_Y;
+    return op == IR_SAMPLE ? ir_takes_derivatives(instruction)
+                           : op == IR_TEXTURE_LEVEL || op == IR_DERIVATIVE_X || op == IR_DERIVATIVE_Y;
 }
 
 static IrValue *expand(IrRewriter *rewriter, IrValue *instruction) {
@@ -114,10 +127,10 @@ static IrValue *expand(IrRewriter *rewriter, IrValue *instruction) {
     bool is_vector = instruction->type->kind == IR_TYPE_VECTOR;
     switch (instruction->op) {
     case IR_LOAD: return operands[0]->op == IR_BUFFER_POINTER ? load_block(builder, operands[0]) : instruction;
-    case IR_STORE: return operands[0]->op == IR_BUFFER_POINTER ? store_block(builder, operands[0], operands[1]) : instruction;
+    case IR_STORE:
+        return operands[0]->op == IR_BUFFER_POINTER ? store_block(builder, operands[0], operands[1]) : instruction;
     case IR_ATOMIC:
     case IR_COMPARE_EXCHANGE: return expand_atomic(glsl, builder, instruction);
-    case IR_BUFFER_POINTER: choose_buffer(glsl, builder, instruction); return instruction;
     case IR_CONSTRUCT: return printer_gather_components(builder, instruction);
     case IR_BITCAST: return glsl_bit_cast(builder, operands[0], instruction->type);
     case IR_SELECT: return is_vector ? expand_select(glsl, builder, instruction) : instruction;
@@ -128,7 +141,8 @@ static IrValue *expand(IrRewriter *rewriter, IrValue *instruction) {
     case IR_COUNT_BITS:
     case IR_REVERSE_BITS:
     case IR_LOWEST_BIT:
-    case IR_HIGHEST_BIT: return is_vector && !glsl_has(glsl, FEATURE_BIT_FUNCTIONS) ? by_component(builder, instruction) : instruction;
+    case IR_HIGHEST_BIT:
+        return is_vector && !glsl_has(glsl, FEATURE_BIT_FUNCTIONS) ? by_component(builder, instruction) : instruction;
     default: return glsl_expand_texture_operation(glsl, builder, instruction);
     }
 }

@@ -54,7 +54,8 @@ static const char *special_name(const Glsl *glsl, const IrVarying *varying, bool
     case SYSTEM_PRIMITIVE_ID: return stage == STAGE_GEOMETRY && !is_output ? "gl_PrimitiveIDIn" : NULL;
     case SYSTEM_COVERAGE: return is_output ? NULL : "gl_SampleMaskIn";
     case SYSTEM_SHADING_RATE: return is_output ? "gl_PrimitiveShadingRateEXT" : NULL;
-    case SYSTEM_BARYCENTRICS: return varying->interpolation & INTERPOLATE_NO_PERSPECTIVE ? "gl_BaryCoordNoPerspEXT" : NULL;
+    case SYSTEM_BARYCENTRICS:
+        return varying->interpolation & INTERPOLATE_NO_PERSPECTIVE ? "gl_BaryCoordNoPerspEXT" : NULL;
     default: return NULL;
     }
 }
@@ -63,8 +64,11 @@ static const char *built_in_name(Glsl *glsl, const IrVarying *varying, bool is_o
     GlslFeature feature = built_ins[varying->builtin].feature;
     const char *name = special_name(glsl, varying, is_output);
     if (!built_ins[varying->builtin].name)
-        glsl_refuse(glsl, location, format_string(glsl->module->arena, "system value %s", system_value_name(varying->builtin)));
-    glsl_require(glsl, feature == FEATURE_LAYERS && glsl->entry_point->stage == STAGE_VERTEX ? FEATURE_VERTEX_LAYERS : feature, location);
+        glsl_refuse(glsl, location,
+                    format_string(glsl->module->arena, "system value %s", system_value_name(varying->builtin)));
+    glsl_require(
+        glsl, feature == FEATURE_LAYERS && glsl->entry_point->stage == STAGE_VERTEX ? FEATURE_VERTEX_LAYERS : feature,
+        location);
     return name ? name : built_ins[varying->builtin].name;
 }
 
@@ -107,7 +111,8 @@ static bool is_linked(const Glsl *glsl, bool is_output) {
 bool glsl_check_entry_point(Glsl *glsl) {
     IrModule *module = glsl->module;
     if (module->entry_points.count != 1)
-        report_fatal(module->context, module->entry_points.count ? module->entry_points.items[1]->function->location : NO_LOCATION,
+        report_fatal(module->context,
+                     module->entry_points.count ? module->entry_points.items[1]->function->location : NO_LOCATION,
                      "GLSL holds exactly one entry point; choose it with '-E'");
     IrEntryPoint *entry_point = glsl->entry_point = module->entry_points.items[0];
     Stage stage = entry_point->stage;
@@ -120,9 +125,11 @@ bool glsl_check_entry_point(Glsl *glsl) {
         glsl_refuse(glsl, location, "control of denormal numbers");
     if (entry_point->attributes.flags & (STAGE_DIRECT3D_9_SEMANTICS - STAGE_EARLY_AND_LATE_TESTS))
         glsl_refuse(glsl, location, "early and late depth or stencil tests");
-    Signature signature = glsl_has(glsl, FEATURE_VARYING_LOCATIONS) ? (Signature){0} : flatten_signature(module, entry_point);
+    Signature signature =
+        glsl_has(glsl, FEATURE_VARYING_LOCATIONS) ? (Signature){0} : flatten_signature(module, entry_point);
     ARRAY_EACH (i, signature)
-        glsl->states_locations |= is_linked(glsl, signature.items[i].is_output) && signature.items[i].varying.location != IR_UNSTATED;
+        glsl->states_locations |=
+            is_linked(glsl, signature.items[i].is_output) && signature.items[i].varying.location != IR_UNSTATED;
     return !module->context->error_count;
 }
 
@@ -148,11 +155,13 @@ void glsl_name_stage_variables(Printer *printer) {
         const IrGlobal *global = glsl->entry_point->stage_globals.items[i];
         GlobalUse *use = glsl_use(glsl, global);
         if (global->role == ROLE_STREAM && global->index)
-            report_fatal(glsl->module->context, global->field.location, "several streams are not supported in GLSL output");
+            report_fatal(glsl->module->context, global->field.location,
+                         "several streams are not supported in GLSL output");
         if (!global->field.varying->builtin)
             use->name = printer_unique_name(printer, variable_name(printer, global));
         else if (use->is_used)
-            use->name = built_in_name(glsl, global->field.varying, role_is_output(global->role), global->field.location);
+            use->name =
+                built_in_name(glsl, global->field.varying, role_is_output(global->role), global->field.location);
     }
 }
 
@@ -187,7 +196,9 @@ static void append_interpolation(Glsl *glsl, Text *text, const IrGlobal *global)
     }
     if (interpolation & INTERPOLATE_SAMPLE)
         glsl_require(glsl, FEATURE_SAMPLE_SHADING, global->field.location);
-    text_append(text, interpolation & INTERPOLATE_SAMPLE ? "sample " : interpolation & INTERPOLATE_CENTROID ? "centroid " : "");
+    text_append(text, interpolation & INTERPOLATE_SAMPLE     ? "sample "
+                      : interpolation & INTERPOLATE_CENTROID ? "centroid "
+                                                             : "");
 }
 
 static void print_variable(Printer *printer, const IrGlobal *global, const GlobalUse *use) {
@@ -215,16 +226,20 @@ static void redeclare_built_in(Printer *printer, const IrGlobal *global, const c
     if (system == SYSTEM_POSITION && is_output && varying->is_precise)
         printer_line(printer, NO_LOCATION, "invariant gl_Position;");
     if ((system == SYSTEM_CLIP_DISTANCE || system == SYSTEM_CULL_DISTANCE) && global->role != ROLE_VERTEX_INPUTS)
-        printer_line(printer, NO_LOCATION, "%s %s;", is_output ? "out" : "in", glsl_declarator(printer, global->field.type, name));
-    if ((system == SYSTEM_DEPTH_GREATER_EQUAL || system == SYSTEM_DEPTH_LESS_EQUAL) && glsl_has(printer->state, FEATURE_DEPTH_LAYOUT))
-        printer_line(printer, NO_LOCATION, "layout(depth_%s) out float gl_FragDepth;", system == SYSTEM_DEPTH_LESS_EQUAL ? "less" : "greater");
+        printer_line(printer, NO_LOCATION, "%s %s;", is_output ? "out" : "in",
+                     glsl_declarator(printer, global->field.type, name));
+    if ((system == SYSTEM_DEPTH_GREATER_EQUAL || system == SYSTEM_DEPTH_LESS_EQUAL) &&
+        glsl_has(printer->state, FEATURE_DEPTH_LAYOUT))
+        printer_line(printer, NO_LOCATION, "layout(depth_%s) out float gl_FragDepth;",
+                     system == SYSTEM_DEPTH_LESS_EQUAL ? "less" : "greater");
 }
 
 static void print_geometry_modes(Printer *printer, const StageAttributes *attributes) {
     static const char *const inputs[] = {"", "points", "lines", "triangles", "lines_adjacency", "triangles_adjacency"};
     static const char *const outputs[] = {"points", "points", "line_strip", "triangle_strip"};
-    printer_line(printer, NO_LOCATION, "layout(%s, invocations = %u) in;\nlayout(%s, max_vertices = %u) out;", inputs[attributes->input_primitive],
-                 attributes->instances ? attributes->instances : 1, outputs[attributes->output_primitive], attributes->output_vertices);
+    printer_line(printer, NO_LOCATION, "layout(%s, invocations = %u) in;\nlayout(%s, max_vertices = %u) out;",
+                 inputs[attributes->input_primitive], attributes->instances ? attributes->instances : 1,
+                 outputs[attributes->output_primitive], attributes->output_vertices);
 }
 
 static void print_modes(Printer *printer) {
@@ -235,7 +250,8 @@ static void print_modes(Printer *printer) {
     if (glsl->entry_point->stage == STAGE_GEOMETRY)
         print_geometry_modes(printer, attributes);
     if (glsl->entry_point->stage == STAGE_COMPUTE)
-        printer_line(printer, NO_LOCATION, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;", size[0], size[1], size[2]);
+        printer_line(printer, NO_LOCATION, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;",
+                     size[0], size[1], size[2]);
     if (glsl->is_required[FEATURE_COMPUTE_DERIVATIVES])
         printer_line(printer, NO_LOCATION, "layout(derivative_group_%sNV) in;", size[1] % 2 ? "linear" : "quads");
     if (attributes->flags & STAGE_EARLY_DEPTH_STENCIL) {

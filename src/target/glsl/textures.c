@@ -37,7 +37,8 @@ static void pass_as(Call *call, IrValue *argument, ScalarKind scalar) {
 static void pass_separate_sampler(Call *call) {
     const IrValue *operation = call->operation;
     IrValue *texture = call->operands[0], *sampler = operation->operands[TEXTURE_SAMPLER];
-    bool may_diverge = call->glsl->has_non_uniform_index && (texture->operands[0]->op == IR_ACCESS || sampler->operands[0]->op == IR_ACCESS);
+    bool may_diverge = call->glsl->has_non_uniform_index &&
+                       (texture->operands[0]->op == IR_ACCESS || sampler->operands[0]->op == IR_ACCESS);
     if (may_diverge)
         require(call, FEATURE_UNBOUNDED);
     text_format(&call->arguments, may_diverge ? "nonuniformEXT(%s%s($0, $1))" : "%s%s($0, $1)",
@@ -52,7 +53,8 @@ static Call start_call(Glsl *glsl, IrBuilder *builder, const IrValue *operation)
     IrResource texture = handle->type->resource;
     Call call = {glsl, builder, operation, texture, {.arena = builder->module->arena}, {handle}, 1};
     bool lacks_sampler = texture.kind == RESOURCE_TEXTURE && !(texture.flags & RESOURCE_WRITABLE);
-    if (lacks_sampler && (operation->op == IR_SAMPLE || operation->op == IR_GATHER || operation->op == IR_TEXTURE_LEVEL)) {
+    if (lacks_sampler &&
+        (operation->op == IR_SAMPLE || operation->op == IR_GATHER || operation->op == IR_TEXTURE_LEVEL)) {
         pass_separate_sampler(&call);
         return call;
     }
@@ -86,7 +88,8 @@ static void pass_offset(Call *call) {
     IrValue *offset = call->operation->operands[TEXTURE_OFFSET];
     bool is_variable = !ir_is_absent(offset) && !ir_is_constant(offset);
     if (is_variable && call->operation->op != IR_GATHER)
-        report_error(call->builder->module->context, call->operation->location, "the offset of a sample must be a constant");
+        report_error(call->builder->module->context, call->operation->location,
+                     "the offset of a sample must be a constant");
     else if (is_variable || offset->type->kind == IR_TYPE_ARRAY)
         require(call, FEATURE_GATHER_OFFSETS);
     pass(call, offset);
@@ -97,16 +100,20 @@ static void pass_offset(Call *call) {
 static const char *start_sample(Call *call) {
     IrModule *module = call->builder->module;
     const IrValue *sample = call->operation;
-    IrValue *level = sample->operands[TEXTURE_LEVEL], *across = sample->operands[TEXTURE_GRADIENT_X], *down = sample->operands[TEXTURE_GRADIENT_Y];
+    IrValue *level = sample->operands[TEXTURE_LEVEL], *across = sample->operands[TEXTURE_GRADIENT_X],
+            *down = sample->operands[TEXTURE_GRADIENT_Y];
     bool is_cube = call->texture.shape == SHAPE_CUBE, is_arrayed = call->texture.flags & RESOURCE_ARRAYED;
-    bool has_fewer_forms = has_slot(sample, TEXTURE_COMPARE) && (is_cube || (is_arrayed && call->texture.shape == SHAPE_2D));
-    if (has_fewer_forms && level->op == IR_CONSTANT && !level->number && !(is_cube && is_arrayed) && !glsl_is_vulkan(call->glsl)) {
+    bool has_fewer_forms =
+        has_slot(sample, TEXTURE_COMPARE) && (is_cube || (is_arrayed && call->texture.shape == SHAPE_2D));
+    if (has_fewer_forms && level->op == IR_CONSTANT && !level->number && !(is_cube && is_arrayed) &&
+        !glsl_is_vulkan(call->glsl)) {
         across = down = ir_zero(module, ir_type_vector(module, SCALAR_F32, texture_dimensions(call->texture.shape)));
         level = module->absent;
     }
     if (has_fewer_forms && is_cube && is_arrayed && !ir_is_absent(across))
         glsl_refuse(call->glsl, sample->location, "comparisons with gradients in arrays of cube maps");
-    bool lacks_offset = ir_takes_derivatives(sample) && has_slot(sample, TEXTURE_OFFSET) && !glsl_has(call->glsl, FEATURE_CUBE_ARRAYS);
+    bool lacks_offset =
+        ir_takes_derivatives(sample) && has_slot(sample, TEXTURE_OFFSET) && !glsl_has(call->glsl, FEATURE_CUBE_ARRAYS);
     if (has_fewer_forms && (!ir_is_absent(level) || (is_arrayed && has_slot(sample, TEXTURE_BIAS)) || lacks_offset))
         require(call, FEATURE_SHADOW_LEVELS);
     pass_coordinate(call);
@@ -117,8 +124,12 @@ static const char *start_sample(Call *call) {
     pass_as(call, sample->operands[TEXTURE_LEAST_LEVEL], SCALAR_F32);
     if (has_slot(sample, TEXTURE_LEAST_LEVEL))
         require(call, FEATURE_LEVEL_CLAMP);
-    return format_string(module->arena, "texture%s%s%s", !ir_is_absent(level) ? "Lod" : !ir_is_absent(across) ? "Grad" : "",
-                         has_slot(sample, TEXTURE_OFFSET) ? "Offset" : "", has_slot(sample, TEXTURE_LEAST_LEVEL) ? "Clamp" : "");
+    return format_string(module->arena, "texture%s%s%s",
+                         !ir_is_absent(level)    ? "Lod"
+                         : !ir_is_absent(across) ? "Grad"
+                                                 : "",
+                         has_slot(sample, TEXTURE_OFFSET) ? "Offset" : "",
+                         has_slot(sample, TEXTURE_LEAST_LEVEL) ? "Clamp" : "");
 }
 
 static const char *start_gather(Call *call) {
@@ -126,7 +137,9 @@ static const char *start_gather(Call *call) {
     require(call, FEATURE_GATHER);
     pass_coordinate(call);
     pass_offset(call);
-    return ir_is_absent(offset) ? "textureGather" : offset->type->kind == IR_TYPE_ARRAY ? "textureGatherOffsets" : "textureGatherOffset";
+    return ir_is_absent(offset)                  ? "textureGather"
+           : offset->type->kind == IR_TYPE_ARRAY ? "textureGatherOffsets"
+                                                 : "textureGatherOffset";
 }
 
 static const char *start_load(Call *call) {
@@ -134,7 +147,9 @@ static const char *start_load(Call *call) {
     pass_as(call, slots[TEXTURE_COORDINATE], SCALAR_I32);
     pass_as(call, slots[TEXTURE_LEVEL], SCALAR_I32);
     pass_as(call, slots[TEXTURE_SAMPLE], SCALAR_I32);
-    return call->texture.shape == SHAPE_SUBPASS ? "subpassLoad" : call->texture.flags & RESOURCE_WRITABLE ? "imageLoad" : "texelFetch";
+    return call->texture.shape == SHAPE_SUBPASS      ? "subpassLoad"
+           : call->texture.flags & RESOURCE_WRITABLE ? "imageLoad"
+                                                     : "texelFetch";
 }
 
 static IrValue *from_texel(IrBuilder *builder, IrValue *texel, const IrType *texture, const IrType *wanted) {
@@ -156,10 +171,12 @@ static IrValue *read_texture(Call *call) {
     IrModule *module = builder->module;
     const IrValue *read = call->operation;
     bool is_sparse = read->flags & IR_FLAG_SPARSE;
-    const IrType *texture = read->operands[TEXTURE_HANDLE]->type, *wanted = is_sparse ? read->type->fields[0].type : read->type;
+    const IrType *texture = read->operands[TEXTURE_HANDLE]->type,
+                 *wanted = is_sparse ? read->type->fields[0].type : read->type;
     const IrType *given = ir_type_with_scalar(module, wanted, sampled_scalar(texture));
     const char *name = (read->op == IR_SAMPLE ? start_sample : read->op == IR_GATHER ? start_gather : start_load)(call);
-    IrValue *texel = is_sparse ? ir_variable(builder, given, name_from(&module->context->names, "texel")) : module->absent;
+    IrValue *texel =
+        is_sparse ? ir_variable(builder, given, name_from(&module->context->names, "texel")) : module->absent;
     pass(call, texel);
     pass_as(call, read->operands[TEXTURE_BIAS], SCALAR_F32);
     if (read->op == IR_GATHER && read->immediate && !has_slot(read, TEXTURE_COMPARE))
@@ -173,7 +190,8 @@ static IrValue *read_texture(Call *call) {
     require(call, FEATURE_SPARSE);
     name = format_string(module->arena, "sparse%c%sARB", name[0] - 'a' + 'A', name + 1);
     IrValue *status = finish_call(call, name, IR_TRAIT_READS | IR_TRAIT_WRITES, ir_type_scalar(module, SCALAR_I32));
-    IrValue *members[] = {from_texel(builder, ir_load(builder, texel), texture, wanted), ir_convert(builder, status, SCALAR_U32)};
+    IrValue *members[] = {from_texel(builder, ir_load(builder, texel), texture, wanted),
+                          ir_convert(builder, status, SCALAR_U32)};
     return ir_construct(builder, read->type, members);
 }
 
@@ -182,12 +200,15 @@ static IrValue *write_texture(Call *call) {
     IrBuilder *builder = call->builder;
     IrValue *const *operands = call->operation->operands;
     const IrType *texture = operands[0]->type;
-    IrValue *texel = has_texels_of_words(texture)
-                         ? glsl_bit_cast(builder, operands[2], ir_type_vector(builder->module, SCALAR_U32, 2 * ir_type_width(operands[2]->type)))
-                         : ir_convert(builder, operands[2], sampled_scalar(texture));
+    IrValue *texel =
+        has_texels_of_words(texture)
+            ? glsl_bit_cast(builder, operands[2],
+                            ir_type_vector(builder->module, SCALAR_U32, 2 * ir_type_width(operands[2]->type)))
+            : ir_convert(builder, operands[2], sampled_scalar(texture));
     uint32_t width = ir_type_width(texel->type);
     if (width <= COUNT_OF(widenings))
-        texel = GLSL_BUILD(builder, widenings[width - 1], 0, ir_type_vector(builder->module, texel->type->scalar, 4), texel);
+        texel = GLSL_BUILD(builder, widenings[width - 1], 0, ir_type_vector(builder->module, texel->type->scalar, 4),
+                           texel);
     pass_as(call, operands[1], SCALAR_I32);
     pass(call, texel);
     return finish_call(call, "imageStore", IR_TRAIT_WRITES, call->operation->type);

@@ -57,7 +57,8 @@ static const char *define_struct(Printer *printer, const IrType *type) {
     Text members = {.arena = printer->arena};
     text_append(&members, type->count ? "" : "    int unused;\n");
     for (uint32_t i = 0; i < type->count; i++)
-        text_format(&members, "    %s;\n", glsl_declarator(printer, type->fields[i].type, printer_field_name(printer, type, i)));
+        text_format(&members, "    %s;\n",
+                    glsl_declarator(printer, type->fields[i].type, printer_field_name(printer, type, i)));
     printer_define(printer, "struct %s {\n%s};", name, text_string(&members));
     return name;
 }
@@ -66,7 +67,9 @@ const char *glsl_texture_type(Glsl *glsl, const IrType *type, const char *family
     static const struct {
         const char *name;
         GlslFeature feature;
-    } shapes[] = {{"1D", FEATURE_TEXTURES_1D}, {"2D", FEATURE_CORE}, {"3D", FEATURE_CORE}, {"Cube", FEATURE_CORE}, {"Buffer", FEATURE_TEXEL_BUFFERS}, {"Input", FEATURE_SUBPASSES}};
+    } shapes[] = {
+        {"1D", FEATURE_TEXTURES_1D},       {"2D", FEATURE_CORE},        {"3D", FEATURE_CORE}, {"Cube", FEATURE_CORE},
+        {"Buffer", FEATURE_TEXEL_BUFFERS}, {"Input", FEATURE_SUBPASSES}};
     IrResource texture = type->resource;
     ScalarKind scalar = sampled_scalar(type);
     bool is_arrayed = texture.flags & RESOURCE_ARRAYED, is_multisampled = texture.flags & RESOURCE_MULTISAMPLED;
@@ -79,7 +82,9 @@ const char *glsl_texture_type(Glsl *glsl, const IrType *type, const char *family
         glsl_refuse(glsl, location, "read-only textures of 64-bit integers");
     if (scalar_bits(scalar) == 64)
         glsl_require(glsl, FEATURE_LONG_IMAGES, location);
-    return format_string(glsl->module->arena, "%s%s%s%s%s%s", scalars[scalar].prefix, family, shapes[texture.shape].name, is_multisampled ? "MS" : "", is_arrayed ? "Array" : "", texture.flags & RESOURCE_COMPARISON ? "Shadow" : "");
+    return format_string(glsl->module->arena, "%s%s%s%s%s%s", scalars[scalar].prefix, family,
+                         shapes[texture.shape].name, is_multisampled ? "MS" : "", is_arrayed ? "Array" : "",
+                         texture.flags & RESOURCE_COMPARISON ? "Shadow" : "");
 }
 
 static const char *handle_type(Printer *printer, const IrType *type) {
@@ -90,7 +95,10 @@ static const char *handle_type(Printer *printer, const IrType *type) {
         glsl_require(printer->state, FEATURE_RAY_QUERIES, printer->location);
         return "accelerationStructureEXT";
     }
-    const char *family = resource.shape == SHAPE_SUBPASS ? "subpass" : resource.flags & RESOURCE_WRITABLE ? "image" : resource.kind == RESOURCE_TEXTURE ? "texture" : "sampler";
+    const char *family = resource.shape == SHAPE_SUBPASS      ? "subpass"
+                         : resource.flags & RESOURCE_WRITABLE ? "image"
+                         : resource.kind == RESOURCE_TEXTURE  ? "texture"
+                                                              : "sampler";
     return glsl_texture_type(printer->state, type, family, printer->location);
 }
 
@@ -105,7 +113,9 @@ const char *glsl_type(Printer *printer, const IrType *type) {
     case IR_TYPE_VOID: return "void";
     case IR_TYPE_SCALAR: return scalars[type->scalar].name;
     case IR_TYPE_VECTOR: return format_string(printer->arena, "%svec%u", prefix, type->count);
-    case IR_TYPE_MATRIX: return format_string(printer->arena, type->count == type->element->count ? "%smat%u" : "%smat%ux%u", prefix, type->count, type->element->count);
+    case IR_TYPE_MATRIX:
+        return format_string(printer->arena, type->count == type->element->count ? "%smat%u" : "%smat%ux%u", prefix,
+                             type->count, type->element->count);
     case IR_TYPE_STRUCT: return define_struct(printer, type);
     case IR_TYPE_RESOURCE: return handle_type(printer, type);
     case IR_TYPE_RAY_QUERY: glsl_require(glsl, FEATURE_RAY_QUERIES, printer->location); return "rayQueryEXT";
@@ -125,7 +135,9 @@ static Form scalar_form(Printer *printer, ScalarKind scalar, Number number) {
     bool is_plain = real == 0 || (scalar == SCALAR_F64 ? isnormal(real) : isnormal((float)real));
     if (is_plain)
         return printer_number(printer, scalar, number, suffix);
-    const char *format = scalar == SCALAR_F64 ? "packDouble2x32(uvec2(0x%xu, 0x%xu))" : scalar == SCALAR_F16 ? "float16_t(unpackHalf2x16(0x%xu).x)" : "uintBitsToFloat(0x%xu)";
+    const char *format = scalar == SCALAR_F64   ? "packDouble2x32(uvec2(0x%xu, 0x%xu))"
+                         : scalar == SCALAR_F16 ? "float16_t(unpackHalf2x16(0x%xu).x)"
+                                                : "uintBitsToFloat(0x%xu)";
     return postfix_form(format_string(printer->arena, format, (unsigned)number, (unsigned)(number >> 32)));
 }
 
@@ -137,9 +149,11 @@ const char *glsl_initializer(Printer *printer, const IrValue *constant) {
     Text text = {.arena = printer->arena};
     text_format(&text, "%s(%s", printer_type(printer, type), type->count ? "" : "0");
     for (uint32_t i = 0; i < type->count; i++) {
-        const IrValue *member = constant->op == IR_CONSTANT ? constant->operands[i] : ir_zero(printer->module, ir_type_member(type, i));
+        const IrValue *member =
+            constant->op == IR_CONSTANT ? constant->operands[i] : ir_zero(printer->module, ir_type_member(type, i));
         text_append(&text, !i ? "" : i % MEMBERS_IN_LINE ? ", " : ",\n    ");
-        text_append(&text, member->op == IR_CONSTANT ? glsl_initializer(printer, member) : printer_expression(printer, member, PRECEDENCE_ANY));
+        text_append(&text, member->op == IR_CONSTANT ? glsl_initializer(printer, member)
+                                                     : printer_expression(printer, member, PRECEDENCE_ANY));
     }
     text_append(&text, ")");
     return text_string(&text);

@@ -20,13 +20,56 @@ const char glsl_reserved_words[] =
     "imageLoad imageStore imageSize imageSamples textureSize textureSamples EmitVertex EndPrimitive";
 
 /* Each starts a family of built-in names. */
-static const char *const prefixes[] = {
-    "gl_", "GL_", "webgl_", "_webgl_", "spirv_", "atomicAdd", "atomicAnd", "atomicComp", "atomicCounter", "atomicExchange",
-    "atomicLoad", "atomicMax", "atomicMin", "atomicOr", "atomicStore", "atomicXor", "dFd", "doubleBitsTo", "floatBitsTo", "float16BitsTo",
-    "groupMemoryBarrier", "imageAtomic", "intBitsTo", "interpolateAt", "memoryBarrier", "packDouble2", "packHalf2", "packSnorm2", "packSnorm4",
-    "packUnorm2", "packUnorm4", "rayQueryGet", "subgroup", "subpassLoad", "texelFetch", "textureGather", "textureGrad", "textureLod", "textureOffset",
-    "textureProj", "textureQuery", "uintBitsTo", "uint16BitsTo", "uint64BitsTo", "unpackDouble2", "unpackHalf2", "unpackSnorm2",
-    "unpackSnorm4", "unpackUnorm2", "unpackUnorm4"};
+static const char *const prefixes[] = {"gl_",
+                                       "GL_",
+                                       "webgl_",
+                                       "_webgl_",
+                                       "spirv_",
+                                       "atomicAdd",
+                                       "atomicAnd",
+                                       "atomicComp",
+                                       "atomicCounter",
+                                       "atomicExchange",
+                                       "atomicLoad",
+                                       "atomicMax",
+                                       "atomicMin",
+                                       "atomicOr",
+                                       "atomicStore",
+                                       "atomicXor",
+                                       "dFd",
+                                       "doubleBitsTo",
+                                       "floatBitsTo",
+                                       "float16BitsTo",
+                                       "groupMemoryBarrier",
+                                       "imageAtomic",
+                                       "intBitsTo",
+                                       "interpolateAt",
+                                       "memoryBarrier",
+                                       "packDouble2",
+                                       "packHalf2",
+                                       "packSnorm2",
+                                       "packSnorm4",
+                                       "packUnorm2",
+                                       "packUnorm4",
+                                       "rayQueryGet",
+                                       "subgroup",
+                                       "subpassLoad",
+                                       "texelFetch",
+                                       "textureGather",
+                                       "textureGrad",
+                                       "textureLod",
+                                       "textureOffset",
+                                       "textureProj",
+                                       "textureQuery",
+                                       "uintBitsTo",
+                                       "uint16BitsTo",
+                                       "uint64BitsTo",
+                                       "unpackDouble2",
+                                       "unpackHalf2",
+                                       "unpackSnorm2",
+                                       "unpackSnorm4",
+                                       "unpackUnorm2",
+                                       "unpackUnorm4"};
 
 /* Moves past the first of the words, which have spaces between them, that the text starts with. */
 static bool skip_any(const char **text, const char *words) {
@@ -42,7 +85,8 @@ static bool skip_any(const char **text, const char *words) {
 
 static bool is_numeric_type(const char *word) {
     skip_any(&word, "i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 b d f h i u");
-    return skip_any(&word, "vec mat") && skip_any(&word, "2 3 4") && (!*word || (skip_any(&word, "x2 x3 x4") && !*word));
+    return skip_any(&word, "vec mat") && skip_any(&word, "2 3 4") &&
+           (!*word || (skip_any(&word, "x2 x3 x4") && !*word));
 }
 
 static bool is_texture_type(const char *word) {

@@ -3,23 +3,46 @@
 #include "ir/walk.h"
 #include "target/text/pipeline.h"
 
+/* Neighbouring components of a shuffle that come from one operand. */
+typedef struct Run {
+    uint32_t source, count;
+    uint8_t picks[4];
+} Run;
+
+static void append_run(Printer *printer, Text *text, const IrValue *shuffle, Run run) {
+    const IrValue *vector = shuffle->operands[run.source];
+    bool is_spelled_out = vector->type->count > 4 || vector->op == IR_CONSTANT,
+         is_whole = run.count == vector->type->count;
+    char letters[5] = {0};
+    for (uint32_t i = 0; i < run.count; i++) {
+        letters[i] = "xyzw"[run.picks[i] % 4];
+        is_whole &= run.picks[i] == i;
+        if (vector->op == IR_CONSTANT)
+            text_format(text, ", %s", printer_expression(printer, vector->operands[run.picks[i]], PRECEDENCE_ANY));
+        else if (is_spelled_out)
+            text_format(text, ", $%u[%u]", run.source, run.picks[i]);
+    }
+    if (!is_spelled_out)
+        text_format(text, is_whole ? ", $%u" : ", $%u.%s", run.source, letters);
+}
+
 Form printer_shuffle_form(Printer *printer, const IrValue *shuffle) {
     Text text = {.arena = printer->arena};
-    uint32_t first_count = shuffle->operands[0]->type->count, run_count = 0, last_source = 0;
-    bool is_long = first_count > 4 || shuffle->operands[1]->type->count > 4;
+    uint32_t first_count = shuffle->operands[0]->type->count;
+    Run run = {0};
     for (uint32_t i = 0; i < shuffle->type->count; i++) {
-        uint32_t pick = (uint8_t)(shuffle->immediate >> 8 * i), source = pick >= first_count;
-        pick -= source ? first_count : 0;
-        source = source && shuffle->operands[0] != shuffle->operands[1];
-        if (!i || is_long || source != last_source)
-            text_format(&text, "%s$%u%s", run_count++ ? ", " : "", source, is_long ? "" : ".");
-        if (is_long)
-            text_format(&text, "[%u]", pick);
-        else
-            text_append_character(&text, "xyzw"[pick]);
-        last_source = source;
+        uint32_t pick = (uint8_t)(shuffle->immediate >> 8 * i);
+        uint32_t source = pick >= first_count && shuffle->operands[0] != shuffle->operands[1];
+        if (run.count && source != run.source) {
+            append_run(printer, &text, shuffle, run);
+            run.count = 0;
+        }
+        run.source = source;
+        run.picks[run.count++] = (uint8_t)(pick >= first_count ? pick - first_count : pick);
     }
-    return postfix_form(format_string(printer->arena, run_count > 1 ? "$T(%s)" : "%s", text_string(&text)));
+    append_run(printer, &text, shuffle, run);
+    const char *parts = text_string(&text) + strlen(", ");
+    return postfix_form(strchr(parts, ',') ? format_string(printer->arena, "$T(%s)", parts) : parts);
 }
 
 static IrValue *vector_behind(const IrValue *component) {
@@ -47,8 +70,10 @@ IrValue *printer_gather_components(IrBuilder *builder, IrValue *construct) {
 }
 
 IrValue *printer_mark_precise(IrBuilder *builder, const Options *options, IrValue *instruction) {
-    if (!ir_is_arithmetic(instruction) || !scalar_is_float(instruction->type->scalar) || !(options->is_ieee_strict || instruction->flags & IR_FLAG_PRECISE))
+    if (!ir_is_arithmetic(instruction) || !scalar_is_float(instruction->type->scalar) ||
+        !(options->is_ieee_strict || instruction->flags & IR_FLAG_PRECISE))
         return instruction;
-    IrValue *value = ir_build(builder, instruction->op, instruction->type, 0, instruction->operands, instruction->operand_count);
+    IrValue *value =
+        ir_build(builder, instruction->op, instruction->type, 0, instruction->operands, instruction->operand_count);
     return ir_unary(builder, IR_PRECISE, value);
 }
