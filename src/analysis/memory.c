@@ -30,6 +30,9 @@ IrGlobal *handle_global(const IrValue *handle) {
 
 bool load_may_be_coherent(const IrValue *load) {
     const IrValue *source = ir_pointer_root(load->operands[0]);
+    if (source->op == IR_NODE_RECORD) /* Other groups may be writing it. */
+        return source->operands[0]->type->count & NODE_WRITABLE &&
+               (source->operands[0]->type->count & NODE_GRANULARITY) == NODE_PER_DISPATCH;
     if (load->op == IR_LOAD && !is_pointer_from_handle(source))
         return false;
     const IrValue *handle = load->op == IR_LOAD ? source->operands[0] : source;

@@ -54,7 +54,8 @@ static OutputList emit_text(const Request *request, IrModule *module,
 static OutputList emit(const Request *request, IrModule *module) {
     if (request->options.target == TARGET_HLSL)
         return emit_text(request, module, hlsl_write);
-    if (request->options.target != TARGET_SPIRV && !refuse_subgroup_matrices(module))
+    if (request->options.target != TARGET_SPIRV && request->options.target != TARGET_DXIL &&
+        !refuse_subgroup_matrices(module))
         return (OutputList){0};
     if (request->options.target == TARGET_CUDA || request->options.target == TARGET_PTX)
         return emit_text(request, module, cuda_compile);

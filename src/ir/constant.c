@@ -62,8 +62,8 @@ IrValue *ir_constant_real(IrModule *module, const IrType *type, double value) {
 IrValue *ir_zero(IrModule *module, const IrType *type) {
     if (ir_type_is_numeric(type))
         return ir_constant_splat(module, type, 0);
-    if (type->holds_address ||
-        (!ir_type_is_composite(type) && type->kind != IR_TYPE_SUBGROUP_MATRIX && type->kind != IR_TYPE_INLINE))
+    if (type->holds_address || (!ir_type_is_composite(type) && !type->holds_subgroup_matrix &&
+                                !type->holds_hit_object && type->kind != IR_TYPE_INLINE))
         return ir_undefined(module, type);
     return intern(module, (ConstantKey){.op = IR_ZERO, .type = type});
 }

@@ -25,6 +25,7 @@
 typedef struct IrValue IrValue;
 typedef struct IrFunction IrFunction;
 typedef struct IrGlobal IrGlobal;
+typedef struct IrNode IrNode; /* See work_graph.h. */
 
 typedef enum IrOp {
 #define OP(identifier, operand_count, traits, folding) IR_##identifier,
@@ -71,7 +72,13 @@ typedef enum IrBarrier {
     BARRIER_GROUP_MEMORY = 1 << 0,
     BARRIER_DEVICE_MEMORY = 1 << 1, /* Buffers and textures. */
     BARRIER_DEVICE_SCOPE = 1 << 2,  /* Ordered for the whole device, not only for the group. */
-    BARRIER_WAIT = 1 << 3           /* Every thread of the group arrives before any goes on. */
+    BARRIER_WAIT = 1 << 3,          /* Every thread of the group arrives before any goes on. */
+    /* The rest come only from HLSL's Barrier(). */
+    BARRIER_GROUP_SCOPE = 1 << 4,   /* Stated, where it is otherwise implied. */
+    BARRIER_REORDER_SCOPE = 1 << 5, /* Ordered for a ray that goes on in another thread. */
+    BARRIER_NODE_INPUT = 1 << 6,
+    BARRIER_NODE_OUTPUT = 1 << 7,
+    BARRIER_ALL_MEMORY = 1 << 8 /* The stage need not have each kind of memory that is named, and may have more. */
 } IrBarrier;
 
 typedef enum IrDerivative { DERIVATIVE_ANY, DERIVATIVE_COARSE, DERIVATIVE_FINE } IrDerivative;
@@ -223,6 +230,7 @@ typedef enum IrBindingFlag {
     BINDING_UNORM = 1 << 11,
     BINDING_READ_ONLY = 1 << 12, /* This and the next limit the use of a writable texture. */
     BINDING_WRITE_ONLY = 1 << 13,
+    BINDING_REORDER_COHERENT = 1 << 14, /* With BINDING_COHERENT: only across the reordering of threads. */
     BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 
@@ -313,6 +321,7 @@ typedef struct IrEntryPoint {
     IrGlobalList stage_globals;
     IrParameterList parameters; /* Its uniform and resource parameters, in order. */
     IrString root_signature;
+    const IrNode *node; /* Of STAGE_NODE. */
     const IrAnnotation *annotations;
 } IrEntryPoint;
 
@@ -337,6 +346,7 @@ struct IrModule {
     bool folds_inexactly;
     bool has_coherent_heap;     /* Something that may hold a HEAP_HANDLE is declared coherent. */
     bool has_subgroup_matrices; /* Such a type was made. */
+    bool has_hit_objects;       /* Likewise. */
     bool keeps_names;           /* The target writes source code, and wants `named_values`. */
     Array(IrNamedValue) named_values;
 

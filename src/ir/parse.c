@@ -198,6 +198,8 @@ static const IrType *read_type_form(Parser *parser) {
     }
     if (accept_word(parser, "void"))
         return ir_type_void(parser->module);
+    if (accept_word(parser, "hit_object"))
+        return ir_type_hit_object(parser->module);
     if (accept_word(parser, "ray_query"))
         return ir_type_ray_query(parser->module);
     int use = accept_one_of(parser, ir_matrix_use_words);

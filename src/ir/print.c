@@ -25,9 +25,9 @@ const char *const ir_resource_flag_words[] = {
     "writable", "rasterizer_ordered", "arrayed", "multisampled", "comparison", "append", "consume", "snorm",
     "unorm",    "half_texels",        "regions", "std430",       NULL};
 const char *const ir_binding_flag_words[] = {
-    "loose_uniforms", "push_constant",  "shader_record", "combined",   "coherent",
-    "uses_counter",   "entry_uniforms", "task_payload",  "in_block",   "in_struct",
-    "snorm",          "unorm",          "read_only",     "write_only", NULL};
+    "loose_uniforms", "push_constant", "shader_record",    "combined",  "coherent", "uses_counter",
+    "entry_uniforms", "task_payload",  "in_block",         "in_struct", "snorm",    "unorm",
+    "read_only",      "write_only",    "reorder_coherent", NULL};
 
 /* Deeper regions are not indented further, so that the text stays linear in the module's size. */
 enum { DEEPEST_INDENT = 32 };
@@ -131,6 +131,12 @@ static void print_type(Printer *printer, const IrType *type) {
         break;
     case IR_TYPE_ADDRESS: print(printer, "address"); break;
     case IR_TYPE_INLINE: print(printer, "inline"); break;
+    case IR_TYPE_HIT_OBJECT: print(printer, "hit_object"); break;
+    case IR_TYPE_NODE:
+        text_format(printer->text, "node<%u ", type->count);
+        print_type(printer, type->element);
+        print(printer, ">");
+        break;
     case IR_TYPE_RAY_QUERY: print(printer, "ray_query"); break;
     }
 }

@@ -6,7 +6,8 @@ static bool is_same_type(const void *item, const void *wanted) {
            left->element == right->element && left->resource.kind == right->resource.kind &&
            left->resource.shape == right->resource.shape && left->resource.order == right->resource.order &&
            left->resource.flags == right->resource.flags && left->use == right->use &&
-           left->column_count == right->column_count;
+           left->column_count == right->column_count && left->scope == right->scope &&
+           left->encoding == right->encoding;
 }
 
 static IrType *add_type(IrModule *module, IrType type) {
@@ -68,6 +69,7 @@ const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t co
                                    .holds_resource = element->holds_resource,
                                    .holds_subgroup_matrix = element->holds_subgroup_matrix,
                                    .holds_address = element->holds_address,
+                                   .holds_hit_object = element->holds_hit_object,
                                    .holds_array = true});
 }
 
@@ -82,6 +84,7 @@ const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *
         type.holds_resource |= fields[i].type->holds_resource;
         type.holds_subgroup_matrix |= fields[i].type->holds_subgroup_matrix;
         type.holds_address |= fields[i].type->holds_address;
+        type.holds_hit_object |= fields[i].type->holds_hit_object;
         type.holds_array |= fields[i].type->holds_array;
     }
     return add_type(module, type);
@@ -98,6 +101,19 @@ const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrTy
 
 const IrType *ir_type_ray_query(IrModule *module) {
     return intern(module, (IrType){.kind = IR_TYPE_RAY_QUERY});
+}
+
+const IrType *ir_type_micromap_query(IrModule *module, uint32_t ray_flags) {
+    return intern(module, (IrType){.kind = IR_TYPE_RAY_QUERY, .count = ray_flags, .column_count = 1});
+}
+
+const IrType *ir_type_hit_object(IrModule *module) {
+    module->has_hit_objects = true;
+    return intern(module, (IrType){.kind = IR_TYPE_HIT_OBJECT, .holds_hit_object = true});
+}
+
+const IrType *ir_type_node(IrModule *module, uint32_t flags, const IrType *record) {
+    return intern(module, (IrType){.kind = IR_TYPE_NODE, .count = flags, .element = record});
 }
 
 IrType *ir_type_address(IrModule *module, MatrixOrder order) {
@@ -119,6 +135,13 @@ const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKin
                                    .use = (uint8_t)use,
                                    .element = ir_type_scalar(module, operand),
                                    .holds_subgroup_matrix = true});
+}
+
+const IrType *ir_type_matrix_in_scope(IrModule *module, const IrType *matrix, MatrixScope scope, uint32_t encoding) {
+    IrType wanted = *matrix;
+    wanted.scope = (uint8_t)scope;
+    wanted.encoding = (uint8_t)encoding;
+    return intern(module, wanted);
 }
 
 const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar) {

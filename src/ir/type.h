@@ -22,10 +22,12 @@ typedef enum IrTypeKind {
     IR_TYPE_POINTER,         /* It has no address space: see ir_pointer_root. */
     IR_TYPE_RESOURCE,        /* A handle. */
     IR_TYPE_SUBGROUP_MATRIX, /* Spread over the lanes of a wave. It has no members, and is never in a buffer. */
-    IR_TYPE_ADDRESS,  /* Of an `element` in the device's memory, which may hold this type. It is data. Only for SPIR-V.
-                       */
-    IR_TYPE_INLINE,   /* What its `definition` says. Only for SPIR-V. */
-    IR_TYPE_RAY_QUERY /* Only ever in a variable, or an array of them, and used through a pointer. */
+    IR_TYPE_ADDRESS, /* Of an `element` in the device's memory, which may hold this type. It is data. Only for SPIR-V.
+                      */
+    IR_TYPE_INLINE,  /* What its `definition` says. Only for SPIR-V. */
+    IR_TYPE_HIT_OBJECT, /* What a ray found, before any shader has run for it. Its ZERO is neither a hit nor a miss. */
+    IR_TYPE_NODE,       /* A work graph's input, output or records. `count` has its NodeFlags; `element` is a record. */
+    IR_TYPE_RAY_QUERY   /* Only ever in a variable, or an array of them, and used through a pointer. */
 } IrTypeKind;
 
 /* How a matrix lies in a buffer or a signature. Values have no orientation. A matrix with one row or one column is a
@@ -104,6 +106,23 @@ typedef struct IrResource {
 /* Where a subgroup matrix can stand in a product. */
 typedef enum MatrixUse { MATRIX_LEFT, MATRIX_RIGHT, MATRIX_RESULT } MatrixUse;
 
+/* Who holds a subgroup matrix together. Only DXIL has the last two. */
+typedef enum MatrixScope { MATRIX_OF_WAVE, MATRIX_OF_THREAD, MATRIX_OF_GROUP } MatrixScope;
+
+/* With DXIL's numbers. An output has no granularity, but the records that are allocated from it have. */
+typedef enum NodeFlag {
+    NODE_INPUT = 1 << 0,
+    NODE_OUTPUT = 1 << 1,
+    NODE_WRITABLE = 1 << 2,
+    NODE_EMPTY = 1 << 3, /* It has no `element`. */
+    NODE_ARRAY = 1 << 4,
+    NODE_PER_THREAD = 1 << 5,
+    NODE_PER_GROUP = 2 << 5,
+    NODE_PER_DISPATCH = 3 << 5,
+    NODE_GRANULARITY = 3 << 5,
+    NODE_TRACKS_SHARING = 1 << 8
+} NodeFlag;
+
 struct IrType {
     IrTypeKind kind;
     ScalarKind scalar;     /* Of a scalar, a vector or a matrix. */
@@ -119,7 +138,10 @@ struct IrType {
     bool holds_array;    /* Likewise, as is the next. */
     bool holds_subgroup_matrix;
     bool holds_address;
+    bool holds_hit_object;
     uint8_t use;           /* The MatrixUse of a subgroup matrix. */
+    uint8_t scope;         /* Its MatrixScope. */
+    uint8_t encoding;      /* Its AlgebraEncoding if its components are floats that `scalar` holds the bits of, or 0. */
     uint32_t column_count; /* Of a subgroup matrix. */
     const IrInline *definition;
 };
@@ -137,12 +159,18 @@ const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *
 const IrType *ir_type_pointer(IrModule *module, const IrType *pointee);
 const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element);
 const IrType *ir_type_ray_query(IrModule *module);
+/* One that heeds opacity micromaps keeps its ray flags as its `count`, and has a `column_count` of 1. */
+const IrType *ir_type_micromap_query(IrModule *module, uint32_t ray_flags);
+const IrType *ir_type_hit_object(IrModule *module);
+const IrType *ir_type_node(IrModule *module, uint32_t flags, const IrType *record);
 /* Each call of these two makes a new type. The caller gives an address its `element` before any pass runs. */
 IrType *ir_type_address(IrModule *module, MatrixOrder order);
 const IrType *ir_type_inline(IrModule *module, const IrInline *definition);
 /* Its `element` is the scalar that operations take with it: the component, but 32 bits wide for one of 8. */
 const IrType *ir_type_subgroup_matrix(IrModule *module, MatrixUse use, ScalarKind component, uint32_t rows,
                                       uint32_t columns);
+
+const IrType *ir_type_matrix_in_scope(IrModule *module, const IrType *matrix, MatrixScope scope, uint32_t encoding);
 
 /* The scalar, vector or matrix of the same shape with another scalar kind. */
 const IrType *ir_type_with_scalar(IrModule *module, const IrType *type, ScalarKind scalar);

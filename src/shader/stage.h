@@ -20,7 +20,8 @@
     X(MISS, "miss", "lib")                    \
     X(CALLABLE, "callable", "lib")            \
     X(MESH, "mesh", "ms")                     \
-    X(AMPLIFICATION, "amplification", "as")
+    X(AMPLIFICATION, "amplification", "as")   \
+    X(NODE, "node", "lib")
 
 typedef enum Stage {
     STAGE_NONE,
@@ -43,7 +44,7 @@ static inline bool stage_is_ray_tracing(Stage stage) {
 }
 
 static inline bool stage_has_thread_groups(Stage stage) {
-    return stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
+    return stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION || stage == STAGE_NODE;
 }
 
 typedef enum Primitive {
@@ -88,6 +89,8 @@ typedef struct StageAttributes {
     uint32_t flags;
     uint32_t group_size[3];
     uint32_t wave_size[3]; /* The least, the greatest and the preferred. */
+    bool has_shared_limit;
+    uint32_t shared_limit; /* On the bytes of groupshared memory, in place of the usual one. */
     Primitive input_primitive;
     Primitive output_primitive;
     uint32_t output_vertices; /* Geometry and mesh: at most this many. Hull: the control points. */

@@ -1,11 +1,18 @@
+#include "ir/linear_algebra.h"
 #include "ir/walk.h"
+#include "ir/work_graph.h"
 #include "pass/legalize/legalize.h"
 
 #define IN(stage) STAGE_BIT(STAGE_##stage)
 
 enum {
-    GROUPS = IN(COMPUTE) | IN(MESH) | IN(AMPLIFICATION),
-    QUADS = IN(PIXEL) | GROUPS,
+    /* IN(NODE) is a broadcasting node. The two other kinds can do less. */
+    COALESCING_NODE = STAGE_BIT(STAGE_COUNT),
+    THREAD_NODE = STAGE_BIT(STAGE_COUNT + 1),
+    NODES = IN(NODE) | COALESCING_NODE | THREAD_NODE,
+    GRIDS = IN(COMPUTE) | IN(MESH) | IN(AMPLIFICATION) | IN(NODE),
+    GROUPS = GRIDS | COALESCING_NODE,
+    QUADS = IN(PIXEL) | GRIDS,
     TRACERS = IN(RAY_GENERATION) | IN(CLOSEST_HIT) | IN(MISS),
     HITS = IN(INTERSECTION) | IN(ANY_HIT) | IN(CLOSEST_HIT),
     RAYS = HITS | IN(MISS),
@@ -35,6 +42,15 @@ static const Restriction by_operation[IR_OP_COUNT] = {
     [IR_REPORT_HIT] = {IN(INTERSECTION), "reporting a hit"},
     [IR_IGNORE_HIT] = {IN(ANY_HIT), "ignoring a hit"},
     [IR_ACCEPT_HIT_AND_END_SEARCH] = {IN(ANY_HIT), "accepting a hit"},
+    [IR_HIT_TRACE] = {TRACERS, "a hit object"},
+    [IR_HIT_MISS] = {TRACERS, "a hit object"},
+    [IR_HIT_FROM_QUERY] = {TRACERS, "a hit object"},
+    [IR_HIT_INVOKE] = {TRACERS, "a hit object"},
+    [IR_HIT_PROPERTY] = {TRACERS, "a hit object"},
+    [IR_HIT_ATTRIBUTES] = {TRACERS, "a hit object"},
+    [IR_HIT_WITH_SHADER_INDEX] = {TRACERS, "a hit object"},
+    [IR_HIT_ROOT_CONSTANT] = {TRACERS, "a hit object"},
+    [IR_REORDER] = {IN(RAY_GENERATION), "reordering threads"},
 };
 
 static const Restriction by_system_value[SYSTEM_COUNT] = {
@@ -56,7 +72,20 @@ static const Restriction by_system_value[SYSTEM_COUNT] = {
     [SYSTEM_HIT_INSTANCE_ID] = {HITS, "the instance that was hit"},
     [SYSTEM_HIT_GEOMETRY_INDEX] = {HITS, "the geometry that was hit"},
     [SYSTEM_HIT_PRIMITIVE_INDEX] = {HITS, "the primitive that was hit"},
+    [SYSTEM_HIT_CLUSTER_ID] = {IN(ANY_HIT) | IN(CLOSEST_HIT), "the cluster that was hit"},
+    [SYSTEM_HIT_TRIANGLE_POSITIONS] = {IN(ANY_HIT) | IN(CLOSEST_HIT), "the triangle that was hit"},
+    [SYSTEM_REMAINING_RECURSION] = {NODES, "the depth of a node's recursion"},
 };
+
+static Restriction barrier_restriction(uint64_t barrier) {
+    uint64_t named = barrier & BARRIER_ALL_MEMORY ? barrier & ~(uint64_t)BARRIER_GROUP_MEMORY : barrier;
+    bool needs_group = named & (BARRIER_WAIT | BARRIER_GROUP_MEMORY | BARRIER_GROUP_SCOPE);
+    if (barrier & BARRIER_REORDER_SCOPE)
+        return (Restriction){needs_group ? IN(NONE) : IN(RAY_GENERATION), "this barrier with REORDER_SCOPE"};
+    if (barrier & (BARRIER_NODE_INPUT | BARRIER_NODE_OUTPUT))
+        return (Restriction){needs_group ? NODES & GROUPS : NODES, "this barrier on a node's records"};
+    return (Restriction){needs_group ? GROUPS | IN(HULL) : 0, "a group barrier"};
+}
 
 static Restriction restriction_of(const IrValue *instruction) {
     IrValue *const *operands = instruction->operands;
@@ -67,9 +96,9 @@ static Restriction restriction_of(const IrValue *instruction) {
     case IR_WRITE_FEEDBACK:
         return (Restriction){ir_takes_derivatives(instruction) ? IN(PIXEL) : 0,
                              "feedback without a level or gradients"};
-    case IR_BARRIER:
-        return (Restriction){instruction->immediate & (BARRIER_WAIT | BARRIER_GROUP_MEMORY) ? GROUPS | IN(HULL) : 0,
-                             "a group barrier"};
+    case IR_BARRIER: return barrier_restriction(instruction->immediate);
+    case IR_LINEAR_ALGEBRA:
+        return (Restriction){algebra_needs_group(instruction->immediate) ? IN(COMPUTE) : 0, "this matrix operation"};
     case IR_TEXTURE_LOAD:
         return (Restriction){operands[0]->type->resource.shape == SHAPE_SUBPASS ? IN(PIXEL) : 0, "a subpass input"};
     case IR_LOAD:
@@ -88,20 +117,21 @@ static Restriction restriction_of(const IrValue *instruction) {
 
 typedef struct Checker {
     Context *context;
-    Stage stage;
+    uint32_t stage; /* One bit. */
+    const char *stage_name;
     uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
 
 static void check(void *state, IrValue *instruction) {
     const Checker *checker = state;
-    if (instruction->op == IR_CALL && !(checker->checked_stages[instruction->callee->id] & STAGE_BIT(checker->stage))) {
-        checker->checked_stages[instruction->callee->id] |= STAGE_BIT(checker->stage);
+    if (instruction->op == IR_CALL && !(checker->checked_stages[instruction->callee->id] & checker->stage)) {
+        checker->checked_stages[instruction->callee->id] |= checker->stage;
         ir_walk(&instruction->callee->body, check, state);
     }
     Restriction restriction = restriction_of(instruction);
-    if (restriction.stages && !(restriction.stages & STAGE_BIT(checker->stage)))
+    if (restriction.stages && !(restriction.stages & checker->stage))
         report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,
-                     stage_name(checker->stage));
+                     checker->stage_name);
 }
 
 static void run(IrModule *module, const Options *options) {
@@ -109,7 +139,13 @@ static void run(IrModule *module, const Options *options) {
     uint32_t *checked_stages = NEW_ARRAY(&module->context->scratch, uint32_t, module->function_count);
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        Checker checker = {module->context, entry_point->stage, checked_stages};
+        Checker checker = {module->context, STAGE_BIT(entry_point->stage), stage_name(entry_point->stage),
+                           checked_stages};
+        if (entry_point->node && entry_point->node->launch != LAUNCH_BROADCASTING) {
+            bool is_thread = entry_point->node->launch == LAUNCH_THREAD;
+            checker.stage = is_thread ? THREAD_NODE : COALESCING_NODE;
+            checker.stage_name = is_thread ? "thread node" : "coalescing node";
+        }
         ir_walk(&entry_point->function->body, check, &checker);
         if (entry_point->patch_function)
             ir_walk(&entry_point->patch_function->body, check, &checker);

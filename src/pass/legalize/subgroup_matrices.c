@@ -19,6 +19,7 @@ bool refuse_subgroup_matrices(IrModule *module) {
     for (uint32_t i = 0; module->has_subgroup_matrices && i < module->functions.count; i++)
         ir_walk(&module->functions.items[i]->body, find_first_use, (void *)&first);
     if (first)
-        report_error(module->context, first->location, "this target has no subgroup matrices; SPIR-V and HLSL have");
+        report_error(module->context, first->location,
+                     "this target has no subgroup matrices; SPIR-V, DXIL and HLSL have");
     return !first;
 }

@@ -6,7 +6,7 @@
 #include "target/dxil/passes.h"
 
 static const Pass *const checking[] = {&check_stages};
-static const Pass *const lowering[] = {&dxil_expand_operations};
+static const Pass *const lowering[] = {&dxil_lower_subgroup_matrices, &dxil_expand_operations};
 /* Drivers that recover structure from the graph can fail on a jump out of several loops. */
 static const Pass *const finishing[] = {&flatten_exits};
 

@@ -4,7 +4,7 @@
 
 #include "pass/pass.h"
 
-extern const Pass dxil_expand_operations;
+extern const Pass dxil_lower_subgroup_matrices, dxil_expand_operations;
 
 /* Returns whether it marked any, so that the shared passes must run again. */
 bool dxil_mark_offset_loops(IrModule *module, const Options *options);

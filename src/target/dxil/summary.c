@@ -15,6 +15,12 @@ DxilResourceClass dxil_resource_class(const IrType *type) {
     }
 }
 
+uint32_t dxil_coherence_of(const IrGlobal *global, const Options *options) {
+    uint32_t flags = global->binding.flags;
+    return flags & BINDING_REORDER_COHERENT && options->shader_model >= SHADER_MODEL(6, 9) ? BINDING_REORDER_COHERENT
+                                                                                           : flags & BINDING_COHERENT;
+}
+
 static DxilResourceKind texture_kind(IrResource texture) {
     bool is_arrayed = texture.flags & RESOURCE_ARRAYED;
     if (texture.flags & RESOURCE_MULTISAMPLED)

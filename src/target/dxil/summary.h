@@ -160,6 +160,7 @@ typedef struct DxilFunction {
     const DxilEntryPoint *entry_point; /* Or NULL. */
     const char *symbol;                /* Its name in the bitcode. */
     uint64_t shader_flags;             /* Of this function alone. */
+    uint32_t shared_size;              /* The bytes of groupshared memory that it uses. */
     DxilWords operations;              /* The dx.op numbers that it calls, in any order, repeated or not. */
     StringList imports;                /* The symbols of the undefined functions that it calls. */
 } DxilFunction;
@@ -209,6 +210,9 @@ DxilStagePlace dxil_stage_place(const DxilSummary *summary, IrValue *pointer);
 
 /* NULL for a global that is not a used resource. */
 DxilResource *dxil_resource_of(const DxilSummary *summary, const IrGlobal *global);
+
+/* BINDING_COHERENT, BINDING_REORDER_COHERENT or 0. Before shader model 6.9 the first stands in for the second. */
+uint32_t dxil_coherence_of(const IrGlobal *global, const Options *options);
 
 /* These two take a handle's type, or arrays of one. */
 DxilResourceClass dxil_resource_class(const IrType *type);

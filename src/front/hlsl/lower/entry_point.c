@@ -1,4 +1,5 @@
 /* An entry point becomes a function without parameters, which calls the user's between its inputs and outputs. */
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -140,7 +141,9 @@ static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     IrValue **arguments = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
     IrValue **outputs = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
     ARRAY_EACH (i, *parameters)
-        arguments[i] = pass_parameter(wrapper, parameters->items[i], &outputs[i]);
+        arguments[i] = type_is_object(parameters->items[i]->type, BUILTIN_NODE)
+                           ? lower_node_port(lowering, symbol, parameters->items[i])
+                           : pass_parameter(wrapper, parameters->items[i], &outputs[i]);
     builder->location = symbol->location;
     IrValue *result = ir_call(builder, lowering->symbols[symbol->id].function, arguments);
     ARRAY_EACH (i, *parameters)
@@ -158,6 +161,7 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     Wrapper wrapper = {.lowering = lowering,
                        .entry = ir_entry_point_create(lowering->module, entry->function->name, entry->stage, NULL)};
     wrapper.entry->attributes = entry->attributes;
+    wrapper.entry->node = entry->stage == STAGE_NODE ? lower_node(lowering, entry->function) : NULL;
     wrapper.entry->annotations = lower_annotations(lowering, entry->function->attributes);
     const Attribute *root_signature = find_attribute(entry->function->attributes, ATTRIBUTE_ROOT_SIGNATURE);
     if (root_signature)

@@ -32,6 +32,8 @@ static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, 
 static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *binding) {
     if (symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)))
         binding->flags |= BINDING_COHERENT;
+    if ((symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT))) == MODIFIER(REORDERCOHERENT))
+        binding->flags |= BINDING_REORDER_COHERENT;
     if (symbol->modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM)))
         binding->flags |= symbol->modifiers & MODIFIER(SNORM) ? BINDING_SNORM : BINDING_UNORM;
     LIST_EACH (const Attribute, attribute,

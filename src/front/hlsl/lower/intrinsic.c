@@ -49,7 +49,9 @@ IrValue *lower_print(IntrinsicCall *call) {
 
 static Pattern pattern_of(const Expression *expression, uint32_t operand) {
     bool is_method = expression->intrinsic->receivers != 0;
-    return is_method && operand == 0 ? 0 : expression->intrinsic->patterns[1 + operand - is_method];
+    if (is_method && operand == 0)
+        return expression->intrinsic->op == IR_HIT_WITH_SHADER_INDEX ? PATTERN_REFERENCE : 0;
+    return expression->intrinsic->patterns[1 + operand - is_method];
 }
 
 /* The matrix type that the intrinsic works on component by component, if it does. */

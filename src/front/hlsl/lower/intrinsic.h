@@ -46,11 +46,17 @@ IrValue *buffer_pointer(Lowering *lowering, IrValue *buffer);
 IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, IrValue *level_or_sample);
 
 /* intrinsic_direct3d.c */
-IntrinsicLowering lower_direct3d, lower_float_comparison, lower_raw_gather, lower_feedback;
-/* Reports an error for any other target. */
+IntrinsicLowering lower_direct3d, lower_float_comparison, lower_raw_gather, lower_feedback, lower_dxil,
+    lower_linear_algebra;
+/* These report an error for any other target. */
 bool require_direct3d(Lowering *lowering, const char *subject);
+void require_dxil(Lowering *lowering, const char *subject);
 /* Also sets the call's second argument, if it has one. */
 IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer);
+
+/* intrinsic_hit_object.c */
+IntrinsicLowering lower_no_hit, lower_hit_miss, lower_hit_trace, lower_hit_attributes, lower_shader_index,
+    lower_reorder, lower_triangle_positions;
 
 /* buffer_pointer.c, inline_spirv.c */
 IntrinsicLowering lower_raw_store, lower_execution_mode;
@@ -58,5 +64,7 @@ IntrinsicLowering lower_raw_store, lower_execution_mode;
 /* intrinsic_stage.c */
 IntrinsicLowering lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
     lower_report_registers, lower_multi_prefix_count, lower_wave_match;
+/* Builds the operation with a RayDesc's four fields in its place. */
+IrValue *build_with_ray(const IntrinsicCall *call, const IrType *type);
 
 #endif

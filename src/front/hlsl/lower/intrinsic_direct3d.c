@@ -1,10 +1,45 @@
 /* Intrinsics that only Direct3D has. */
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
+#include "ir/linear_algebra.h"
 
 bool require_direct3d(Lowering *lowering, const char *subject) {
     if (!target_is_direct3d(lowering->options->target))
         report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL and HLSL", subject);
     return target_is_direct3d(lowering->options->target);
+}
+
+void require_dxil(Lowering *lowering, const char *subject) {
+    if (lowering->options->target != TARGET_DXIL)
+        report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL", subject);
+}
+
+IrValue *lower_dxil(IntrinsicCall *call) {
+    require_dxil(call->lowering,
+                 format_string(call->builder->module->arena, "'%s'", call->expression->intrinsic->name));
+    return lower_direct(call);
+}
+
+const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type) {
+    static const uint8_t scopes[] = {MATRIX_OF_THREAD, MATRIX_OF_WAVE, MATRIX_OF_GROUP};
+    require_dxil(lowering, "a linear algebra matrix");
+    if (!type->rows) /* Without its attributes, nothing can be done with it. */
+        return ir_type_struct(lowering->module, NULL, NULL, 0);
+    uint32_t encoding = type->count & 0xFF;
+    const IrType *matrix = ir_type_subgroup_matrix(lowering->module, type->count >> 8 & 0xFF,
+                                                   algebra_scalar_of(encoding), type->rows, type->columns);
+    return ir_type_matrix_in_scope(lowering->module, matrix, scopes[type->count >> 16],
+                                   encoding > ENCODING_U8 ? encoding : 0);
+}
+
+IrValue *lower_linear_algebra(IntrinsicCall *call) {
+    if (!call->count || call->expression->operands[0]->kind != EXPRESSION_OUTPUT)
+        return lower_dxil(call);
+    IntrinsicCall making = *call;
+    making.type = call->operands[0]->type;
+    memcpy(making.operands, call->operands + 1, --making.count * sizeof(IrValue *));
+    call->operands[0] = lower_dxil(&making);
+    return NULL;
 }
 
 static void require_for_call(const IntrinsicCall *call) {

@@ -187,21 +187,42 @@ IrValue *lower_atomic_on_bits(IntrinsicCall *call) {
     return NULL;
 }
 
+/* The IrBarrier bits for the first argument of Barrier, or BARRIER_WAIT if that is not valid. */
+static uint32_t barrier_memory(const IrValue *memory) {
+    enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, NODE_INPUT_MEMORY = 4, NODE_OUTPUT_MEMORY = 8, ALL_MEMORY = 15 };
+    const IrType *type = memory->type;
+    if (type->kind == IR_TYPE_RESOURCE)
+        return BARRIER_DEVICE_MEMORY;
+    if (type->kind == IR_TYPE_NODE && type->count & NODE_GRANULARITY)
+        return type->count & NODE_INPUT ? BARRIER_NODE_INPUT : BARRIER_NODE_OUTPUT;
+    if (type->kind != IR_TYPE_SCALAR || memory->number > ALL_MEMORY)
+        return BARRIER_WAIT;
+    if (memory->number == ALL_MEMORY)
+        return BARRIER_DEVICE_MEMORY | BARRIER_GROUP_MEMORY | BARRIER_ALL_MEMORY;
+    return (memory->number & UAV_MEMORY ? BARRIER_DEVICE_MEMORY : 0) |
+           (memory->number & GROUP_SHARED_MEMORY ? BARRIER_GROUP_MEMORY : 0) |
+           (memory->number & NODE_INPUT_MEMORY ? BARRIER_NODE_INPUT : 0) |
+           (memory->number & NODE_OUTPUT_MEMORY ? BARRIER_NODE_OUTPUT : 0);
+}
+
+/* A barrier on one resource, or on some records, is one on all memory of that kind. */
 IrValue *lower_barrier(IntrinsicCall *call) {
-    enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, ALL_MEMORY = 15, GROUP_SYNC = 1, DEVICE_SCOPE = 4 };
+    enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4, REORDER_SCOPE = 8 };
     const IrValue *memory = call->operands[0], *semantics = call->operands[1];
-    bool is_resource = memory->type->kind == IR_TYPE_RESOURCE;
-    if ((!is_resource && memory->op != IR_CONSTANT) || semantics->op != IR_CONSTANT) {
+    if ((memory->type->kind == IR_TYPE_SCALAR && memory->op != IR_CONSTANT) || semantics->op != IR_CONSTANT) {
         report_error(call->lowering->context, call->builder->location,
                      "the flags of Barrier must be compile-time constants");
         return NULL;
     }
-    Number kinds = is_resource ? UAV_MEMORY : memory->number;
-    if ((kinds != ALL_MEMORY && kinds > (UAV_MEMORY | GROUP_SHARED_MEMORY)) || semantics->number >= 2 * DEVICE_SCOPE)
+    uint32_t barrier = barrier_memory(memory);
+    bool can_reorder = call->lowering->options->shader_model >= SHADER_MODEL(6, 9);
+    if (barrier == BARRIER_WAIT || semantics->number >= (can_reorder ? 2 * REORDER_SCOPE : REORDER_SCOPE))
         report_error(call->lowering->context, call->builder->location, "these are not valid flags for Barrier");
-    unsigned barrier = (kinds & UAV_MEMORY ? BARRIER_DEVICE_MEMORY : 0) |
-                       (kinds & GROUP_SHARED_MEMORY ? BARRIER_GROUP_MEMORY : 0) |
-                       (semantics->number & GROUP_SYNC ? BARRIER_WAIT : 0) |
-                       (semantics->number & DEVICE_SCOPE ? BARRIER_DEVICE_SCOPE : 0);
-    return barrier ? ir_build(call->builder, IR_BARRIER, call->type, barrier, NULL, 0) : NULL;
+    else if (semantics->number & REORDER_SCOPE)
+        require_dxil(call->lowering, "REORDER_SCOPE");
+    barrier |= semantics->number & GROUP_SYNC ? BARRIER_WAIT : 0;
+    uint32_t scope = (semantics->number & GROUP_SCOPE ? BARRIER_GROUP_SCOPE : 0) |
+                     (semantics->number & DEVICE_SCOPE ? BARRIER_DEVICE_SCOPE : 0) |
+                     (semantics->number & REORDER_SCOPE ? BARRIER_REORDER_SCOPE : 0);
+    return barrier ? ir_build(call->builder, IR_BARRIER, call->type, barrier | scope, NULL, 0) : NULL;
 }

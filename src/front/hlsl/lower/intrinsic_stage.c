@@ -44,8 +44,7 @@ IrValue *lower_wave_match(IntrinsicCall *call) {
     return mask;
 }
 
-/* Builds the operation with a RayDesc's four fields in its place. */
-static IrValue *build_with_ray(const IntrinsicCall *call, const IrType *type) {
+IrValue *build_with_ray(const IntrinsicCall *call, const IrType *type) {
     IrValue *operands[COUNT_OF(call->operands) + 3];
     uint32_t count = 0;
     for (uint32_t i = 0; i < call->count; i++) {

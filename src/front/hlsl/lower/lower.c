@@ -1,3 +1,4 @@
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -26,4 +27,5 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
     complete_address_types(&lowering);
+    check_hit_objects(&lowering);
 }

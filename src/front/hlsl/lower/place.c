@@ -1,4 +1,5 @@
 /* Places: what an expression designates, and reading and writing it. */
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -159,6 +160,8 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_FIELD: return lower_field_access(lowering, expression);
     case EXPRESSION_INDEX: return lower_index(lowering, expression);
     case EXPRESSION_CONTENT:
+        if (type_is_object(expression->operands[0]->type, BUILTIN_NODE))
+            return place_of(lower_node_record(lowering, expression));
         if (type_is_buffer_pointer(expression->operands[0]->type))
             return place_of(lower_pointee(lowering, expression));
         return place_of(buffer_pointer(lowering, lower_value(lowering, expression->operands[0])));

@@ -34,6 +34,8 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
     }
     if (variable->is_assigned || !variable->initializer)
         bind_variable(lowering, variable, NULL);
+    if (!variable->initializer && lower_type(lowering, variable->type)->holds_hit_object)
+        ir_store(&lowering->builder, lowering->symbols[variable->id].value, lower_zero(lowering, variable->type));
     if (!variable->initializer)
         return;
     bind_variable(lowering, variable, lower_value(lowering, variable->initializer));

@@ -1,4 +1,5 @@
 /* HLSL's types and declarations as the IR's types and fields. */
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -50,7 +51,7 @@ static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) 
 }
 
 void note_coherence(Lowering *lowering, const Symbol *symbol) {
-    if (symbol->modifiers & MODIFIER(GLOBALLYCOHERENT) &&
+    if (symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)) &&
         (symbol->kind != SYMBOL_VARIABLE || symbol->storage != STORAGE_UNIFORM))
         lowering->module->has_coherent_heap = true;
 }
@@ -102,7 +103,11 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
     case BUILTIN_INPUT_PATCH:
     case BUILTIN_OUTPUT_PATCH: return ir_type_array(lowering->module, element, type->count);
     case BUILTIN_HEAP_ITEM: return ir_type_scalar(lowering->module, SCALAR_U32); /* Its index. */
-    case BUILTIN_RAY_QUERY: return ir_type_ray_query(lowering->module);
+    case BUILTIN_RAY_QUERY:
+        return type->rows ? ir_type_micromap_query(lowering->module, type->count) : ir_type_ray_query(lowering->module);
+    case BUILTIN_NODE: return lower_node_type(lowering, type);
+    case BUILTIN_HIT_OBJECT: return ir_type_hit_object(lowering->module);
+    case BUILTIN_ALGEBRA_MATRIX: return lower_algebra_matrix(lowering, type);
     default: return void_type(lowering);
     }
 }

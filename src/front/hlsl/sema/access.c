@@ -1,5 +1,6 @@
 /* Parts of things: fields, swizzles and subscripts. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 
 static Expression *content_of(Checker *checker, Expression *buffer, const Type *type) {
     Expression *content = new_unary(checker, EXPRESSION_CONTENT, type, buffer->location, buffer);
@@ -154,6 +155,8 @@ static Expression *subscript_object(Checker *checker, Expression *object, Expres
     IrResource resource = type->object->resource;
     if (type_is_patch(type))
         return element_of(checker, object, index, location);
+    if (type_is_object(type, BUILTIN_NODE))
+        return subscript_node(checker, object, index, location);
     if (type_is_object(type, BUILTIN_HEAP))
         return new_unary(checker, EXPRESSION_HEAP_ITEM, builtin_named(checker, "heap element"), location,
                          convert(checker, index, type_scalar(checker->types, COMPONENT_UINT)));

@@ -45,6 +45,10 @@ static bool check_argument(Checker *checker, Attribute *attribute, const Syntax 
         attribute->real = (float)number_to_double(SCALAR_F32, number);
         return true;
     }
+    if (letter == 'u') {
+        attribute->numbers[attribute->count] = (uint32_t)number;
+        return true;
+    }
     if (number > INT32_MAX)
         report_error(checker->context, argument->location, "this argument of '%s' is out of range", name);
     attribute->numbers[attribute->count] = (uint32_t)number;
@@ -73,11 +77,6 @@ static bool check_arguments(Checker *checker, Attribute *attribute, const Syntax
 }
 
 static bool check_stage(Checker *checker, const Attribute *attribute, const Attribute *others) {
-    if (strcmp(attribute->text->text, "node") == 0) {
-        if (!checker->options->entry)
-            report_error(checker->context, attribute->location, "work graphs are not supported");
-        return false;
-    }
     if (stage_named(attribute->text->text) == STAGE_NONE) {
         report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, attribute->location,
                        "unknown shader stage '%s'; the attribute is ignored", attribute->text->text);

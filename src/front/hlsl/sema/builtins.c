@@ -1,5 +1,6 @@
 /* What HLSL predeclares, apart from functions. Each is declared when a lookup first reaches the outermost scope. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* clang-format off */
@@ -12,6 +13,8 @@ static const struct {
     {"RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 0x10}, {"RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 0x20},
     {"RAY_FLAG_CULL_OPAQUE", 0x40}, {"RAY_FLAG_CULL_NON_OPAQUE", 0x80}, {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
     {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200}, {"RAYQUERY_FLAG_NONE", 0},
+    {"RAY_FLAG_FORCE_OMM_2_STATE", 0x400}, {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 0x1},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400}, {"CLUSTER_ID_INVALID", UINT32_MAX},
     {"RAYTRACING_PIPELINE_FLAG_NONE", 0}, {"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100},
     {"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
     {"STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 0x1},
@@ -24,7 +27,7 @@ static const struct {
     {"COMMITTED_NOTHING", 0}, {"COMMITTED_TRIANGLE_HIT", 1}, {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
     {"CANDIDATE_NON_OPAQUE_TRIANGLE", 0}, {"CANDIDATE_PROCEDURAL_PRIMITIVE", 1},
     {"UAV_MEMORY", 0x1}, {"GROUP_SHARED_MEMORY", 0x2}, {"NODE_INPUT_MEMORY", 0x4}, {"NODE_OUTPUT_MEMORY", 0x8},
-    {"ALL_MEMORY", 0xF}, {"GROUP_SYNC", 0x1}, {"GROUP_SCOPE", 0x2}, {"DEVICE_SCOPE", 0x4},
+    {"ALL_MEMORY", 0xF}, {"GROUP_SYNC", 0x1}, {"GROUP_SCOPE", 0x2}, {"DEVICE_SCOPE", 0x4}, {"REORDER_SCOPE", 0x8},
     {"vk::CrossDeviceScope", 0}, {"vk::DeviceScope", 1}, {"vk::WorkgroupScope", 2}, {"vk::SubgroupScope", 3},
     {"vk::InvocationScope", 4}, {"vk::QueueFamilyScope", 5},
 };
@@ -35,7 +38,8 @@ static const struct {
 } builtin_fields[] = {
     {BUILTIN_RAY_DESCRIPTION, "float3", "Origin"}, {BUILTIN_RAY_DESCRIPTION, "float", "TMin"},
     {BUILTIN_RAY_DESCRIPTION, "float3", "Direction"}, {BUILTIN_RAY_DESCRIPTION, "float", "TMax"},
-    {BUILTIN_TRIANGLE_ATTRIBUTES, "float2", "barycentrics"},
+    {BUILTIN_TRIANGLE_ATTRIBUTES, "float2", "barycentrics"}, {BUILTIN_TRIANGLE_POSITIONS, "float3", "p0"},
+    {BUILTIN_TRIANGLE_POSITIONS, "float3", "p1"}, {BUILTIN_TRIANGLE_POSITIONS, "float3", "p2"},
 };
 /* clang-format on */
 
@@ -84,7 +88,9 @@ static const Type *plain_builtin_type(Checker *checker, Symbol *symbol, const Bu
     case BUILTIN_AUTO: return type_simple(checker->types, TYPE_AUTO);
     case BUILTIN_STRING: return type_simple(checker->types, TYPE_STRING);
     case BUILTIN_FLAGS: return type_scalar(checker->types, COMPONENT_UINT);
+    case BUILTIN_HIT_OBJECT: symbol->scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol); break;
     case BUILTIN_RAY_DESCRIPTION:
+    case BUILTIN_TRIANGLE_POSITIONS:
     case BUILTIN_TRIANGLE_ATTRIBUTES: return builtin_struct(checker, symbol, builtin->kind);
     default: break;
     }
@@ -93,15 +99,14 @@ static const Type *plain_builtin_type(Checker *checker, Symbol *symbol, const Bu
     return type_object(checker->types, builtin, NULL, 0, ORDER_NONE);
 }
 
-static bool define_type(Checker *checker, Symbol *symbol, bool is_vulkan) {
+static bool define_type(Checker *checker, Symbol *symbol, const char *name, bool is_vulkan) {
     NumericName numeric;
-    if (!is_vulkan && read_numeric_name(symbol->name->text, &numeric) &&
-        choose_precision(checker, &numeric.component)) {
+    if (!is_vulkan && read_numeric_name(name, &numeric) && choose_precision(checker, &numeric.component)) {
         symbol->kind = SYMBOL_TYPE;
         symbol->type = numeric_type(checker, numeric);
         return true;
     }
-    const BuiltinType *builtin = builtin_type_named(symbol->name->text);
+    const BuiltinType *builtin = builtin_type_named(is_vulkan ? symbol->name->text : name);
     if (!builtin ||
         is_vulkan != (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->kind >= BUILTIN_BUFFER_POINTER))
         return false;
@@ -120,6 +125,9 @@ static void define_value(Checker *checker, Symbol *symbol, const char *name) {
         symbol->kind = SYMBOL_VARIABLE;
         symbol->storage = STORAGE_HEAP;
         symbol->type = builtin_named(checker, "descriptor heap");
+    } else if (strcmp(name, "dx") == 0) {
+        symbol->kind = SYMBOL_NAMESPACE;
+        symbol->scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol);
     } else if (strcmp(name, "vk") == 0) {
         symbol->kind = SYMBOL_NAMESPACE;
         symbol->scope = checker->vulkan_scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol);
@@ -136,9 +144,10 @@ static void define_value(Checker *checker, Symbol *symbol, const char *name) {
 Symbol *declare_builtin(Checker *checker, Scope *scope, Name *name) {
     Symbol *symbol = new_symbol(checker, SYMBOL_NONE, name, NO_LOCATION);
     add_symbol(checker, scope, symbol);
-    bool is_vulkan = scope == checker->vulkan_scope;
-    if (!define_type(checker, symbol, is_vulkan))
-        define_value(checker, symbol, is_vulkan ? format_string(checker->arena, "vk::%s", name->text) : name->text);
+    const char *whole =
+        scope->symbol ? format_string(checker->arena, "%s::%s", scope->symbol->name->text, name->text) : name->text;
+    if (!define_type(checker, symbol, whole, scope == checker->vulkan_scope))
+        define_value(checker, symbol, whole);
     return symbol;
 }
 
@@ -233,7 +242,13 @@ static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *bu
         return error_type(checker);
     if (!arguments.number_count)
         return FAIL(checker, name->location, "'RayQuery' needs its ray flags, as in RayQuery<RAY_FLAG_NONE>")->type;
-    return type_object(checker->types, builtin, NULL, (uint32_t)arguments.numbers[0], ORDER_NONE);
+    enum { FORCES_TWO_STATES = 0x400, ALLOWS_MICROMAPS = 0x1 };
+    if (arguments.numbers[0] & FORCES_TWO_STATES && !(arguments.numbers[1] & ALLOWS_MICROMAPS))
+        return FAIL(checker, name->location, "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS")
+            ->type;
+    return type_object_like(checker->types, (Type){.object = builtin,
+                                                   .count = (uint32_t)arguments.numbers[0],
+                                                   .rows = (uint32_t)arguments.numbers[1] & ALLOWS_MICROMAPS});
 }
 
 static const Type *instantiate_feedback(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
@@ -252,6 +267,10 @@ static const Type *instantiate_feedback(Checker *checker, const BuiltinType *bui
 const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
     if (builtin->kind >= BUILTIN_BUFFER_POINTER)
         return instantiate_vulkan_type(checker, builtin, name);
+    if (builtin->kind == BUILTIN_NODE)
+        return instantiate_node_type(checker, builtin, name);
+    if (builtin->kind == BUILTIN_ALGEBRA_MATRIX)
+        return instantiate_algebra_matrix(checker, builtin, name);
     if (builtin->resource.kind == RESOURCE_FEEDBACK_TEXTURE)
         return instantiate_feedback(checker, builtin, name);
     if (builtin->kind == BUILTIN_VECTOR || builtin->kind == BUILTIN_MATRIX)

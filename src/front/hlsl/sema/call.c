@@ -1,5 +1,6 @@
 /* Calls: finding the candidates, choosing among them, and passing the arguments. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/intrinsic.h"
 #include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
@@ -179,6 +180,8 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
     const Symbol *builtin = first && first->kind == SYMBOL_INTRINSIC ? first : NULL;
     if (!builtin && choice.score && (is_open || (first && first->owner == checker->global_scope)))
         builtin = find_member(checker, checker->builtin_scope, call->name);
+    if (!builtin && !choice.best && is_open)
+        builtin = find_direct3d_function(checker, call->name);
     if (builtin && builtin->kind == SYMBOL_INTRINSIC) {
         IntrinsicMatch match = match_intrinsic(checker, builtin->intrinsic, call);
         if (match.row &&

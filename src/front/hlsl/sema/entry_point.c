@@ -103,6 +103,11 @@ static void read_hull_attributes(const Chooser *chooser, StageAttributes *attrib
 }
 
 static void read_group_size(const Chooser *chooser, StageAttributes *attributes) {
+    if (chooser->entry->stage == STAGE_NODE &&
+        !find_attribute(chooser->entry->function->attributes, ATTRIBUTE_NUMTHREADS)) {
+        attributes->group_size[0] = attributes->group_size[1] = attributes->group_size[2] = 1;
+        return;
+    }
     const Attribute *size = required(chooser, ATTRIBUTE_NUMTHREADS);
     if (!size)
         return;
@@ -122,6 +127,9 @@ static void read_attributes(const Chooser *chooser) {
             attributes->instances = attribute->numbers[0];
         else if (attribute->kind == ATTRIBUTE_MAXIMUM_TESSELLATION && stage == STAGE_HULL)
             attributes->maximum_tessellation = attribute->real;
+        else if (attribute->kind == ATTRIBUTE_GROUP_SHARED_LIMIT)
+            attributes->shared_limit = attribute->numbers[0];
+        attributes->has_shared_limit |= attribute->kind == ATTRIBUTE_GROUP_SHARED_LIMIT;
     }
     if (chooser->options->takes_direct3d_9)
         attributes->flags |= STAGE_DIRECT3D_9_SEMANTICS;
@@ -227,7 +235,7 @@ static void read_parameter(const Chooser *chooser, Symbol *parameter) {
         read_patch(chooser, parameter);
     } else if (parameter->modifiers & MESH_OUTPUT_MODIFIERS) {
         read_mesh_output(chooser, parameter);
-    } else if (type->holds_object) {
+    } else if (type->holds_object && !(stage == STAGE_NODE && type_is_object(type, BUILTIN_NODE))) {
         report_error(chooser->context, parameter->location, "a %s shader cannot take a parameter of type '%s'",
                      stage_name(stage), type_name(&chooser->context->arena, type));
     }

@@ -1,5 +1,6 @@
 /* Functions: signatures, sets of overloads, and when bodies are checked. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/rules.h"
 
 /* An overload, found by the first of its set and its parameters' types, so that large sets are not searched. */
@@ -225,6 +226,8 @@ void check_function(Checker *checker, const Declaration *declaration) {
     checker->at = outer;
     if (!declaration->is_definition || function->function->is_lazy)
         return;
+    if (function->attributes)
+        check_node_function(checker, function);
     if (outer.methods)
         ARRAY_PUSH(checker->arena, *outer.methods, function);
     else

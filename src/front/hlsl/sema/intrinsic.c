@@ -1,7 +1,8 @@
 /* Matching calls against the table of built-in functions and methods. */
 #include "front/hlsl/sema/intrinsic.h"
 
-#include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
+#include "ir/linear_algebra.h"
 
 /* What a row's generic component may be, or a check of its own. */
 typedef enum Rule {
@@ -21,7 +22,10 @@ typedef enum Rule {
     SQUARE,
     SIZES,
     LEVEL_SIZES,
-    VARIADIC
+    VARIADIC,
+    OF_NODE,
+    SINCE_6_9,
+    SINCE_6_10
 } Rule;
 
 typedef enum Receiver {
@@ -40,11 +44,21 @@ typedef enum Receiver {
     WRITABLE_BYTES = 1 << 12,
     STREAM = 1 << 13,
     QUERY = 1 << 14,
-    FEEDBACK = 1 << 15
+    FEEDBACK = 1 << 15,
+    HIT_OBJECT = 1 << 16,
+    ONE_RECORD = 1 << 17,
+    RECORDS = 1 << 18,
+    COUNTED_INPUT = 1 << 19,
+    SHARED_INPUT = 1 << 20,
+    OUTPUT = 1 << 21,
+    EMPTY_OUTPUT = 1 << 22,
+    OUTPUT_ARRAY = 1 << 23,
+    ALLOCATED = 1 << 24
 } Receiver;
 
-static const char *const named_types[] = {"SamplerState", "SamplerComparisonState", "RaytracingAccelerationStructure",
-                                          "RayDesc", "string"};
+static const char *const named_types[] = {
+    "SamplerState", "SamplerComparisonState", "RaytracingAccelerationStructure", "RayDesc",
+    "string",       "dx::HitObject",          "BuiltInTrianglePositions"};
 
 /* clang-format off */
 #define WORD(source, shape, component) ((source) | (shape) << 4 | (component) << 8)
@@ -69,6 +83,7 @@ enum {
     VOID = SOURCE_VOID, ELEMENT = SOURCE_ELEMENT, TEXEL4 = WORD(SOURCE_TEXEL, 4, 0), WRITTEN = SOURCE_WRITTEN,
     ANYTHING = SOURCE_ANYTHING, SAMPLER_STATE = WORD(SOURCE_NAMED, 0, 0), COMPARISON_STATE = WORD(SOURCE_NAMED, 0, 1),
     STRUCTURE = WORD(SOURCE_NAMED, 0, 2), RAY = WORD(SOURCE_NAMED, 0, 3), STRING = WORD(SOURCE_NAMED, 0, 4),
+    HIT = WORD(SOURCE_NAMED, 0, 5), POSITIONS = WORD(SOURCE_NAMED, 0, 6),
 
     SAMPLER = SAMPLER_STATE | SLOT(SAMPLER), COMPARER = COMPARISON_STATE | SLOT(SAMPLER),
     EITHER_SAMPLER = SOURCE_ANY_SAMPLER | SLOT(SAMPLER), AT = FIXED(FLOAT, PATTERN_COORDINATE) | SLOT(COORDINATE),
@@ -82,7 +97,7 @@ enum {
 
 const Intrinsic intrinsics[] = {
 #define METHOD(receivers, name, rule, lowering, op, immediate, ...) \
-    {name, receivers, rule, IR_##op, immediate, {__VA_ARGS__}},
+    {name, receivers, rule, immediate, IR_##op, {__VA_ARGS__}},
 #define FUNCTION(...) METHOD(0, __VA_ARGS__)
 #include "front/hlsl/sema/intrinsics.def"
 #undef FUNCTION
@@ -119,6 +134,18 @@ static uint32_t texture_receivers(IrResource texture) {
     return receivers;
 }
 
+static uint32_t node_receivers(uint32_t flags) {
+    uint32_t granularity = flags & NODE_GRANULARITY;
+    if (flags & NODE_OUTPUT)
+        return granularity          ? RECORDS | ALLOCATED
+               : flags & NODE_ARRAY ? OUTPUT_ARRAY
+               : flags & NODE_EMPTY ? EMPTY_OUTPUT
+                                    : OUTPUT;
+    if (flags & NODE_EMPTY || granularity == NODE_PER_GROUP)
+        return COUNTED_INPUT | (granularity ? RECORDS : 0);
+    return ONE_RECORD | (granularity == NODE_PER_DISPATCH && flags & NODE_WRITABLE ? SHARED_INPUT : 0);
+}
+
 static uint32_t receivers_of(const Type *object) {
     IrResource resource = object->object->resource;
     bool is_writable = resource.flags & RESOURCE_WRITABLE;
@@ -133,6 +160,10 @@ static uint32_t receivers_of(const Type *object) {
         return MEASURED | (resource.flags & RESOURCE_APPEND    ? APPENDED
                            : resource.flags & RESOURCE_CONSUME ? CONSUMED
                                                                : ELEMENTS | (is_writable ? COUNTED : 0));
+    if (type_is_object(object, BUILTIN_NODE))
+        return node_receivers(object->object->node_flags);
+    if (type_is_object(object, BUILTIN_HIT_OBJECT))
+        return HIT_OBJECT;
     return type_is_object(object, BUILTIN_STREAM) ? STREAM : type_is_object(object, BUILTIN_RAY_QUERY) ? QUERY : 0;
 }
 
@@ -468,5 +499,7 @@ Expression *call_intrinsic(Checker *checker, const IntrinsicMatch *match, const 
     }
     if (ir_op_info[row->op].traits & IR_TRAIT_WRITES)
         note_effect(checker);
-    return result;
+    if (row->rule >= SINCE_6_9)
+        return finish_direct3d_call(checker, result, row->rule == SINCE_6_9 ? 9 : 10);
+    return row->rule == OF_NODE ? finish_node_call(checker, result) : result;
 }

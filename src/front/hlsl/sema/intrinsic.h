@@ -74,8 +74,8 @@ struct Intrinsic {
     const char *name;
     uint32_t receivers; /* The objects that have it as a method, or 0 for a function. */
     uint8_t rule;
-    uint8_t op;
     uint8_t immediate;
+    uint16_t op;
     Pattern patterns[1 + INTRINSIC_PARAMETERS]; /* The result first. */
 };
 

@@ -147,7 +147,7 @@ typedef enum ExpressionKind {
     EXPRESSION_FIELD,   /* (struct) `symbol` */
     EXPRESSION_SWIZZLE, /* (scalar, vector or matrix) `leaves` */
     EXPRESSION_INDEX,   /* (array, patch, vector or matrix, index) */
-    EXPRESSION_CONTENT, /* (buffer or vk::BufferPointer): its struct, unsized array or pointee. */
+    EXPRESSION_CONTENT, /* (buffer or vk::BufferPointer): its struct, unsized array or pointee. Or (records, index). */
     EXPRESSION_TEXEL,   /* (texture, coordinate, level or sample or NULL) */
 
     EXPRESSION_SLICE,       /* (texture, index or NULL): `.mips` or `.sample`, on the way to a TEXEL. */

@@ -103,7 +103,7 @@ void define_struct(Checker *checker, Symbol *symbol, const Declaration *declarat
         symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
         symbol->scope = new_scope(checker, SCOPE_TYPE, checker->at.scope, symbol);
     }
-    check_attributes(checker, declaration->attributes, ON_TYPE, NULL);
+    symbol->attributes = check_attributes(checker, declaration->attributes, ON_TYPE, symbol->attributes);
     if (!declaration->is_definition)
         return;
     symbol->declaration = declaration;

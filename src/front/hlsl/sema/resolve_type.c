@@ -14,7 +14,8 @@ bool require_complete(Checker *checker, const Type *type, Location location) {
 const Type *checked_array_type(Checker *checker, const Type *element, uint64_t count, Location location) {
     if (element->kind == TYPE_ERROR || !require_complete(checker, element, location))
         return error_type(checker);
-    if (element->kind == TYPE_AUTO || (element->kind == TYPE_ARRAY && !element->count))
+    if (element->kind == TYPE_AUTO || type_is_object(element, BUILTIN_NODE) ||
+        (element->kind == TYPE_ARRAY && !element->count))
         return FAIL(checker, location, "an array cannot hold '%s'", name_of(checker, element))->type;
     if (count > LIMIT_TYPE_SCALARS || count * element->leaf_count > LIMIT_TYPE_SCALARS)
         return FAIL(checker, location, "this array holds more than %d scalars", LIMIT_TYPE_SCALARS)->type;
@@ -61,8 +62,10 @@ static QualifiedType resolve_modified(Checker *checker, const Syntax *syntax) {
     const Type *element = type_without_arrays(result.type);
     bool is_writable_resource =
         type_is_object(element, BUILTIN_RESOURCE) && element->object->resource.flags & RESOURCE_WRITABLE;
+    bool is_shared_record = type_is_object(element, BUILTIN_NODE) && !(syntax->modifiers & MODIFIER(REORDERCOHERENT)) &&
+                            element->object->node_flags == (NODE_INPUT | NODE_WRITABLE | NODE_PER_DISPATCH);
     if (syntax->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)) && !is_writable_resource &&
-        element->kind != TYPE_ERROR)
+        !is_shared_record && element->kind != TYPE_ERROR)
         report_error(checker->context, syntax->location, "only a writable resource can be coherent, not '%s'",
                      name_of(checker, result.type));
     if (syntax->modifiers & orientations) {

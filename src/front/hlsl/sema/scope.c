@@ -1,5 +1,6 @@
 /* Declaring names and finding them. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 
 Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent, Symbol *symbol) {
     Scope *scope = NEW(checker->arena, Scope);
@@ -143,6 +144,8 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     if (symbol->kind == SYMBOL_NAMESPACE)
         return symbol->scope;
     const Type *type = resolve_type_symbol(checker, symbol, qualifier).type;
+    if (type_is_object(type, BUILTIN_HIT_OBJECT))
+        return hit_object_scope(checker);
     if (type->symbol)
         return type->symbol->scope;
     if (type->kind != TYPE_ERROR)

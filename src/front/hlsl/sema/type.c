@@ -78,15 +78,15 @@ const Type *type_array(TypeTable *table, const Type *element, uint32_t count) {
 
 const Type *type_object(TypeTable *table, const BuiltinType *object, const Type *element, uint32_t count,
                         MatrixOrder order) {
-    return intern(table, (Type){.kind = TYPE_OBJECT,
-                                .holds_object = true,
-                                .is_complete = true,
-                                .count = count,
-                                .leaf_count = 1,
-                                .depth = element ? element->depth + 1 : 0,
-                                .element = element,
-                                .object = object,
-                                .order = order});
+    return type_object_like(table, (Type){.object = object, .element = element, .count = count, .order = order});
+}
+
+const Type *type_object_like(TypeTable *table, Type wanted) {
+    wanted.kind = TYPE_OBJECT;
+    wanted.holds_object = wanted.is_complete = true;
+    wanted.leaf_count = 1;
+    wanted.depth = wanted.element ? wanted.element->depth + 1 : 0;
+    return intern(table, wanted);
 }
 
 const Type *type_opaque(TypeTable *table, Type wanted) {

@@ -65,6 +65,8 @@ const Type *type_matrix(TypeTable *table, Component component, uint32_t rows, ui
 const Type *type_array(TypeTable *table, const Type *element, uint32_t count);
 const Type *type_object(TypeTable *table, const BuiltinType *object, const Type *element, uint32_t count,
                         MatrixOrder order);
+/* For an object that also has `rows` or `columns`: a ray query's own flags, or a linear algebra matrix's size. */
+const Type *type_object_like(TypeTable *table, Type wanted);
 /* By its `object`, `wanted` is
  * - a vk::BufferPointer to `element`, with the alignment `count` or 0;
  * - an inline SPIR-V type with the opcode `count`, the size `rows`, the alignment `columns`, and `operands`;

@@ -51,9 +51,9 @@ enum {
 };
 
 /* clang-format off */
-#define ROW(name, kind, is_template) {name, BUILTIN_##kind, is_template, {0}, PRIMITIVE_NONE}
+#define ROW(name, kind, is_template) {name, BUILTIN_##kind, is_template, {0}, PRIMITIVE_NONE, 0}
 #define RESOURCE(name, is_template, kind, shape, flags) \
-    {name, BUILTIN_RESOURCE, is_template, {RESOURCE_##kind, SHAPE_##shape, ORDER_NONE, flags}, PRIMITIVE_NONE}
+    {name, BUILTIN_RESOURCE, is_template, {RESOURCE_##kind, SHAPE_##shape, ORDER_NONE, flags}, PRIMITIVE_NONE, 0}
 #define WITH_WRITABLE(name, is_template, kind, shape, flags) \
     RESOURCE(name, is_template, kind, shape, flags), \
     RESOURCE("RW" name, is_template, kind, shape, (flags) | RW), \
@@ -61,7 +61,9 @@ enum {
 #define TEXTURE(suffix, shape, flags) \
     WITH_WRITABLE("Texture" suffix, true, TEXTURE, shape, flags), \
     RESOURCE("SampledTexture" suffix, true, SAMPLED_TEXTURE, shape, flags)
-#define STREAM(name, primitive) {name, BUILTIN_STREAM, true, {0}, PRIMITIVE_##primitive}
+#define STREAM(name, primitive) {name, BUILTIN_STREAM, true, {0}, PRIMITIVE_##primitive, 0}
+#define NODE(name, flags) {name, BUILTIN_NODE, !((flags) & NODE_EMPTY), {0}, PRIMITIVE_NONE, flags}
+#define NODE_RECORDS(name, flags) NODE(name, NODE_INPUT | (flags)), NODE("RW" name, NODE_INPUT | NODE_WRITABLE | (flags))
 
 static const BuiltinType builtin_types[] = {
     ROW("void", VOID, false), ROW("auto", AUTO, false), ROW("string", STRING, false),
@@ -92,6 +94,15 @@ static const BuiltinType builtin_types[] = {
     ROW("InputPatch", INPUT_PATCH, true), ROW("OutputPatch", OUTPUT_PATCH, true),
     ROW("RayQuery", RAY_QUERY, true), ROW("RayDesc", RAY_DESCRIPTION, false),
     ROW("BuiltInTriangleIntersectionAttributes", TRIANGLE_ATTRIBUTES, false),
+    ROW("BuiltInTrianglePositions", TRIANGLE_POSITIONS, false), ROW("dx::HitObject", HIT_OBJECT, false),
+    ROW("__builtin_LinAlgMatrix", ALGEBRA_MATRIX, true),
+    NODE_RECORDS("DispatchNodeInputRecord", NODE_PER_DISPATCH), NODE_RECORDS("GroupNodeInputRecords", NODE_PER_GROUP),
+    NODE_RECORDS("ThreadNodeInputRecord", NODE_PER_THREAD), NODE("EmptyNodeInput", NODE_INPUT | NODE_EMPTY),
+    NODE("NodeOutput", NODE_OUTPUT | NODE_WRITABLE), NODE("NodeOutputArray", NODE_OUTPUT | NODE_WRITABLE | NODE_ARRAY),
+    NODE("EmptyNodeOutput", NODE_OUTPUT | NODE_EMPTY), NODE("EmptyNodeOutputArray", NODE_OUTPUT | NODE_EMPTY | NODE_ARRAY),
+    NODE("GroupNodeOutputRecords", NODE_OUTPUT | NODE_WRITABLE | NODE_PER_GROUP),
+    NODE("ThreadNodeOutputRecords", NODE_OUTPUT | NODE_WRITABLE | NODE_PER_THREAD),
+    ROW("RAYTRACING_PIPELINE_FLAG", FLAGS, false),
     ROW("RAY_FLAG", FLAGS, false), ROW("COMMITTED_STATUS", FLAGS, false), ROW("CANDIDATE_TYPE", FLAGS, false),
     ROW("RAYQUERY_FLAG", FLAGS, false), ROW("MEMORY_TYPE_FLAG", FLAGS, false),
     ROW("BARRIER_SEMANTIC_FLAG", FLAGS, false),

@@ -65,8 +65,11 @@ typedef enum BuiltinKind {
     BUILTIN_INPUT_PATCH,
     BUILTIN_OUTPUT_PATCH,
     BUILTIN_RAY_QUERY,
-    BUILTIN_HEAP,      /* ResourceDescriptorHeap or SamplerDescriptorHeap. */
-    BUILTIN_HEAP_ITEM, /* An element of one, before a conversion gives it a type. */
+    BUILTIN_HIT_OBJECT,
+    BUILTIN_NODE,           /* A work graph's input, output or records. */
+    BUILTIN_ALGEBRA_MATRIX, /* Its `count` has, from the lowest byte: the component type, the use and the scope. */
+    BUILTIN_HEAP,           /* ResourceDescriptorHeap or SamplerDescriptorHeap. */
+    BUILTIN_HEAP_ITEM,      /* An element of one, before a conversion gives it a type. */
     /* Names for other types. */
     BUILTIN_VOID,
     BUILTIN_AUTO,
@@ -76,6 +79,7 @@ typedef enum BuiltinKind {
     BUILTIN_FLAGS, /* An enumeration that is a uint in all but name. */
     BUILTIN_RAY_DESCRIPTION,
     BUILTIN_TRIANGLE_ATTRIBUTES,
+    BUILTIN_TRIANGLE_POSITIONS,
     /* The rest are the templates in `vk` that only the SPIR-V target has. */
     BUILTIN_BUFFER_POINTER,
     BUILTIN_SPIRV_TYPE,
@@ -91,9 +95,10 @@ typedef struct BuiltinType {
     bool is_template;
     IrResource resource;
     Primitive primitive; /* Of a stream. */
+    uint32_t node_flags;
 } BuiltinType;
 
-/* The name comes without a namespace. NULL if it is not one of them; numeric names are not. */
+/* The name comes without `vk::`. NULL if it is not one of them; numeric names are not. */
 const BuiltinType *builtin_type_named(const char *name);
 
 #endif

@@ -301,7 +301,8 @@ bool starts_declaration(const Parser *parser) {
     }
     bool is_type;
     const Token *after = parser->kind == TOKEN_END ? NULL : skip_name(parser->token, &is_type);
-    return after && (after->kind == TOKEN_IDENTIFIER || starts_modifier(parser->token));
+    return after &&
+           (after->kind == TOKEN_IDENTIFIER || starts_modifier(parser->token) || starts_matrix_attributes(after));
 }
 
 void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list) {

@@ -162,6 +162,11 @@ Syntax *modified_type(Parser *parser, Syntax *base, Modifiers modifiers, const T
     return type;
 }
 
+bool starts_matrix_attributes(const Token *token) {
+    return token[0].kind == TOKEN_LEFT_BRACKET && token[1].kind == TOKEN_LEFT_BRACKET &&
+           token[2].kind == TOKEN_IDENTIFIER && strcmp(token[2].name->text, "__LinAlgMatrix_Attributes") == 0;
+}
+
 static Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
     Location location = parser->token->location;
     NumericName numeric;
@@ -183,6 +188,11 @@ static Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
     /* Nothing else can follow a type, and the checker says best what is wrong with the name. */
     if (parser->kind == TOKEN_LESS && !name->has_arguments)
         parse_template_arguments(parser, name);
+    if (starts_matrix_attributes(parser->token)) {
+        const Syntax *attribute = parse_attributes(parser);
+        name->arguments = attribute ? attribute->arguments : NULL;
+        name->has_arguments = true;
+    }
     return name;
 }
 

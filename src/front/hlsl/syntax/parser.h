@@ -98,6 +98,8 @@ bool starts_modifier(const Token *token);
 /* The token after the name, qualified or not, that starts here, or NULL. Says whether it names a type. */
 const Token *skip_name(const Token *token, bool *is_type);
 bool starts_parenthesized_type(const Token *token);
+/* `[[__LinAlgMatrix_Attributes(...)]]`, which after a type stands for its template arguments. */
+bool starts_matrix_attributes(const Token *token);
 Name *parse_word(Parser *parser);
 void parse_template_arguments(Parser *parser, Syntax *name);
 Syntax *parse_name(Parser *parser);

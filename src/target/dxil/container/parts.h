@@ -26,7 +26,7 @@ typedef struct DxilRequirements {
     uint32_t kinds; /* A bit for each kind of shader that can hold the function. */
 } DxilRequirements;
 
-DxilRequirements dxil_requirements_of(const DxilFunction *function);
+DxilRequirements dxil_requirements_of(const DxilFunction *function, const Options *options);
 
 /* An element's type as the signature parts and PSV0 number it. */
 uint32_t dxil_register_type(const DxilElement *element);

@@ -35,6 +35,10 @@ static void check_call(Checker *checker, const LlvmValue *call) {
         need_model(checker, call, 6, "a 64-bit atomic operation");
     if (call->bits & FLAG(GROUP) && !has_groups && !is_any_stage)
         refuse(checker, call, "only shaders with thread groups can wait for their group");
+    bool can_trace =
+        emitter->stage == STAGE_RAY_GENERATION || emitter->stage == STAGE_CLOSEST_HIT || emitter->stage == STAGE_MISS;
+    if (op == DX_NO_HIT && !can_trace && !is_any_stage)
+        refuse(checker, call, "only shaders that can trace a ray have hit objects");
     bool is_in_quad = op == DX_QUAD_READ_LANE || op == DX_QUAD_SWAP || op == DX_QUAD_VOTE;
     if (is_in_quad && !has_groups && !is_any_stage && emitter->stage != STAGE_PIXEL)
         refuse(checker, call, "only pixel shaders and those with thread groups have quads");
@@ -57,6 +61,8 @@ static void count_shared(Checker *checker, const LlvmValue *instruction, const L
         return;
     map_put(emitter->arena, &checker->counted, (uintptr_t)operand, emitter);
     uint32_t limit = emitter->stage == STAGE_MESH ? 28672 : 32768;
+    if (emitter->model >= 10 && emitter->entry_point && emitter->entry_point->source->attributes.has_shared_limit)
+        limit = emitter->entry_point->source->attributes.shared_limit;
     checker->shared_size += *(const uint32_t *)map_get(&emitter->shared_sizes, (uintptr_t)operand->global);
     if (checker->shared_size > limit)
         refuse(checker, instruction,
@@ -72,17 +78,18 @@ static void check_instruction(Checker *checker, const LlvmValue *instruction) {
     } else if (instruction->op == LLVM_ELEMENT_POINTER) {
         check_bounds(checker, instruction);
     } else if (instruction->op == LLVM_ATOMIC || instruction->op == LLVM_COMPARE_EXCHANGE) {
-        if (instruction->operands[0]->type->size != DX_GROUP_SHARED_SPACE)
+        if (instruction->operands[0]->type->size < DX_GROUP_SHARED_SPACE)
             refuse(checker, instruction, "an atomic operation needs groupshared memory or a writable resource");
         if (instruction->operands[1]->type->size == 64)
             need_model(checker, instruction, 6, "a 64-bit atomic operation");
     }
 }
 
-void dx_check_function(DxEmitter *emitter, const LlvmGlobal *function) {
+uint32_t dx_check_function(DxEmitter *emitter, const LlvmGlobal *function) {
     Checker checker = {.emitter = emitter};
     ARRAY_EACH (i, function->body)
         check_instruction(&checker, function->body.items[i]);
     if (checker.shared_size > emitter->summary->group_shared_size)
         emitter->summary->group_shared_size = (uint32_t)checker.shared_size;
+    return (uint32_t)checker.shared_size;
 }

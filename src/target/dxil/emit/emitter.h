@@ -70,7 +70,9 @@ typedef struct DxOpInfo {
 
 extern const DxOpInfo dx_op_info[DX_OP_COUNT];
 
-enum { DX_GROUP_SHARED_SPACE = 3 };
+enum { DX_GROUP_SHARED_SPACE = 3, DX_RECORD_SPACE = 6 };
+
+#define DX_MATRIX_PREFIX "dx.types.LinAlgMatrix"
 
 typedef struct DxFrame DxFrame;
 
@@ -89,7 +91,8 @@ typedef struct DxEmitter {
     LlvmGlobal **functions; /* By the IR function's id. */
     Map operations, declarations, type_contents, shaped_types, struct_names, storages, resource_symbols, shared_sizes;
     LlvmGlobal *break_condition;
-    LlvmType **reflected_types; /* Of buffers, by the global's id. NULL until dx_annotate_buffers. */
+    LlvmType **reflected_types;     /* Of buffers, by the global's id. NULL until dx_annotate_buffers. */
+    Array(LlvmNode *) matrix_types; /* For dx.targetTypes. */
 
     /* Of the function that is being emitted. */
     LlvmBuilder code;
@@ -108,7 +111,7 @@ DxEmit dx_emit_variable, dx_access_variable, dx_access_buffer, dx_access_texel, 
 DxEmit dx_emit_handle, dx_emit_counter, dx_emit_size, dx_emit_sample, dx_emit_gather, dx_emit_level;
 DxEmit dx_emit_texture_load, dx_emit_texture_store, dx_emit_sample_position, dx_emit_feedback, dx_emit_residency;
 DxEmit dx_emit_barrier, dx_emit_discard, dx_emit_interpolation, dx_emit_stream, dx_emit_system_value, dx_emit_direct;
-DxEmit dx_emit_call;
+DxEmit dx_emit_call, dx_emit_node, dx_emit_hit, dx_emit_algebra;
 
 /* values.c */
 
@@ -117,8 +120,16 @@ typedef enum DxBank { BANK_I16, BANK_I32, BANK_I64, BANK_F16, BANK_F32, BANK_F64
 
 typedef struct DxContents {
     uint32_t count, in_bank[BANK_COUNT];
+    bool has_opaque;
 } DxContents;
 
+/* Hit objects, matrices and a node's handles are structs that only DXIL's operations look into. No bank holds them. */
+static inline bool dx_is_opaque(const IrType *leaf) {
+    return leaf->kind == IR_TYPE_HIT_OBJECT || leaf->kind == IR_TYPE_SUBGROUP_MATRIX || leaf->kind == IR_TYPE_NODE;
+}
+
+/* Of a scalar or of something opaque. */
+LlvmType *dx_leaf_type(DxEmitter *emitter, const IrType *leaf);
 DxBank dx_bank_of(const DxEmitter *emitter, const IrType *leaf);
 const DxContents *dx_contents(DxEmitter *emitter, const IrType *type);
 LlvmValue **dx_new_scalars(DxEmitter *emitter, const IrType *type);
@@ -157,6 +168,9 @@ LlvmValue *dx_offset(DxEmitter *emitter, LlvmValue *base, uint32_t offset);
 LlvmValue *dx_call(DxEmitter *emitter, DxOp op, LlvmType *overload, LlvmValue *const *arguments, uint32_t count);
 #define DX_CALL(emitter, op, overload, ...) dx_call(emitter, op, overload, LLVM_LIST(LlvmValue, __VA_ARGS__))
 
+/* For an operation with several overloads, which are the types of the result and the arguments. */
+LlvmValue *dx_call_as(DxEmitter *emitter, DxOp op, LlvmType *result, LlvmValue *const *arguments, uint32_t count);
+
 /* By its letter in operations.def. */
 LlvmType *dx_type(DxEmitter *emitter, char letter, LlvmType *overload);
 
@@ -181,6 +195,7 @@ LlvmValue *dx_shaped_pointer(DxEmitter *emitter, const IrValue *pointer, LlvmVal
 /* The pointer to a part of a variable that keeps its shape, or NULL for any other. */
 LlvmValue *dx_whole_pointer(DxEmitter *emitter, IrValue *pointer);
 LlvmValue *dx_query_handle(DxEmitter *emitter, IrValue *pointer);
+LlvmValue *dx_first_scalar_pointer(DxEmitter *emitter, IrValue *array);
 
 typedef struct DxTransfer {
     LlvmValue **scalars; /* The next to be loaded or stored. */
@@ -225,6 +240,13 @@ static inline uint32_t dx_texel_width(const IrType *handle) {
 /* Before shader model 6.6 a pixel shader keeps its own record of whether it is a helper lane. */
 void dx_track_helper_lanes(DxEmitter *emitter);
 
+/* linear_algebra.c and algebra_checks.c */
+
+LlvmType *dx_matrix_type(DxEmitter *emitter, const IrType *matrix);
+LlvmValue **dx_split_vector(DxEmitter *emitter, LlvmValue *vector);
+/* Refuses what the validator would of a LINEAR_ALGEBRA. */
+void dx_check_algebra(DxEmitter *emitter, const IrValue *instruction);
+
 /* instructions.c, control.c and functions.c */
 
 void dx_emit_instruction(DxEmitter *emitter, IrValue *instruction);
@@ -235,7 +257,8 @@ void dx_emit_functions(DxEmitter *emitter);
 
 /* flags.c, checks.c, payloads.c and metadata.c */
 
-void dx_check_function(DxEmitter *emitter, const LlvmGlobal *function);
+/* Gives the bytes of groupshared memory that it uses. */
+uint32_t dx_check_function(DxEmitter *emitter, const LlvmGlobal *function);
 /* Fills in its flags, operations and imports. */
 void dx_describe_function(DxEmitter *emitter, const LlvmGlobal *function, DxilFunction *description);
 uint64_t dx_resource_flags(const DxEmitter *emitter);

@@ -160,9 +160,10 @@ static void define(DxEmitter *emitter, const IrFunction *function, const DxilEnt
     dx_emit_region(emitter, &function->body);
     llvm_finish_function(&emitter->code);
     dx_narrow_loads(emitter, global);
-    dx_check_function(emitter, global);
-    DxilFunction description = {
-        .source = function, .entry_point = is_entry ? entry_point : NULL, .symbol = global->name};
+    DxilFunction description = {.source = function,
+                                .entry_point = is_entry ? entry_point : NULL,
+                                .symbol = global->name,
+                                .shared_size = dx_check_function(emitter, global)};
     dx_describe_function(emitter, global, &description);
     ARRAY_PUSH(emitter->arena, emitter->summary->functions, description);
 }

@@ -65,14 +65,21 @@ LlvmValue *dx_resource_symbol(DxEmitter *emitter, const DxilResource *resource) 
 }
 
 static LlvmValue *annotation(DxEmitter *emitter, const IrValue *handle, bool has_counter) {
-    enum { UAV = 1 << 12, ORDERED = 1 << 13, COHERENT = 1 << 14, COMPARES_OR_COUNTS = 1 << 15 };
+    enum {
+        UAV = 1 << 12,
+        ORDERED = 1 << 13,
+        COHERENT = 1 << 14,
+        COMPARES_OR_COUNTS = 1 << 15,
+        REORDER_COHERENT = 1 << 16
+    };
     const IrType *type = handle->type;
     const IrGlobal *global = handle_global(handle);
     uint32_t flags = type->resource.flags, basics = dxil_resource_kind(type), details = 0;
+    uint32_t coherence = global                               ? dxil_coherence_of(global, emitter->summary->options)
+                         : emitter->module->has_coherent_heap ? BINDING_COHERENT
+                                                              : 0;
     if (dxil_resource_class(type) == DXIL_UAV)
-        basics |=
-            UAV |
-            ((global ? global->binding.flags & BINDING_COHERENT : emitter->module->has_coherent_heap) ? COHERENT : 0);
+        basics |= UAV | (coherence == BINDING_COHERENT ? COHERENT : coherence ? REORDER_COHERENT : 0);
     basics |= flags & RESOURCE_RASTERIZER_ORDERED ? ORDERED : 0;
     basics |= flags & RESOURCE_COMPARISON || has_counter ? COMPARES_OR_COUNTS : 0;
     if (type->resource.kind == RESOURCE_TEXTURE) {

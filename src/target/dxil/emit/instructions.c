@@ -62,6 +62,9 @@ static DxEmit *const emitters[IR_OP_COUNT] = {
     [IR_END_STRIP] = dx_emit_stream,
     [IR_QUERY_CANDIDATE] = dx_emit_system_value,
     [IR_QUERY_COMMITTED] = dx_emit_system_value,
+    [IR_HIT_PROPERTY] = dx_emit_system_value,
+    [IR_LINEAR_ALGEBRA] = dx_emit_algebra,
+    [IR_DEBUG_BREAK] = dx_emit_direct,
 };
 
 static DxEmit *emitter_of(const IrValue *instruction) {
@@ -72,6 +75,10 @@ static DxEmit *emitter_of(const IrValue *instruction) {
         return memory_emitter(instruction);
     if (op >= IR_WAVE_IS_FIRST_LANE && op <= IR_QUAD_ALL)
         return dx_emit_wave;
+    if (op >= IR_HIT_TRACE && op <= IR_REORDER)
+        return dx_emit_hit;
+    if (op >= IR_NODE_PORT && op <= IR_NODE_FINISH_SHARING)
+        return dx_emit_node;
     if (ir_has_trait(instruction, IR_TRAIT_EACH))
         return dx_emit_each;
     if (ir_interpolates(instruction))

@@ -1,13 +1,16 @@
 /* The summary as DXIL's named metadata. */
 #include "target/dxil/emit/nodes.h"
+#include "target/dxil/records.h"
 
 /* clang-format off */
 enum {
     TAG_FLAGS, TAG_GEOMETRY, TAG_DOMAIN, TAG_HULL, TAG_GROUP_SIZE, TAG_PAYLOAD_SIZE = 6, TAG_ATTRIBUTE_SIZE, TAG_KIND,
-    TAG_MESH, TAG_AMPLIFICATION, TAG_WAVE_SIZE, TAG_WAVE_SIZES = 23
+    TAG_MESH, TAG_AMPLIFICATION, TAG_WAVE_SIZE, TAG_LAUNCH = 13, TAG_PROGRAM_ENTRY, TAG_NODE_NAME, TAG_ROOT_ARGUMENTS,
+    TAG_SHARED_INPUT, TAG_GRID, TAG_RECURSION, TAG_INPUTS, TAG_OUTPUTS, TAG_GREATEST_GRID, TAG_WAVE_SIZES,
+    TAG_SHARED_LIMIT
 };
 /* clang-format on */
-enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_FEEDBACK, TAG_ATOMIC64 };
+enum { TAG_COMPONENT_TYPE, TAG_STRIDE, TAG_FEEDBACK, TAG_ATOMIC64, TAG_REORDER_COHERENT };
 enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
 
 /* A list of lists that are all left out is left out too. */
@@ -32,6 +35,8 @@ static LlvmNode *resource_properties(DxEmitter *emitter, const DxilResource *res
         PUSH_WORDS(emitter, &nodes, TAG_FEEDBACK, !!(type->resource.flags & RESOURCE_REGIONS));
     if (resource->has_64_bit_atomics)
         PUSH_WORDS(emitter, &nodes, TAG_ATOMIC64, true);
+    if (dxil_coherence_of(resource->global, emitter->summary->options) == BINDING_REORDER_COHERENT)
+        push_tagged(emitter, &nodes, TAG_REORDER_COHERENT, sized(emitter, emitter->i1, true));
     return list(emitter, nodes);
 }
 
@@ -47,8 +52,9 @@ static LlvmNode *resource_node(DxEmitter *emitter, const DxilResource *resource,
     if (resource->class == DXIL_SRV) {
         PUSH_WORDS(emitter, &nodes, resource->kind, 0);
     } else if (resource->class == DXIL_UAV) {
-        push_tagged(emitter, &nodes, resource->kind,
-                    sized(emitter, emitter->i1, !!(global->binding.flags & BINDING_COHERENT)));
+        push_tagged(
+            emitter, &nodes, resource->kind,
+            sized(emitter, emitter->i1, dxil_coherence_of(global, emitter->summary->options) == BINDING_COHERENT));
         push(emitter, &nodes, sized(emitter, emitter->i1, resource->has_counter));
         push(emitter, &nodes, sized(emitter, emitter->i1, !!(type->resource.flags & RESOURCE_RASTERIZER_ORDERED)));
     } else if (resource->class == DXIL_CBV) {
@@ -111,7 +117,7 @@ static LlvmNode *stage_state(DxEmitter *emitter, const DxilEntryPoint *entry_poi
     const StageAttributes *attributes = &entry_point->source->attributes;
     Stage stage = entry_point->source->stage;
     Nodes nodes = {0};
-    if (stage == STAGE_COMPUTE)
+    if (stage == STAGE_COMPUTE || stage == STAGE_NODE)
         return words(emitter, attributes->group_size, 3);
     if (stage == STAGE_GEOMETRY) {
         PUSH_WORDS(emitter, &nodes, dxil_input_primitive(attributes), attributes->output_vertices,
@@ -135,6 +141,67 @@ static LlvmNode *stage_state(DxEmitter *emitter, const DxilEntryPoint *entry_poi
     return list(emitter, nodes);
 }
 
+static LlvmNode *node_name(DxEmitter *emitter, IrNodeName name) {
+    return llvm_list_node(&emitter->llvm,
+                          LLVM_LIST(LlvmNode, llvm_string_node(&emitter->llvm, name.text), word(emitter, name.index)));
+}
+
+static LlvmNode *record_node(DxEmitter *emitter, DxilPort port) {
+    enum { SIZE, GRID, ALIGNMENT };
+    Nodes nodes = {0};
+    PUSH_WORDS(emitter, &nodes, SIZE, port.size);
+    if (port.grid_count)
+        push_tagged(emitter, &nodes, GRID,
+                    words(emitter, (uint32_t[]){port.grid_offset, port.grid_type, port.grid_count}, 3));
+    PUSH_WORDS(emitter, &nodes, ALIGNMENT, port.alignment);
+    return list(emitter, nodes);
+}
+
+static LlvmNode *port_node(DxEmitter *emitter, const IrPort *source) {
+    enum { RECEIVER, FLAGS, RECORD, MOST_RECORDS, SHARES_LIMIT, ARRAY_SIZE, IS_SPARSE };
+    DxilPort port = dxil_describe_port(emitter->module, source);
+    Nodes nodes = {0};
+    PUSH_WORDS(emitter, &nodes, FLAGS, port.flags);
+    if (port.size)
+        push_tagged(emitter, &nodes, RECORD, record_node(emitter, port));
+    if (source->most_records || port.flags & NODE_OUTPUT)
+        PUSH_WORDS(emitter, &nodes, MOST_RECORDS, source->most_records);
+    if (source->array_size)
+        PUSH_WORDS(emitter, &nodes, ARRAY_SIZE, source->array_size);
+    if (source->shares_limit != IR_UNSTATED)
+        PUSH_WORDS(emitter, &nodes, SHARES_LIMIT, (uint32_t)source->shares_limit);
+    if (source->is_sparse)
+        push_tagged(emitter, &nodes, IS_SPARSE, sized(emitter, emitter->i1, true));
+    if (port.flags & NODE_OUTPUT)
+        push_tagged(emitter, &nodes, RECEIVER, node_name(emitter, source->receiver));
+    return list(emitter, nodes);
+}
+
+static void push_ports(DxEmitter *emitter, Nodes *nodes, uint32_t tag, const IrPort *ports, uint32_t count) {
+    Nodes described = {0};
+    for (uint32_t i = 0; i < count; i++)
+        push(emitter, &described, port_node(emitter, &ports[i]));
+    if (count)
+        push_tagged(emitter, nodes, tag, list(emitter, described));
+}
+
+static void push_node_state(DxEmitter *emitter, Nodes *nodes, const IrNode *node) {
+    PUSH_WORDS(emitter, nodes, TAG_LAUNCH, node->launch);
+    if (node->is_program_entry)
+        push_tagged(emitter, nodes, TAG_PROGRAM_ENTRY, sized(emitter, emitter->i1, true));
+    push_tagged(emitter, nodes, TAG_NODE_NAME, node_name(emitter, node->name));
+    PUSH_WORDS(emitter, nodes, TAG_ROOT_ARGUMENTS, (uint32_t)node->root_arguments);
+    if (node->shares_input_of.text)
+        push_tagged(emitter, nodes, TAG_SHARED_INPUT, node_name(emitter, node->shares_input_of));
+    if (node->grid[0])
+        push_tagged(emitter, nodes, node->is_grid_a_limit ? TAG_GREATEST_GRID : TAG_GRID,
+                    words(emitter, node->grid, 3));
+    if (node->recursion_depth)
+        PUSH_WORDS(emitter, nodes, TAG_RECURSION, node->recursion_depth);
+    push_ports(emitter, nodes, TAG_INPUTS, &node->input, node->input.type != NULL);
+    push_ports(emitter, nodes, TAG_OUTPUTS, node->outputs.items, node->outputs.count);
+}
+
 static Nodes start_properties(DxEmitter *emitter, uint64_t flags) {
     Nodes nodes = {0};
     if (flags)
@@ -145,16 +212,21 @@ static Nodes start_properties(DxEmitter *emitter, uint64_t flags) {
 static LlvmNode *entry_properties(DxEmitter *emitter, const DxilEntryPoint *entry_point) {
     static const uint8_t state_tags[STAGE_COUNT] = {
         [STAGE_GEOMETRY] = TAG_GEOMETRY,  [STAGE_HULL] = TAG_HULL, [STAGE_DOMAIN] = TAG_DOMAIN,
-        [STAGE_COMPUTE] = TAG_GROUP_SIZE, [STAGE_MESH] = TAG_MESH, [STAGE_AMPLIFICATION] = TAG_AMPLIFICATION};
+        [STAGE_COMPUTE] = TAG_GROUP_SIZE, [STAGE_MESH] = TAG_MESH, [STAGE_AMPLIFICATION] = TAG_AMPLIFICATION,
+        [STAGE_NODE] = TAG_GROUP_SIZE};
     const StageAttributes *attributes = &entry_point->source->attributes;
     Stage stage = entry_point->source->stage;
     uint64_t flags = attributes->flags & STAGE_EARLY_DEPTH_STENCIL ? FLAG(EARLY_DEPTH_STENCIL) : 0;
     Nodes nodes = start_properties(emitter, emitter->is_library ? flags : flags | emitter->summary->shader_flags);
     if (emitter->is_library)
         PUSH_WORDS(emitter, &nodes, TAG_KIND, dxil_shader_kind(stage));
+    if (stage == STAGE_NODE)
+        push_node_state(emitter, &nodes, entry_point->source->node);
     if (state_tags[stage])
         push_tagged(emitter, &nodes, state_tags[stage], stage_state(emitter, entry_point));
-    if (stage == STAGE_COMPUTE && attributes->wave_size[0]) {
+    if (attributes->has_shared_limit && emitter->model >= 10 && stage_has_thread_groups(stage))
+        PUSH_WORDS(emitter, &nodes, TAG_SHARED_LIMIT, attributes->shared_limit);
+    if (attributes->wave_size[0]) {
         bool is_range = attributes->wave_size[1] > attributes->wave_size[0];
         uint32_t sizes[] = {attributes->wave_size[0], is_range * attributes->wave_size[1],
                             is_range * attributes->wave_size[2]};
@@ -239,5 +311,7 @@ void dx_emit_metadata(DxEmitter *emitter) {
         push(emitter, &entries,
              entry_node(emitter, &summary->entry_points.items[i], emitter->is_library ? NULL : resources));
     dx_emit_payload_qualifiers(emitter);
+    if (emitter->matrix_types.count)
+        llvm_name_nodes(llvm, "dx.targetTypes", emitter->matrix_types.items, emitter->matrix_types.count);
     llvm_name_nodes(llvm, "dx.entryPoints", entries.items, entries.count);
 }

@@ -43,6 +43,8 @@ static LlvmType *shaped_type(DxEmitter *emitter, const IrType *type, MatrixOrder
     }
     if (ir_type_is_composite(type))
         return llvm_type(llvm, LLVM_ARRAY, type->count, shaped_type(emitter, type->element, order));
+    if (dx_is_opaque(type))
+        return dx_leaf_type(emitter, type);
     if (type->kind != IR_TYPE_SCALAR)
         report_fatal(emitter->context, emitter->code.location,
                      "a resource or a ray query cannot be passed to another shader or library");

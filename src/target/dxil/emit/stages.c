@@ -1,4 +1,5 @@
 /* What a shader reads from the pipeline and gives to it. */
+#include "target/dxil/barrier.h"
 #include "target/dxil/emit/emitter.h"
 
 /* Sets the element, the row and the column. */
@@ -103,16 +104,15 @@ LlvmValue **dx_emit_interpolation(DxEmitter *emitter, IrValue *instruction) {
 }
 
 LlvmValue **dx_emit_barrier(DxEmitter *emitter, IrValue *instruction) {
-    enum { WAIT = 1, DEVICE_FENCE = 2, GROUP_FENCE = 4, SHARED_FENCE = 8 };
-    uint64_t barrier = instruction->immediate;
-    bool has_group = emitter->stage == STAGE_NONE || stage_has_thread_groups(emitter->stage);
-    uint32_t mode = barrier & BARRIER_WAIT ? WAIT : 0;
-    if (barrier & BARRIER_DEVICE_MEMORY)
-        mode |= barrier & BARRIER_DEVICE_SCOPE || !has_group ? DEVICE_FENCE : GROUP_FENCE;
-    if (barrier & BARRIER_GROUP_MEMORY || mode == WAIT) /* Waiting must come with some fence. */
-        mode |= SHARED_FENCE;
-    if (mode)
-        DX_CALL(emitter, DX_BARRIER, NULL, dx_i32(emitter, mode))->bits |= mode == DEVICE_FENCE ? 0 : FLAG(GROUP);
+    DxilBarrier barrier =
+        dxil_barrier_of(instruction->immediate, emitter->entry_point ? emitter->entry_point->source : NULL,
+                        emitter->summary->options->shader_model);
+    if (!barrier.mode && !barrier.memory && !barrier.semantics)
+        return NULL;
+    LlvmValue *call = barrier.mode ? DX_CALL(emitter, DX_BARRIER, NULL, dx_i32(emitter, barrier.mode))
+                                   : DX_CALL(emitter, DX_MEMORY_BARRIER, NULL, dx_i32(emitter, barrier.memory),
+                                             dx_i32(emitter, barrier.semantics));
+    call->bits |= barrier.needs_group ? FLAG(GROUP) : 0;
     return NULL;
 }
 
@@ -137,15 +137,18 @@ LlvmValue **dx_emit_stream(DxEmitter *emitter, IrValue *instruction) {
     return NULL;
 }
 
-/* How the shader's own value is read, then that of a ray query's candidate, then that of its committed hit. */
+/* How the shader's own value is read, then that of a ray query's candidate, of its committed hit, and of a hit object.
+ */
 #define OF_HIT(name) \
-    { DX_##name, DX_CANDIDATE_##name, DX_COMMITTED_##name }
+    { DX_##name, DX_CANDIDATE_##name, DX_COMMITTED_##name, DX_HIT_##name }
 #define OF_RAY(name) \
-    { DX_##name, DX_QUERY_##name, DX_QUERY_##name }
+    { DX_##name, DX_QUERY_##name, DX_QUERY_##name, DX_HIT_##name }
 #define OF_QUERY(name) \
     { DX_NONE, DX_CANDIDATE_##name, DX_COMMITTED_##name }
 
-static const uint8_t readers[SYSTEM_COUNT][3] = {
+enum { BY_SHADER, BY_CANDIDATE, BY_COMMITTED, BY_HIT_OBJECT, READER_COUNT };
+
+static const uint16_t readers[SYSTEM_COUNT][READER_COUNT] = {
     [SYSTEM_START_VERTEX] = {DX_START_VERTEX},
     [SYSTEM_START_INSTANCE] = {DX_START_INSTANCE},
     [SYSTEM_PRIMITIVE_ID] = {DX_PRIMITIVE_ID},
@@ -167,7 +170,7 @@ static const uint8_t readers[SYSTEM_COUNT][3] = {
     [SYSTEM_WAVE_COUNT] = {DX_WAVE_COUNT},
     [SYSTEM_LAUNCH_INDEX] = {DX_LAUNCH_INDEX},
     [SYSTEM_LAUNCH_SIZE] = {DX_LAUNCH_SIZE},
-    [SYSTEM_HIT_KIND] = {DX_HIT_KIND},
+    [SYSTEM_HIT_KIND] = {DX_HIT_KIND, [BY_HIT_OBJECT] = DX_HIT_HIT_KIND},
     [SYSTEM_RAY_FLAGS] = OF_RAY(RAY_FLAGS),
     [SYSTEM_RAY_T_MINIMUM] = OF_RAY(T_MINIMUM),
     [SYSTEM_WORLD_RAY_ORIGIN] = OF_RAY(WORLD_ORIGIN),
@@ -186,6 +189,14 @@ static const uint8_t readers[SYSTEM_COUNT][3] = {
     [SYSTEM_HIT_BARYCENTRICS] = OF_QUERY(BARYCENTRICS),
     [SYSTEM_HIT_IS_FRONT_FACE] = OF_QUERY(IS_FRONT_FACE),
     [SYSTEM_HIT_IS_OPAQUE] = {DX_NONE, DX_CANDIDATE_IS_NOT_OPAQUE},
+    [SYSTEM_HIT_CLUSTER_ID] = OF_HIT(CLUSTER_ID),
+    [SYSTEM_HIT_TRIANGLE_POSITIONS] = OF_HIT(CORNERS),
+    [SYSTEM_HIT_IS_MISS] = {[BY_HIT_OBJECT] = DX_HIT_IS_MISS},
+    [SYSTEM_HIT_IS_HIT] = {[BY_HIT_OBJECT] = DX_HIT_IS_HIT},
+    [SYSTEM_HIT_IS_NOTHING] = {[BY_HIT_OBJECT] = DX_HIT_IS_NOTHING},
+    [SYSTEM_HIT_SHADER_INDEX] = {[BY_HIT_OBJECT] = DX_HIT_SHADER_INDEX},
+    [SYSTEM_REMAINING_RECURSION] = {DX_REMAINING_RECURSION},
+    [SYSTEM_IS_DEBUGGED] = {DX_IS_DEBUGGED},
 };
 
 static LlvmValue *is_helper_lane_by_record(DxEmitter *emitter) {
@@ -197,19 +208,26 @@ static LlvmValue *is_helper_lane_by_record(DxEmitter *emitter) {
 
 LlvmValue **dx_emit_system_value(DxEmitter *emitter, IrValue *instruction) {
     bool is_queried = instruction->op != IR_SYSTEM_VALUE;
-    DxOp op = readers[instruction->immediate][is_queried + (instruction->op == IR_QUERY_COMMITTED)];
+    bool is_of_object = instruction->op == IR_HIT_PROPERTY;
+    DxOp op = readers[instruction->immediate]
+                     [is_of_object ? BY_HIT_OBJECT : is_queried + (instruction->op == IR_QUERY_COMMITTED)];
     if (!op)
         report_fatal(emitter->context, instruction->location, "DXIL cannot read the system value %s",
                      system_value_name(instruction->immediate));
     if (op == DX_IS_HELPER_LANE && emitter->model < 6 && emitter->stage != STAGE_NONE)
         return dx_single(emitter, is_helper_lane_by_record(emitter));
     const IrType *type = instruction->type;
-    LlvmValue *arguments[3] = {is_queried ? dx_query_handle(emitter, instruction->operands[0]) : NULL};
+    LlvmValue *arguments[3] = {0};
+    if (is_queried)
+        arguments[0] = is_of_object ? dx_scalar(emitter, instruction->operands[0])
+                                    : dx_query_handle(emitter, instruction->operands[0]);
+    if (dx_op_info[op].types[0] == 'N')
+        return dx_split_vector(emitter, dx_call(emitter, op, emitter->f32, arguments, 1));
     LlvmValue **results = dx_new_scalars(emitter, type), **indices = arguments + is_queried;
     for (uint32_t i = 0; i < dx_contents(emitter, type)->count; i++) {
         if (type->kind == IR_TYPE_MATRIX) { /* The IR's rows are DXIL's columns. */
             indices[0] = dx_i32(emitter, i % type->element->count);
-            indices[1] = dx_i8(emitter, i / type->element->count);
+            indices[1] = (is_of_object ? dx_i32 : dx_i8)(emitter, i / type->element->count);
         } else {
             indices[0] = dx_op_info[op].types[1 + is_queried] == 'c' ? dx_i8(emitter, i) : dx_i32(emitter, i);
         }
@@ -220,7 +238,7 @@ LlvmValue **dx_emit_system_value(DxEmitter *emitter, IrValue *instruction) {
     return results;
 }
 
-static const uint8_t direct_operations[IR_OP_COUNT] = {
+static const uint16_t direct_operations[IR_OP_COUNT] = {
     [IR_IGNORE_HIT] = DX_IGNORE_HIT,
     [IR_ACCEPT_HIT_AND_END_SEARCH] = DX_ACCEPT_HIT,
     [IR_DISPATCH_MESH] = DX_DISPATCH_MESH,
@@ -234,12 +252,14 @@ static const uint8_t direct_operations[IR_OP_COUNT] = {
     [IR_QUERY_ABORT] = DX_QUERY_ABORT,
     [IR_QUERY_COMMIT_TRIANGLE] = DX_QUERY_COMMIT_TRIANGLE,
     [IR_QUERY_COMMIT_PROCEDURAL] = DX_QUERY_COMMIT_PROCEDURAL,
+    [IR_DEBUG_BREAK] = DX_DEBUG_BREAK,
 };
 
 /* The arguments are the operands' scalars, but for a ray query, and a last one that is passed by its address. */
 LlvmValue **dx_emit_direct(DxEmitter *emitter, IrValue *instruction) {
     DxOp op = direct_operations[instruction->op];
-    bool has_query = instruction->op >= IR_QUERY_TRACE, has_payload = strchr(dx_op_info[op].types + 1, 'o');
+    bool has_query = instruction->op >= IR_QUERY_TRACE && instruction->operand_count,
+         has_payload = strchr(dx_op_info[op].types + 1, 'o');
     LlvmValues arguments = {0};
     if (has_query)
         ARRAY_PUSH(emitter->arena, arguments, dx_query_handle(emitter, instruction->operands[0]));

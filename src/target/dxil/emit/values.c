@@ -7,8 +7,18 @@ DxBank dx_bank_of(const DxEmitter *emitter, const IrType *leaf) {
     return (type->kind == LLVM_FLOAT ? BANK_F16 : BANK_I16) + (type->size == 16 ? 0 : type->size == 64 ? 2 : 1);
 }
 
+LlvmType *dx_leaf_type(DxEmitter *emitter, const IrType *leaf) {
+    switch (leaf->kind) {
+    case IR_TYPE_HIT_OBJECT: return dx_type(emitter, 'H', NULL);
+    case IR_TYPE_SUBGROUP_MATRIX: return dx_matrix_type(emitter, leaf);
+    case IR_TYPE_NODE: return dx_type(emitter, leaf->count & (NODE_INPUT | NODE_GRANULARITY) ? 'r' : 'n', NULL);
+    default: return emitter->scalar_types[leaf->scalar];
+    }
+}
+
 static void add_contents(DxContents *sum, const DxContents *part, uint32_t times) {
     sum->count += part->count * times;
+    sum->has_opaque |= part->has_opaque;
     for (DxBank bank = 0; bank < BANK_COUNT; bank++)
         sum->in_bank[bank] += part->in_bank[bank] * times;
 }
@@ -23,6 +33,8 @@ const DxContents *dx_contents(DxEmitter *emitter, const IrType *type) {
             add_contents(contents, dx_contents(emitter, type->fields[i].type), 1);
     else if (ir_type_is_composite(type))
         add_contents(contents, dx_contents(emitter, type->element), type->count);
+    else if (dx_is_opaque(type))
+        *contents = (DxContents){.count = 1, .has_opaque = true};
     else if (type->kind != IR_TYPE_VOID)
         contents->count = contents->in_bank[dx_bank_of(emitter, type)] = 1;
     map_put(emitter->arena, &emitter->type_contents, type->id, contents);
@@ -46,6 +58,20 @@ LlvmValue **dx_single(DxEmitter *emitter, LlvmValue *scalar) {
     return arena_copy(emitter->arena, &scalar, sizeof(LlvmValue *));
 }
 
+/* No constant has such a type, so an instruction at the start of the function makes its zero, if any can. */
+static LlvmValue *opaque_zero(DxEmitter *emitter, const IrType *leaf) {
+    LlvmType *type = dx_leaf_type(emitter, leaf);
+    if (leaf->kind == IR_TYPE_NODE || leaf->scope == MATRIX_OF_THREAD)
+        return llvm_constant(&emitter->llvm, LLVM_UNDEFINED, type, NULL, 0);
+    bool was_in_prologue = emitter->code.is_in_prologue;
+    emitter->code.is_in_prologue = true;
+    LlvmValue *zero = leaf->kind == IR_TYPE_HIT_OBJECT
+                          ? dx_call(emitter, DX_NO_HIT, NULL, NULL, 0)
+                          : dx_call_as(emitter, DX_MATRIX_FILL, type, LLVM_LIST(LlvmValue, dx_i32(emitter, 0)));
+    emitter->code.is_in_prologue = was_in_prologue;
+    return zero;
+}
+
 /* The validator refuses most uses of an undefined value, so those are zeros too, as is a `constant` of NULL. */
 static LlvmValue **fill_constant(DxEmitter *emitter, LlvmValue **next, const IrType *type, const IrValue *constant) {
     bool is_stated = constant && constant->op == IR_CONSTANT;
@@ -58,7 +84,7 @@ static LlvmValue **fill_constant(DxEmitter *emitter, LlvmValue **next, const IrT
             number = number_convert(SCALAR_F32, SCALAR_F16, number);
         *next++ = llvm_number(&emitter->llvm, emitter->scalar_types[type->scalar], number);
     } else if (type->kind != IR_TYPE_VOID) {
-        *next++ = dx_i32(emitter, 0);
+        *next++ = dx_is_opaque(type) ? opaque_zero(emitter, type) : dx_i32(emitter, 0);
     }
     return next;
 }
@@ -75,6 +101,11 @@ LlvmValue **dx_scalars(DxEmitter *emitter, const IrValue *value) {
         return *known;
     if (value->type->kind == IR_TYPE_RESOURCE || value->type->kind == IR_TYPE_POINTER)
         report_fatal(emitter->context, emitter->code.location, "DXIL cannot tell which resource or variable this is");
+    if (!ir_type_is_numeric(value->type) && dx_contents(emitter, value->type)->has_opaque) {
+        LlvmValue **scalars = dx_new_scalars(emitter, value->type); /* These belong to one function. */
+        fill_constant(emitter, scalars, value->type, value);
+        return scalars;
+    }
     *known = dx_new_scalars(emitter, value->type);
     fill_constant(emitter, *known, value->type, value);
     return *known;

@@ -72,8 +72,9 @@ void dx_declare_shaped(DxEmitter *emitter, const IrValue *root) {
     const IrType *type = root->type->element;
     Storage *storage = storage_of(emitter, root);
     if (!storage->shaped)
-        storage->shaped = declare(emitter, root, dx_shaped_type(emitter, type),
-                                  layout_of(&emitter->layouts, type, ORDER_ROW_MAJOR, RULE_C)->size);
+        storage->shaped =
+            declare(emitter, root, dx_shaped_type(emitter, type),
+                    root->op == IR_GLOBAL ? layout_of(&emitter->layouts, type, ORDER_ROW_MAJOR, RULE_C)->size : 0);
 }
 
 static LlvmValue *bank_array(DxEmitter *emitter, Storage *storage, DxBank bank) {
@@ -156,6 +157,19 @@ static LlvmValue *scalar_pointer(DxEmitter *emitter, IrValue *pointer) {
     return next_pointer(emitter, &cursor, pointer->type->element);
 }
 
+LlvmValue *dx_first_scalar_pointer(DxEmitter *emitter, IrValue *array) {
+    const IrType *type = array->type->element;
+    LlvmValue *shaped = dx_whole_pointer(emitter, array);
+    if (!shaped) {
+        Cursor cursor = cursor_at(emitter, array);
+        return next_pointer(emitter, &cursor, ir_type_scalar(emitter->module, type->element->scalar));
+    }
+    while (llvm_pointee(shaped)->kind > LLVM_FLOAT)
+        shaped =
+            llvm_element_pointer(&emitter->code, LLVM_LIST(LlvmValue, shaped, dx_i32(emitter, 0), dx_i32(emitter, 0)));
+    return shaped;
+}
+
 static LlvmValue *emit_atomic(DxEmitter *emitter, const IrValue *instruction) {
     static const uint8_t codes[][2] = {
         [COMBINE_EXCHANGE] = {0, 0}, [COMBINE_ADD] = {1, 1},     [COMBINE_AND] = {3, 3},     [COMBINE_OR] = {5, 5},
@@ -189,6 +203,8 @@ LlvmValue **dx_access_variable(DxEmitter *emitter, IrValue *instruction) {
     Storage *storage = storage_of(emitter, ir_pointer_root(pointer));
     if (storage->shaped) {
         dx_transfer_shaped(emitter, &(DxTransfer){scalars, stores}, pointer, storage->shaped);
+    } else if (dx_contents(emitter, pointer->type->element)->has_opaque) {
+        report_fatal(emitter->context, instruction->location, "an exported function cannot use a static object");
     } else {
         Cursor cursor = cursor_at(emitter, pointer);
         transfer_banked(emitter, &(DxTransfer){scalars, stores}, &cursor, pointer->type->element);
@@ -196,7 +212,10 @@ LlvmValue **dx_access_variable(DxEmitter *emitter, IrValue *instruction) {
     return scalars;
 }
 
-static LlvmValue *new_query(DxEmitter *emitter) {
+static LlvmValue *new_query(DxEmitter *emitter, const IrType *type) {
+    if (type->column_count)
+        return DX_CALL(emitter, DX_NEW_MICROMAP_QUERY, NULL, dx_i32(emitter, type->count),
+                       dx_i32(emitter, type->column_count));
     /* The flags of the query's type are among those of each trace. */
     return DX_CALL(emitter, DX_NEW_QUERY, NULL, dx_i32(emitter, 0));
 }
@@ -204,13 +223,15 @@ static LlvmValue *new_query(DxEmitter *emitter) {
 LlvmValue **dx_emit_variable(DxEmitter *emitter, IrValue *instruction) {
     const IrType *type = instruction->type->element;
     if (type->kind == IR_TYPE_RAY_QUERY) {
-        storage_of(emitter, instruction)->query = new_query(emitter);
+        storage_of(emitter, instruction)->query = new_query(emitter, type);
     } else if (ir_type_without_arrays(type)->kind == IR_TYPE_RAY_QUERY) {
         Cursor cursor = cursor_at(emitter, instruction);
         for (uint32_t i = 0; i < dx_contents(emitter, type)->count; i++) {
-            LlvmValue *query = new_query(emitter);
+            LlvmValue *query = new_query(emitter, ir_type_without_arrays(type));
             llvm_store(&emitter->code, next_pointer(emitter, &cursor, ir_type_without_arrays(type)), query);
         }
+    } else if (dx_contents(emitter, type)->has_opaque) {
+        dx_declare_shaped(emitter, instruction);
     }
     return NULL;
 }

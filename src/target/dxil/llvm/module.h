@@ -46,7 +46,9 @@ typedef enum LlvmOp {
     LLVM_CAST,
     LLVM_COMPARE,
     LLVM_SELECT,
-    LLVM_EXTRACT_VALUE, /* Of the member `code`. */
+    LLVM_EXTRACT_VALUE,   /* Of the member `code`. */
+    LLVM_EXTRACT_ELEMENT, /* (vector, index) */
+    LLVM_INSERT_ELEMENT,  /* (vector, scalar, index) */
     LLVM_ELEMENT_POINTER,
     LLVM_ALLOCATE, /* (the constant i32 1) */
     LLVM_LOAD,

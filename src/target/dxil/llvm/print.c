@@ -119,7 +119,8 @@ static void print_operation(Text *text, const LlvmValue *instruction) {
         [LLVM_SELECT] = "select", [LLVM_EXTRACT_VALUE] = "extractvalue", [LLVM_ELEMENT_POINTER] = "getelementptr",
         [LLVM_ALLOCATE] = "alloca", [LLVM_LOAD] = "load", [LLVM_PHI] = "phi", [LLVM_CALL] = "call",
         [LLVM_STORE] = "store", [LLVM_COMPARE_EXCHANGE] = "cmpxchg", [LLVM_RETURN] = "ret", [LLVM_BRANCH] = "br",
-        [LLVM_SWITCH] = "switch", [LLVM_UNREACHABLE] = "unreachable"};
+        [LLVM_SWITCH] = "switch", [LLVM_UNREACHABLE] = "unreachable",
+        [LLVM_EXTRACT_ELEMENT] = "extractelement", [LLVM_INSERT_ELEMENT] = "insertelement"};
     static const char *const integer[] = {
         "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor"};
     static const char *const real[] = {"fadd", "fsub", "fmul", "", "fdiv", "", "frem"};

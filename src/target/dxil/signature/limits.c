@@ -180,22 +180,20 @@ static void check_place_in_container(const Checker *checker, Stage stage, bool i
     refuse_unless(checker, is_library || is_first,
                   "only a library can hold a second entry point; choose one with -E, or give a lib profile");
     refuse_unless(checker, is_library || !stage_is_ray_tracing(stage), "a ray tracing shader needs a lib profile");
-    /* Its RDAT has tables for them whose form is not settled. */
-    refuse_unless(checker,
-                  !is_library || stage_is_ray_tracing(stage) || checker->options->shader_model < SHADER_MODEL(6, 10),
-                  "this stage is not supported yet in a library for shader model 6.10");
+    refuse_unless(checker, is_library || stage != STAGE_NODE, "a node needs a lib profile");
 }
 
 static void check_entry_point(Checker *checker) {
     const IrEntryPoint *source = checker->entry_point->source;
     const uint32_t *wave = checker->attributes->wave_size;
     Stage stage = source->stage;
+    bool is_compute = stage == STAGE_COMPUTE || stage == STAGE_NODE;
     if (wave[0]) {
-        refuse_unless(checker, stage == STAGE_COMPUTE, "only a compute shader can have a WaveSize");
+        refuse_unless(checker, is_compute, "only a compute shader or a node can have a WaveSize");
         need_model(checker, wave[1] > wave[0] ? 8 : 6, wave[1] > wave[0] ? "a range of wave sizes" : "WaveSize");
     }
     if (stage_has_thread_groups(stage))
-        check_group(checker, stage == STAGE_COMPUTE);
+        check_group(checker, is_compute);
     if (stage == STAGE_MESH || stage == STAGE_AMPLIFICATION) {
         need_model(checker, 5, "this stage");
         check_mesh_calls(checker, &source->function->body, stage == STAGE_AMPLIFICATION);
