@@ -25,7 +25,8 @@
 typedef struct IrValue IrValue;
 typedef struct IrFunction IrFunction;
 typedef struct IrGlobal IrGlobal;
-typedef struct IrNode IrNode; /* See work_graph.h. */
+typedef struct IrCalculus IrCalculus; /* In derivative.h. */
+typedef struct IrNode IrNode;         /* See work_graph.h. */
 
 typedef enum IrOp {
 #define OP(identifier, operand_count, traits, folding) IR_##identifier,
@@ -105,7 +106,8 @@ typedef enum IrFlag {
     IR_FLAG_UNROLL = 1 << 3, /* The next four are the source's hints on control instructions. */
     IR_FLAG_KEEP_LOOP = 1 << 4,
     IR_FLAG_FLATTEN = 1 << 5,
-    IR_FLAG_KEEP_BRANCH = 1 << 6
+    IR_FLAG_KEEP_BRANCH = 1 << 6,
+    IR_FLAG_DETACHED = 1 << 7 /* Of a CALL that no derivative flows through. */
 } IrFlag;
 
 typedef Array(IrValue *) IrValueList;
@@ -123,8 +125,9 @@ enum { IR_THEN = 0, IR_ELSE = 1, IR_BODY = 0, IR_CONTINUING = 1 };
 
 typedef struct IrControl {
     IrValueList results;
-    IrValueList exits;     /* The EXITs that leave it: see ir_record_edge. */
-    uint32_t unroll_count; /* From [unroll(N)], or 0. */
+    IrValueList exits;        /* The EXITs that leave it: see ir_record_edge. */
+    uint32_t unroll_count;    /* From [unroll(N)], or 0. */
+    uint32_t most_iterations; /* From [MaxIters(N)], or 0. */
     uint32_t region_count;
     IrRegion regions[];
 } IrControl;
@@ -349,6 +352,7 @@ struct IrModule {
     bool has_hit_objects;       /* Likewise. */
     bool keeps_names;           /* The target writes source code, and wants `named_values`. */
     Array(IrNamedValue) named_values;
+    IrCalculus *calculus; /* NULL unless something is left to differentiate. */
 
     Set types, constants;
     const IrType *void_type, *scalar_types[SCALAR_COUNT];

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "ir/builder.h"
+#include "ir/derivative.h"
 #include "ir/print.h"
 #include "num/float_text.h"
 
@@ -329,6 +330,7 @@ static void read_control(Parser *parser, IrValue *control, IrValueList results) 
     expect(parser, '^');
     define(parser, &parser->values, read_name(parser), control);
     IrControl parts = {.results = results, .unroll_count = accept(parser, '#') ? (uint32_t)read_integer(parser) : 0};
+    parts.most_iterations = accept_word(parser, "at_most") ? (uint32_t)read_integer(parser) : 0;
     read_operands(parser, control);
     Array(IrRegion) regions = {0};
     do {
@@ -479,6 +481,42 @@ static void read_entry_point(Parser *parser) {
     }
 }
 
+static void read_differential(Parser *parser) {
+    expect(parser, '$');
+    IrDifferential differential = {.primal = look_up(parser, &parser->structs)};
+    expect(parser, ':');
+    expect(parser, '$');
+    differential.type = look_up(parser, &parser->structs);
+    int32_t *members = NEW_ARRAY(parser->module->arena, int32_t, differential.primal->count);
+    for (uint32_t i = 0; i < differential.primal->count; i++)
+        members[i] = (int32_t)read_integer(parser);
+    differential.members = members;
+    differential.is_reference = accept_word(parser, "reference");
+    ir_declare_differential(parser->module, differential);
+}
+
+static void read_derivatives(Parser *parser) {
+    const IrFunction *function = read_function_name(parser);
+    if (!function->result)
+        fail(parser, "a function that is defined");
+    IrDerivatives *derivatives = ir_declare_derivatives(parser->module, function);
+    derivatives->flags = (uint8_t)read_flags(parser, ir_derivative_flag_words);
+    ARRAY_EACH (i, function->body.parameters) {
+        expect(parser, ',');
+        derivatives->parameters[i] = (uint8_t)read_flags(parser, ir_passing_words);
+    }
+    derivatives->has_differential_result = accept_word(parser, "result");
+    for (IrDirection direction = 0; direction < DIRECTION_COUNT; direction++)
+        if (accept_word(parser, ir_direction_words[direction]))
+            derivatives->custom[direction] = read_function_name(parser);
+    if (accept_word(parser, "substitute"))
+        derivatives->substitute = read_function_name(parser);
+    if (accept_word(parser, "is")) {
+        derivatives->direction = expect_one_of(parser, ir_direction_words, "a direction");
+        derivatives->primal = read_function_name(parser);
+    }
+}
+
 IrModule *ir_parse_module(Context *context, const SourceFile *file) {
     static const char *const function_words[] = {"function", "export", "import", NULL};
     Parser parser = {.context = context, .module = ir_module_create(context), .file = file, .cursor = file->text};
@@ -490,6 +528,10 @@ IrModule *ir_parse_module(Context *context, const SourceFile *file) {
             read_struct(&parser);
         else if (accept_word(&parser, "entry"))
             read_entry_point(&parser);
+        else if (accept_word(&parser, "differential"))
+            read_differential(&parser);
+        else if (accept_word(&parser, "derivatives"))
+            read_derivatives(&parser);
         else
             read_global(&parser);
     }

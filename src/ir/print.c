@@ -1,5 +1,6 @@
 #include "ir/print.h"
 
+#include "ir/derivative.h"
 #include "ir/walk.h"
 #include "num/float_text.h"
 
@@ -11,8 +12,11 @@ const char *const ir_space_words[] = {"private",        "constant", "group_share
 const char *const ir_role_words[] = {"input",        "output",      "vertex_inputs", "output_patch",    "patch_input",
                                      "patch_output", "stream",      "mesh_vertices", "mesh_primitives", "mesh_indices",
                                      "mesh_payload", "ray_payload", "callable_data", "hit_attributes",  NULL};
-const char *const ir_flag_words[] = {"precise",   "non_uniform", "sparse",      "unroll",
-                                     "keep_loop", "flatten",     "keep_branch", NULL};
+const char *const ir_flag_words[] = {"precise", "non_uniform", "sparse",   "unroll", "keep_loop",
+                                     "flatten", "keep_branch", "detached", NULL};
+const char *const ir_passing_words[] = {"in", "out", "differential", NULL};
+const char *const ir_derivative_flag_words[] = {"opaque", "recompute", "checkpoint", NULL};
+const char *const ir_direction_words[] = {"forward", "backward", NULL};
 const char *const ir_resource_words[] = {"texture",          "sampled_texture",
                                          "sampler",          "constant_buffer",
                                          "texture_buffer",   "structured_buffer",
@@ -223,6 +227,8 @@ static void print_payload(Printer *printer, const IrValue *instruction) {
         text_format(printer->text, " ^%u", number_of(printer, instruction));
         if (instruction->control->unroll_count)
             text_format(printer->text, " #%u", instruction->control->unroll_count);
+        if (instruction->control->most_iterations)
+            text_format(printer->text, " at_most %u", instruction->control->most_iterations);
     } else if (ir_has_trait(instruction, IR_TRAIT_ENDS)) {
         if (instruction->target)
             text_format(printer->text, " ^%u", number_of(printer, instruction->target));
@@ -347,6 +353,46 @@ static void print_entry_point(Printer *printer, const IrEntryPoint *entry_point)
     print(printer, "\n");
 }
 
+static void print_differential(Printer *printer, const IrDifferential *differential) {
+    print(printer, "differential ");
+    print_type(printer, differential->primal);
+    print(printer, ": ");
+    print_type(printer, differential->type);
+    for (uint32_t i = 0; i < differential->primal->count; i++)
+        text_format(printer->text, " %d", differential->members[i]);
+    print(printer, differential->is_reference ? " reference\n" : "\n");
+}
+
+static void print_link(Printer *printer, const char *word, const char *suffix, const IrFunction *function) {
+    if (function)
+        text_format(printer->text, " %s%s @%s", word, suffix, printer->function_names[function->id]);
+}
+
+static void print_derivatives(Printer *printer, const IrFunction *function, const IrDerivatives *derivatives) {
+    text_format(printer->text, "derivatives @%s", printer->function_names[function->id]);
+    print_flags(printer, derivatives->flags, ir_derivative_flag_words);
+    ARRAY_EACH (i, function->body.parameters) {
+        print(printer, ",");
+        print_flags(printer, derivatives->parameters[i], ir_passing_words);
+    }
+    print(printer, derivatives->has_differential_result ? " result" : "");
+    for (IrDirection direction = 0; direction < DIRECTION_COUNT; direction++)
+        print_link(printer, ir_direction_words[direction], "", derivatives->custom[direction]);
+    print_link(printer, "substitute", "", derivatives->substitute);
+    print_link(printer, "is ", ir_direction_words[derivatives->direction], derivatives->primal);
+    print(printer, "\n");
+}
+
+static void print_calculus(Printer *printer, const IrModule *module) {
+    ARRAY_EACH (i, module->calculus->differentials)
+        print_differential(printer, module->calculus->differentials.items[i]);
+    ARRAY_EACH (i, module->functions) {
+        const IrDerivatives *derivatives = ir_find_derivatives(module, module->functions.items[i]);
+        if (derivatives)
+            print_derivatives(printer, module->functions.items[i], derivatives);
+    }
+}
+
 void ir_print_module(Text *text, const IrModule *module) {
     Arena *arena = text->arena;
     Text rest = {.arena = arena};
@@ -368,6 +414,8 @@ void ir_print_module(Text *text, const IrModule *module) {
         print_function(&printer, module->functions.items[i]);
     ARRAY_EACH (i, module->entry_points)
         print_entry_point(&printer, module->entry_points.items[i]);
+    if (module->calculus)
+        print_calculus(&printer, module);
 
     /* Structs come first, but are found on the way. */
     printer.text = text;

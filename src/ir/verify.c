@@ -141,6 +141,7 @@ static bool is_typed(const IrValue *instruction) {
     case IR_INSERT_DYNAMIC:
         return operands[0]->type == type && is_index(operands[1]->type) && has_member(type, 0, operands[2]->type);
     case IR_BITCAST: return total_bits(type) && total_bits(type) == total_bits(operands[0]->type);
+    case IR_DETACH:
     case IR_PRECISE:
     case IR_NON_UNIFORM:
     case IR_CROSS:

@@ -6,6 +6,7 @@
 #include "ir/rewrite.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
+#include "pass/autodiff/passes.h"
 #include "pass/legalize/legalize.h"
 #include "pass/normalize/passes.h"
 #include "pass/opt/passes.h"
@@ -28,6 +29,7 @@ static const Pass shared = {"shared", .run = run_shared};
 static const Pass *const known_passes[] = {&fold,
                                            &choose_float_rules,
                                            &shared,
+                                           &differentiate,
                                            &inline_calls,
                                            &localize_globals,
                                            &split_aggregates,
