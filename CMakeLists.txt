@@ -34,10 +34,16 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+if(WIN32)
+  list(FILTER library_sources EXCLUDE REGEX "/src/host/posix/[^/]*$")
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/src/host/windows/[^/]*$")
+endif()
+find_package(Threads REQUIRED)
 add_library(refract_library STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(refract_library PUBLIC include PRIVATE src)
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(refract_library PUBLIC m ${CMAKE_DL_LIBS})
+target_link_libraries(refract_library PUBLIC m ${CMAKE_DL_LIBS} Threads::Threads)
 
 # What users link, librefract.a, is all of that as one object in which only the API's names are global. Otherwise a
 # program with a function called `convert` would not link. It takes GNU's or LLVM's binary tools.

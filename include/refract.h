@@ -8,8 +8,9 @@
  *         use(refract_job_output(job, 0));
  *     refract_job_destroy(job);
  *
- * The library has no global state, never prints, never exits and never writes a file. Any number of threads may run
- * jobs at once, provided that each job is used by one thread at a time. Text is UTF-8.
+ * The library has no global state, never prints, and never exits. A job never writes a file. Any number of threads may
+ * run jobs at once, provided that each job is used by one thread at a time. Text is UTF-8. refract_session.h has
+ * batches.
  *
  * Structures that the library returns may gain fields at their end, and enumerations may gain values. */
 #ifndef REFRACT_H
@@ -29,7 +30,9 @@ typedef enum RefractStatus {
     REFRACT_OK,
     REFRACT_COMPILE_ERROR,  /* The diagnostics say what is wrong with the shader. */
     REFRACT_ARGUMENT_ERROR, /* The diagnostics say what is wrong with the arguments. */
-    REFRACT_OUT_OF_MEMORY
+    REFRACT_OUT_OF_MEMORY,
+    REFRACT_IS_BATCH, /* Of a job: its arguments hold -output-dir, so they are for a session. */
+    REFRACT_CANCELLED /* Of a session. */
 } RefractStatus;
 
 /* One compile. It owns everything that it returns, until it is destroyed. */
@@ -38,6 +41,16 @@ typedef struct RefractJob RefractJob;
 /* Returns NULL when memory is exhausted. */
 RefractJob *refract_job_create(void);
 void refract_job_destroy(RefractJob *job);
+
+/* Is asked for a few large blocks, aligned as by malloc. `allocate` may return NULL. */
+typedef struct RefractAllocator {
+    void *(*allocate)(void *user_data, size_t size);
+    void (*release)(void *user_data, void *memory, size_t size);
+    void *user_data;
+} RefractAllocator;
+
+/* All of the job's memory comes from the allocator, which is copied. NULL stands for the system's. */
+RefractJob *refract_job_create_with_allocator(const RefractAllocator *allocator);
 
 /* Appends command-line arguments, in DXC's dialect or slangc's, without a program name. They are copied. If memory
  * runs out here or in a setter, refract_job_run says so. */
@@ -58,13 +71,14 @@ void refract_job_set_include_callback(RefractJob *job, RefractIncludeCallback *c
 RefractStatus refract_job_run(RefractJob *job);
 
 typedef enum RefractOutputKind {
-    REFRACT_OUTPUT_BINARY,         /* Compiled code that is not text, such as SPIR-V. */
-    REFRACT_OUTPUT_TEXT,           /* Preprocessed source, a dump, or the answer to --help or --version. */
-    REFRACT_OUTPUT_REFLECTION,     /* The JSON that -reflection-json asks for. */
-    REFRACT_OUTPUT_HEADER,         /* The C array that -Fh asks for. */
-    REFRACT_OUTPUT_LISTING,        /* The readable DXIL that -Fc asks for. */
-    REFRACT_OUTPUT_PDB,            /* DXIL's debug information, which -Fd asks for. */
-    REFRACT_OUTPUT_DXIL_REFLECTION /* What Direct3D's reflection reads, which -Fre asks for. */
+    REFRACT_OUTPUT_BINARY,          /* Compiled code that is not text, such as SPIR-V. */
+    REFRACT_OUTPUT_TEXT,            /* Preprocessed source, a dump, or the answer to --help or --version. */
+    REFRACT_OUTPUT_REFLECTION,      /* The JSON that -reflection-json asks for. */
+    REFRACT_OUTPUT_HEADER,          /* The C array that -Fh asks for. */
+    REFRACT_OUTPUT_LISTING,         /* The readable DXIL that -Fc asks for. */
+    REFRACT_OUTPUT_PDB,             /* DXIL's debug information, which -Fd asks for. */
+    REFRACT_OUTPUT_DXIL_REFLECTION, /* What Direct3D's reflection reads, which -Fre asks for. */
+    REFRACT_OUTPUT_DEPENDENCIES     /* The rule for Make that -MD asks for. */
 } RefractOutputKind;
 
 typedef struct RefractOutput {
@@ -77,6 +91,12 @@ typedef struct RefractOutput {
 /* A job that failed has no outputs. Compiled code, if there is any, is output 0. Past the end, returns NULL. */
 size_t refract_job_output_count(const RefractJob *job);
 const RefractOutput *refract_job_output(const RefractJob *job, size_t index);
+
+/* Replaces a file as a whole, or leaves it as it was. Returns 0, or a value of errno. */
+int refract_write_file(const char *path, const void *bytes, size_t size);
+
+/* The paths of the files that the job has read, whether or not it failed. Past the end, returns NULL. */
+const char *refract_job_input(const RefractJob *job, size_t index);
 
 typedef enum RefractSeverity { REFRACT_NOTE, REFRACT_WARNING, REFRACT_ERROR } RefractSeverity;
 

@@ -68,7 +68,7 @@ def library_complaint(root: Path, path: Path, include: re.Match[str]) -> str | N
 
 def program_complaint(root: Path, path: Path, include: re.Match[str]) -> str | None:
     name = include["own"]
-    is_allowed = not name or any((root / top / name).exists() for top in ("include", path.parent))
+    is_allowed = not name or any((root / top / name).exists() for top in ("include", SEES_ONLY_THE_API))
     return None if is_allowed else f"{SEES_ONLY_THE_API} may use only the public API"
 
 

@@ -20,6 +20,6 @@ ruff format --check --quiet || status=1
 ruff check --quiet || status=1
 mypy || status=1
 python3 scripts/check_layers.py || status=1
-sources '*.c' | xargs -0 -n 4 -P "$3" clang-tidy-14 --quiet -p "$2" --extra-arg=-UNDEBUG \
+sources '*.c' | grep -zv /windows/ | xargs -0 -n 4 -P "$3" clang-tidy-14 --quiet -p "$2" --extra-arg=-UNDEBUG \
     --extra-arg=-fno-caret-diagnostics || status=1
 exit $status

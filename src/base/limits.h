@@ -13,6 +13,7 @@ enum {
     LIMIT_REGION_DEPTH = 2560,    /* Branches and loops inside each other, once calls are inlined. */
     LIMIT_EXPANSION = 1 << 20,    /* Instructions that inlining, or unrolling in one function, may copy. */
     LIMIT_UNROLL_COUNT = 1 << 16, /* Iterations of one unrolled loop. */
+    LIMIT_VARIANTS = 1 << 21,     /* In one batch. */
     LIMIT_FILE_SIZE = 1 << 27,
     LIMIT_INCLUDE_DEPTH = 200,      /* Also response files that name other ones. */
     LIMIT_INCLUSIONS = 1 << 18,     /* Files entered, and response files read. */

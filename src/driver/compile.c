@@ -133,7 +133,7 @@ static OutputList finish_module(const Request *request, IrModule *module) {
     return text_output(request, &text);
 }
 
-static OutputList translate(const Request *request, Files *files, const TokenList *tokens) {
+OutputList compile_tokens(const Request *request, Files *files, const TokenList *tokens) {
     Context *context = request->context;
     const Options *options = &request->options;
     IrString root_signature = {0};
@@ -176,7 +176,7 @@ OutputList compile(const Request *request, Files *files) {
         else if (request->action == ACTION_DUMP_SYNTAX)
             hlsl_dump_syntax(request->context, &request->options, &tokens, &text);
         else
-            return translate(request, files, &tokens);
+            return compile_tokens(request, files, &tokens);
     }
     return text_output(request, &text);
 }

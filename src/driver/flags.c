@@ -14,7 +14,8 @@ static void set_action(Request *request, const FlagUse *use) {
 
 static void choose_target(Request *request, Target target) {
     if (request->has_target && request->options.target != target)
-        report_error(request->context, NO_LOCATION, "more than one target in a run is not supported yet");
+        report_error(request->context, NO_LOCATION,
+                     "more than one target takes a batch, as in '-output-dir FOLDER -target {spirv,dxil}'");
     request->has_target = true;
     request->options.target = target;
 }
@@ -23,14 +24,22 @@ static void set_target(Request *request, const FlagUse *use) {
     choose_target(request, use->datum);
 }
 
+static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV},
+                                     {"dxil", TARGET_DXIL},
+                                     {"cuda", TARGET_CUDA},
+                                     {"ptx", TARGET_PTX},
+                                     {"hlsl", TARGET_HLSL},
+                                     {"c", TARGET_C},
+                                     {0}};
+
+const char *target_name(Target target) {
+    const FlagChoice *choice = targets;
+    while (choice->name && choice->value != target)
+        choice++;
+    return choice->name;
+}
+
 static void set_named_target(Request *request, const FlagUse *use) {
-    static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV},
-                                         {"dxil", TARGET_DXIL},
-                                         {"cuda", TARGET_CUDA},
-                                         {"ptx", TARGET_PTX},
-                                         {"hlsl", TARGET_HLSL},
-                                         {"c", TARGET_C},
-                                         {0}};
     choose_target(request, flag_choice(request, use, targets));
 }
 
@@ -107,6 +116,7 @@ static const Flag general[] = {
     {"fsyntax-only", NULL, set_action, ACTION_CHECK, "Check the source and produce nothing"},
     {"P", NULL, set_action, ACTION_PREPROCESS, "Print the preprocessed source"},
     {"Fi*", "<file>", set_preprocessed_output, 0, "Write the output of -P to this file"},
+    {"M", NULL, set_action, ACTION_LIST_INPUTS, "Print the files that are read, as a rule for Make or Ninja"},
     {"ast-dump", NULL, set_action, ACTION_DUMP_SYNTAX, "Print the syntax tree"},
     {"dump-ir", NULL, set_action, ACTION_DUMP_IR, "Print the IR as the front end makes it"},
     {"dump-ir=optimized", NULL, set_action, ACTION_DUMP_OPTIMIZED_IR, "Print the IR after the shared passes"},
@@ -186,11 +196,11 @@ static void refuse(Request *request, const FlagUse *use) {
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Ges H Lx M MD Ni No Odump Qunused-arguments Vi Wall all-warnings ast-dump-implicit dumpbin "
+    {"Cc Ges H Lx Ni No Odump Qunused-arguments Vi Wall all-warnings ast-dump-implicit dumpbin "
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
      "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
      NULL, refuse, 0, NULL},
-    {"Fe* Frs* Fsh* MF* Po Oconfig= Werror= Wno-error= binding-table-define "
+    {"Fe* Frs* Fsh* Po Oconfig= Werror= Wno-error= binding-table-define "
      "encoding fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},
@@ -198,7 +208,7 @@ static const Flag unsupported[] = {
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
      "restrictive-capability-check skip-spirv-validation zero-initialize",
      NULL, refuse, 0, NULL},
-    {"U* capability depfile fp-mode lang module-name source-embed-style specialize "
+    {"U* capability fp-mode lang module-name source-embed-style specialize "
      "std warnings-as-errors warnings-disable",
      "<value>", refuse, 0, NULL},
 };

@@ -1,8 +1,9 @@
 /* Matches arguments against the tables of flags. */
 #include "driver/flag.h"
 
-static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,    &vulkan_flags,
-                                          &dxil_flags,    &cuda_flags,     &unsupported_flags};
+static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,
+                                          &vulkan_flags,  &dxil_flags,     &cuda_flags,
+                                          &depfile_flags, &batch_flags,    &unsupported_flags};
 
 void flag_set_option(Request *request, const FlagUse *use) {
     *(bool *)((char *)&request->options + use->datum) = true;
@@ -143,6 +144,57 @@ static void read_arguments(Request *request, Files *files, StringList arguments)
     }
 }
 
+static bool is_in_group(const Flag *flag, const FlagGroup *group) {
+    for (size_t row = 0; row < group->count; row++)
+        if (flag == &group->flags[row])
+            return true;
+    return false;
+}
+
+/* This is asked before any flag is applied, because most would refuse a set of values. */
+static bool has_output_folder(Files *files, StringList arguments) {
+    for (uint32_t i = 0; i < arguments.count && strcmp(arguments.items[i], "--") != 0; i++)
+        if (strstr(arguments.items[i], "output-dir") &&
+            is_in_group(match_argument(files, arguments.items[i]).flag, &batch_flags))
+            return true;
+    return false;
+}
+
+bool request_read_batch(Request *request, Files *files, StringList arguments, StringList *flags, StringList *sources) {
+    Context *context = files->context;
+    *request = (Request){.context = context};
+    arguments = expand_response_files(files, arguments);
+    bool flags_have_ended = false;
+    for (uint32_t i = 0; i < arguments.count && !context->error_count; i++) {
+        const char *argument = arguments.items[i];
+        Match match = flags_have_ended ? (Match){0} : match_argument(files, argument);
+        if (match.flag && (is_in_group(match.flag, &batch_flags) || is_in_group(match.flag, &depfile_flags))) {
+            apply_flag(request, match, arguments, &i);
+        } else if (flags_have_ended || (!match.flag && *argument && argument[strspn(argument, "{, ")] != '-')) {
+            ARRAY_PUSH(&context->arena, *sources, argument);
+        } else if (strcmp(argument, "--") == 0) {
+            flags_have_ended = true;
+        } else {
+            uint32_t first = i;
+            Flag inert = {.values = match.flag ? match.flag->values : NULL};
+            apply_flag(request, (Match){&inert, .joined_value = match.joined_value}, arguments, &i);
+            while (first <= i)
+                ARRAY_PUSH(&context->arena, *flags, arguments.items[first++]);
+        }
+    }
+    return !context->error_count;
+}
+
+/* As for DXC, -MD writes beside the source. */
+static void finish_depfile_options(Request *request) {
+    DepfileOptions *depfile = &request->depfile;
+    const char *source = request->input_path;
+    if (depfile->flag && !depfile->is_wanted && request->action != ACTION_LIST_INPUTS)
+        report_error(request->context, NO_LOCATION, "'%s' needs '-M', '-MD' or '-MF'", depfile->flag);
+    if (depfile->is_wanted && !depfile->path && source)
+        depfile->path = format_string(&request->context->arena, "%.*s.d", (int)path_stem_length(source), source);
+}
+
 static void choose_language(Request *request) {
     Options *options = &request->options;
     if (!request->input_path) {
@@ -182,7 +234,8 @@ static void check_output_paths(const Request *request) {
                    {request->header_path, "header"},
                    {request->listing_path, "listing"},
                    {request->options.dxil.database_path, "PDB"},
-                   {request->options.dxil.reflection_path, "Direct3D reflection"}};
+                   {request->options.dxil.reflection_path, "Direct3D reflection"},
+                   {request->depfile.path, "dependencies"}};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         for (size_t j = 0; outputs[i].path && j < i; j++)
             if (outputs[j].path && strcmp(outputs[i].path, outputs[j].path) == 0)
@@ -204,13 +257,20 @@ static void check_combination(Request *request) {
         report_error(context, NO_LOCATION, "'-Fh' conflicts with '%s'", request->action_flag);
     if (request->reflection_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-reflection-json' conflicts with '%s'", request->action_flag);
+    if (request->batch.flag)
+        report_error(context, NO_LOCATION, "'%s' applies to a whole batch, which '-output-dir' asks for",
+                     request->batch.flag);
     check_output_paths(request);
 }
 
 bool request_read(Request *request, Files *files, StringList arguments, const char *input_path) {
     Context *context = files->context;
     *request = (Request){.context = context, .input_path = input_path, .options = {.optimization_level = 3}};
-    read_arguments(request, files, expand_response_files(files, arguments));
+    arguments = expand_response_files(files, arguments);
+    request->is_batch = has_output_folder(files, arguments);
+    if (request->is_batch)
+        report_error(context, NO_LOCATION, "'-output-dir' asks for a batch, which a job cannot hold");
+    read_arguments(request, files, arguments);
     if (context->error_count)
         return false;
     if (!request->options.hlsl_version)
@@ -225,6 +285,7 @@ bool request_read(Request *request, Files *files, StringList arguments, const ch
     request_resolve_profile(request);
     finish_vulkan_options(request);
     finish_dxil_options(request);
+    finish_depfile_options(request);
     check_combination(request);
     if (request->preprocessed_path)
         request->output_path = request->preprocessed_path;

@@ -10,12 +10,28 @@ typedef enum Action {
     ACTION_COMPILE,
     ACTION_CHECK,
     ACTION_PREPROCESS,
+    ACTION_LIST_INPUTS,
     ACTION_DUMP_SYNTAX,
     ACTION_DUMP_IR,
     ACTION_DUMP_OPTIMIZED_IR,
     ACTION_HELP,
     ACTION_VERSION
 } Action;
+
+typedef struct DepfileOptions {
+    const char *flag; /* The last of their flags that was given, or NULL. */
+    bool is_wanted, has_empty_rules;
+    const char *path, *target; /* Or NULL. */
+} DepfileOptions;
+
+/* What is not stated is zero. */
+typedef struct BatchOptions {
+    const char *flag; /* The last of their flags that was given. */
+    const char *folder, *manifest, *shader_model;
+    StringList job_files, cache_keys;
+    uint32_t thread_count, shard, shard_count;
+    bool writes_headers, writes_reflection, rebuilds, prunes, prints_summary;
+} BatchOptions;
 
 typedef struct Request {
     Context *context;
@@ -27,6 +43,9 @@ typedef struct Request {
     const char *header_path, *header_variable; /* Or NULL. */
     const char *listing_path;                  /* Or NULL. */
     const RefractReflection **reflection;      /* Where to leave it, or NULL if it is not wanted. */
+    DepfileOptions depfile;
+    BatchOptions batch;
+    bool is_batch; /* The arguments are for request_read_batch. */
 
     /* What the arguments say, where its meaning depends on other arguments. */
     const char *action_flag;
@@ -44,11 +63,18 @@ typedef struct Request {
  * reported. */
 bool request_read(Request *request, Files *files, StringList arguments, const char *input_path);
 
+/* Applies only the flags of a batch as a whole and of its depfile. Of the other arguments, the names of source files go
+ * to `sources` and the rest to `flags`. */
+bool request_read_batch(Request *request, Files *files, StringList arguments, StringList *flags, StringList *sources);
+
 /* Replaces each @FILE by the arguments in that file. */
 StringList expand_response_files(Files *files, StringList arguments);
 
 /* Fills in the entry point, the stage and the shader model. */
 void request_resolve_profile(Request *request);
+
+/* As -target takes it. */
+const char *target_name(Target target);
 
 void print_help(Text *text);
 

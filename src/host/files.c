@@ -1,15 +1,15 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "host/files.h"
 
 #include "base/limits.h"
 #include "host/encoding.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#ifdef _WIN32
+#define HAS_NETWORK_PATHS true /* Those start with two slashes. */
+#else
+#define HAS_NETWORK_PATHS false
+#endif
 
 static const File missing_file;
 
@@ -33,8 +33,9 @@ const char *path_join(Arena *arena, const char *folder, size_t length, const cha
     Text path = {.arena = arena};
     if (is_slash(name[0]) || (name[0] && name[1] == ':'))
         length = 0;
-    if (is_slash(length ? folder[0] : name[0]))
-        text_append_character(&path, '/');
+    const char *start = length ? folder : name;
+    if (is_slash(start[0]))
+        text_append(&path, HAS_NETWORK_PATHS && length != 1 && is_slash(start[1]) ? "//" : "/");
     append_path_parts(&path, folder, length);
     append_path_parts(&path, name, strlen(name));
     return text_string(&path);
@@ -45,6 +46,21 @@ size_t path_folder_length(const char *path) {
     while (length && !is_slash(path[length - 1]))
         length--;
     return length;
+}
+
+bool path_replace_from(char path[LONGEST_PATH], size_t start, const char *rest) {
+    size_t size = strlen(rest) + 1;
+    if (start + size > LONGEST_PATH) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    memcpy(path + start, rest, size);
+    return true;
+}
+
+size_t path_stem_length(const char *path) {
+    const char *name = path + path_folder_length(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? (size_t)(dot - path) : strlen(path);
 }
 
 /* Removes each "folder/..". On a disk that would be wrong, because the folder may be a symbolic link. */
@@ -87,21 +103,19 @@ static void check_size(Files *files, uint64_t size, const char *path, Location l
 }
 
 static _Noreturn void report_unreadable(Files *files, const char *path, Location location) {
-    char reason[128] = "";
-    (void)strerror_r(errno, reason, sizeof reason);
-    report_fatal(files->context, location, "cannot read '%s': %s", path, reason);
+    report_fatal(files->context, location, "cannot read '%s': %s", path, describe_error(&files->context->arena, errno));
 }
 
 /* A regular file takes one system call. The size of a pipe shows only at its end. */
-static Text read_open_file(Files *files, const struct stat *status, const char *path, Location location) {
-    uint64_t size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0;
+static Text read_open_file(Files *files, const DiskStatus *status, const char *path, Location location) {
+    uint64_t size = status->is_regular ? status->size : 0;
     check_size(files, size, path, location);
     Text text = {.arena = &files->context->arena, .capacity = size ? (uint32_t)size + 1 : 4096};
     text.bytes = arena_allocate(text.arena, text.capacity);
     while (!size || text.length < size) {
         if (text.length + 1 == text.capacity)
             text.bytes = array_grow(text.arena, text.bytes, 1, &text.capacity, text.capacity + 1);
-        ssize_t count = read(files->descriptor, text.bytes + text.length, text.capacity - text.length - 1);
+        ptrdiff_t count = disk_read(files->descriptor, text.bytes + text.length, text.capacity - text.length - 1);
         if (count == 0)
             break;
         if (count > 0)
@@ -115,36 +129,36 @@ static Text read_open_file(Files *files, const struct stat *status, const char *
 }
 
 static bool has_identity(const void *item, const void *wanted) {
-    const File *file = item;
-    const struct stat *status = wanted;
-    return file->device == (uint64_t)status->st_dev && file->serial_number == (uint64_t)status->st_ino;
+    return memcmp(&((const File *)item)->identity, wanted, sizeof(FileIdentity)) == 0;
 }
 
-static uint64_t identity_hash(const struct stat *status) {
-    return hash_combine((uint64_t)status->st_dev, (uint64_t)status->st_ino);
+static uint64_t identity_hash(FileIdentity identity) {
+    return hash_combine(identity.device, identity.serial_number);
+}
+
+static File *file_with_identity(const Files *files, FileIdentity identity) {
+    return set_find(&files->by_identity, identity_hash(identity), has_identity, &identity);
 }
 
 bool files_has_read(const Files *files, const char *path) {
-    struct stat status;
-    return files->by_identity.count && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           set_find(&files->by_identity, identity_hash(&status), has_identity, &status);
+    DiskStatus status;
+    return files->by_identity.count && disk_status(path, &status) && status.is_regular &&
+           file_with_identity(files, status.identity);
 }
 
 static const File *read_from_disk(Files *files, const char *path, Location location) {
-    files->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    DiskStatus status;
+    files->descriptor = disk_open(path, &status);
     files->is_open = files->descriptor >= 0;
     if (!files->is_open && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG))
         return &missing_file;
-    struct stat status;
-    if (!files->is_open || fstat(files->descriptor, &status) != 0)
+    if (!files->is_open)
         report_unreadable(files, path, location);
-    uint64_t hash = identity_hash(&status);
-    File *file = set_find(&files->by_identity, hash, has_identity, &status);
-    if (!file && !S_ISDIR(status.st_mode)) {
+    File *file = file_with_identity(files, status.identity);
+    if (!file && !status.is_folder) {
         file = create_file(files, read_open_file(files, &status, path, location));
-        file->device = (uint64_t)status.st_dev;
-        file->serial_number = (uint64_t)status.st_ino;
-        set_add(&files->context->arena, &files->by_identity, hash, file);
+        file->identity = status.identity;
+        set_add(&files->context->arena, &files->by_identity, identity_hash(status.identity), file);
     }
     files_release(files);
     return file ? file : &missing_file;
@@ -161,7 +175,7 @@ static const File *read_from_callback(Files *files, const char *path, Location l
 
 void files_release(Files *files) {
     if (files->is_open)
-        close(files->descriptor);
+        disk_close(files->descriptor);
     files->is_open = false;
 }
 
@@ -173,6 +187,8 @@ const File *files_read(Files *files, const char *path, Location location) {
     if (!file && !after_prefix(path, BUILT_IN_FOLDER)) {
         file = (files->callback ? read_from_callback : read_from_disk)(files, path, location);
         map_put(&files->context->arena, &files->by_path, key, (void *)file);
+        ARRAY_PUSH(&files->context->arena, files->lookups,
+                   (FileLookup){name_from(&files->context->names, path)->text, file == &missing_file ? NULL : file});
     }
     return file == &missing_file ? NULL : file;
 }
@@ -198,36 +214,7 @@ const File *files_add_embedded(Files *files, const char *path, const EmbeddedFil
     return file;
 }
 
-/* Rewrites `name` in place. Of several matches it takes the least, so that the folder's order does not matter. */
-static bool match_case_in_folder(const char *folder_path, char *name) {
-    DIR *folder = opendir(folder_path);
-    if (!folder)
-        return false;
-    bool is_found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (equal_ignoring_case(entry->d_name, name) && (!is_found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name));
-            is_found = true;
-        }
-    closedir(folder);
-    return is_found;
-}
-
 const char *files_match_case(Files *files, const char *path) {
-    if (files->callback)
-        return NULL;
-    Arena *arena = &files->context->arena;
-    char *match = arena_copy_string(arena, path, strlen(path));
-    for (char *part = match + (*match == '/');;) {
-        char *slash = strchr(part, '/');
-        if (slash)
-            *slash = '\0';
-        if (access(match, F_OK) != 0 &&
-            !match_case_in_folder(part == match ? "." : arena_copy_string(arena, match, (size_t)(part - match)), part))
-            return NULL;
-        if (!slash)
-            return match;
-        *slash = '/';
-        part = slash + 1;
-    }
+    char *match = files->callback ? NULL : arena_copy_string(&files->context->arena, path, strlen(path));
+    return match && disk_match_case(match) ? match : NULL;
 }

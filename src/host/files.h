@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/embedded.h"
+#include "host/disk.h"
 
 /* What the paths of the compiler's own headers start with. Nothing under it is sought on the disk. */
 #define BUILT_IN_FOLDER "<built-in>/"
@@ -12,8 +13,13 @@
 typedef struct File {
     const char *text; /* UTF-8, followed by a zero byte. */
     uint32_t length;
-    uint64_t device, serial_number; /* On the disk. */
+    FileIdentity identity; /* On the disk. */
 } File;
+
+typedef struct FileLookup {
+    const char *path;
+    const File *file; /* NULL if there was none. */
+} FileLookup;
 
 typedef bool FileCallback(void *user_data, const char *path, const void **bytes, size_t *size);
 
@@ -24,7 +30,8 @@ typedef struct Files {
     void *user_data;
     Map by_path;
     Set by_identity;
-    int descriptor; /* Kept here so that it can be closed after a compile unwinds. */
+    Array(FileLookup) lookups; /* What the disk or the callback was asked for, in order. */
+    int descriptor;            /* Kept here so that it can be closed after a compile unwinds. */
     bool is_open;
 } Files;
 
@@ -50,5 +57,11 @@ const char *path_join(Arena *arena, const char *folder, size_t length, const cha
 
 /* The length of what comes before the last part of a path, with its slash. */
 size_t path_folder_length(const char *path);
+
+/* The length of a path without its extension. */
+size_t path_stem_length(const char *path);
+
+/* Puts `rest` at `start`. Fails, with the reason in errno, if that does not fit. */
+bool path_replace_from(char path[LONGEST_PATH], size_t start, const char *rest);
 
 #endif

@@ -1,12 +1,7 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "host/nvrtc.h"
 
 #include "host/files.h"
-
-#include <dlfcn.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include "host/library.h"
 
 enum { OLDEST_ARCHITECTURE = 75, FIRST_WITH_MINIMAL = 1204 };
 
@@ -23,19 +18,32 @@ typedef struct Nvrtc {
     int (*destroy)(void **program);
 } Nvrtc;
 
-static const char *stated_or_variable(const char *stated, const char *variable) {
-    const char *value = stated ? stated : getenv(variable);
+#ifdef _WIN32
+static const char *const library_names[] = {"nvrtc64_130_0.dll", "x64/nvrtc64_130_0.dll", "nvrtc64_120_0.dll"};
+#define FOLDER_IN_TOOLKIT "bin"
+#define BUILT_INS_NAME "nvrtc-builtins64_%d%d.dll"
+#else
+static const char *const library_names[] = {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"};
+#define FOLDER_IN_TOOLKIT "lib64"
+#define BUILT_INS_NAME "libnvrtc-builtins.so.%d.%d"
+#endif
+
+static const char *stated_or_variable(Arena *arena, const char *stated, const char *variable) {
+    const char *value = stated ? stated : environment_variable(arena, variable);
     return value && *value ? value : NULL;
 }
 
 static void *open_in_usual_places(Arena *arena) {
-    static const char *const names[] = {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"};
-    const char *toolkit = stated_or_variable(NULL, "CUDA_PATH");
-    const char *folders[] = {toolkit ? format_string(arena, "%s/lib64/", toolkit) : NULL, "", "/usr/local/cuda/lib64/"};
+    const char *toolkit = stated_or_variable(arena, NULL, "CUDA_PATH");
+    const char *folders[] = {toolkit ? format_string(arena, "%s/" FOLDER_IN_TOOLKIT "/", toolkit) : NULL, "",
+#ifndef _WIN32
+                             "/usr/local/cuda/lib64/"
+#endif
+    };
     void *library = NULL;
     for (size_t i = !toolkit; i < COUNT_OF(folders); i++)
-        for (size_t j = 0; j < COUNT_OF(names) && !library; j++)
-            library = dlopen(format_string(arena, "%s%s", folders[i], names[j]), RTLD_LAZY | RTLD_LOCAL);
+        for (size_t j = 0; j < COUNT_OF(library_names) && !library; j++)
+            library = library_open(format_string(arena, "%s%s", folders[i], library_names[j]));
     return library;
 }
 
@@ -52,7 +60,7 @@ static bool find_functions(void *library, Nvrtc *nvrtc) {
                      {"nvrtcGetPTX", offsetof(Nvrtc, ptx)},
                      {"nvrtcDestroyProgram", offsetof(Nvrtc, destroy)}};
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *address = dlsym(library, functions[i].name);
+        LibraryFunction *address = library_function(library, functions[i].name);
         if (!address)
             return false;
         memcpy((char *)nvrtc + functions[i].offset, &address, sizeof address);
@@ -64,30 +72,28 @@ static bool find_functions(void *library, Nvrtc *nvrtc) {
 static void open_built_ins(Arena *arena, const Nvrtc *nvrtc, const char *path) {
     int major = 0, minor = 0;
     nvrtc->version(&major, &minor);
-    (void)dlopen(
-        format_string(arena, "%.*slibnvrtc-builtins.so.%d.%d", (int)path_folder_length(path), path, major, minor),
-        RTLD_LAZY | RTLD_LOCAL);
+    (void)library_open(format_string(arena, "%.*s" BUILT_INS_NAME, (int)path_folder_length(path), path, major, minor));
 }
 
 static bool load(Context *context, const NvrtcRequest *request, Nvrtc *nvrtc) {
-    const char *path = stated_or_variable(request->library_path, "NVRTC_LIBRARY");
-    void *library = path ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : open_in_usual_places(&context->arena);
+    const char *path = stated_or_variable(&context->arena, request->library_path, "NVRTC_LIBRARY");
+    void *library = path ? library_open(path) : open_in_usual_places(&context->arena);
     if (library && find_functions(library, nvrtc)) {
         if (path)
             open_built_ins(&context->arena, nvrtc, path);
         return true;
     }
-    const char *reason = dlerror();
     report_error(context, NO_LOCATION,
                  "'-target ptx' needs NVRTC, which cannot be loaded (%s); install the CUDA toolkit or 'pip install "
                  "nvidia-cuda-nvrtc-cu12', and name libnvrtc.so with '-nvrtc-path' or NVRTC_LIBRARY",
-                 reason ? reason : "it was not found");
+                 library_failure(&context->arena));
     return false;
 }
 
 static const char *optix_option(Context *context, const NvrtcRequest *request) {
-    const char *folder = stated_or_variable(request->optix_folder, "OPTIX_INCLUDE");
-    if (folder && access(format_string(&context->arena, "%s/optix_device.h", folder), R_OK) == 0)
+    const char *folder = stated_or_variable(&context->arena, request->optix_folder, "OPTIX_INCLUDE");
+    DiskStatus status;
+    if (folder && disk_status(format_string(&context->arena, "%s/optix_device.h", folder), &status))
         return format_string(&context->arena, "--include-path=%s", folder);
     report_error(context, NO_LOCATION,
                  "PTX for ray tracing needs the OptiX headers; name the folder that holds optix_device.h with "

@@ -53,19 +53,23 @@ static void leave(Json *json, char bracket) {
     text_append_character(json->text, bracket);
 }
 
+void json_append_string(Text *text, const char *bytes, size_t length) {
+    text_append_character(text, '"');
+    for (const char *end = bytes + length; bytes < end; bytes++) {
+        if ((unsigned char)*bytes < ' ' || *bytes == '"' || *bytes == '\\')
+            text_format(text, "\\u%04x", (unsigned)*bytes);
+        else
+            text_append_character(text, *bytes);
+    }
+    text_append_character(text, '"');
+}
+
 /* Prints nothing for NULL. */
 static void print_string(Json *json, const char *key, const char *string) {
     if (!string)
         return;
     start_item(json, key);
-    text_append_character(json->text, '"');
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ' || *string == '"' || *string == '\\')
-            text_format(json->text, "\\u%04x", (unsigned)*string);
-        else
-            text_append_character(json->text, *string);
-    }
-    text_append_character(json->text, '"');
+    json_append_string(json->text, string, strlen(string));
 }
 
 static void print_number(Json *json, const char *key, unsigned number) {

@@ -20,4 +20,7 @@ const RefractReflection *reflect_finish(Reflector *reflector);
 /* In the schema of slangc's -reflection-json. */
 void reflect_print_json(Context *context, Text *text, const RefractReflection *reflection);
 
+/* In quotes. */
+void json_append_string(Text *text, const char *bytes, size_t length);
+
 #endif

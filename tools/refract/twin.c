@@ -2,14 +2,14 @@
 
 #include "twin.h"
 
+#ifdef REFRACT_TWIN
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#ifdef REFRACT_TWIN
 
 static char **program_arguments;
 
@@ -33,8 +33,8 @@ void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
 void hand_over_if_needed(char **arguments) {
     program_arguments = arguments;
     for (char **argument = arguments; argument[0] && argument[1]; argument++)
-        if (strcmp(argument[1], "-target=ptx") == 0 ||
-            (strcmp(argument[1], "ptx") == 0 && strstr(argument[0], "-target")))
+        if (strstr(argument[1], "ptx") &&
+            (strncmp(argument[1], "-target=", 8) == 0 || strcmp(argument[0], "-target") == 0))
             hand_over();
 }
 

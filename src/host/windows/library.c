@@ -1,0 +1,28 @@
+#include "host/library.h"
+
+#include "base/text.h"
+#include "host/windows/wide.h"
+
+void *library_open(const char *path) {
+    WideText wide;
+    return LoadLibraryW(widen(&wide, path));
+}
+
+LibraryFunction *library_function(void *library, const char *name) {
+    return (LibraryFunction *)GetProcAddress(library, name);
+}
+
+const char *environment_variable(Arena *arena, const char *name) {
+    enum { MOST_BYTES_IN_A_UNIT = 3 };
+    WideText wide_name, value;
+    DWORD length = GetEnvironmentVariableW(widen(&wide_name, name), value.units, LONGEST_PATH);
+    if (!length || length >= LONGEST_PATH)
+        return NULL;
+    int size = (int)length * MOST_BYTES_IN_A_UNIT + 1;
+    char *text = arena_allocate(arena, (size_t)size);
+    return WideCharToMultiByte(CP_UTF8, 0, value.units, -1, text, size, NULL, NULL) ? text : NULL;
+}
+
+const char *library_failure(Arena *arena) {
+    return format_string(arena, "error %lu", GetLastError());
+}

@@ -1,0 +1,42 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "program.h"
+#include "twin.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* One step of the heap serves a whole compile, where each large block would take a system call of its own. */
+static void tune_allocator(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
+bool has_terminal(void) {
+    const char *terminal = getenv("TERM");
+    return !(terminal && strcmp(terminal, "dumb") == 0) && isatty(STDERR_FILENO);
+}
+
+void describe_program(char *text, size_t size) {
+    struct stat status;
+    *text = '\0';
+    if (stat("/proc/self/exe", &status) == 0)
+        (void)snprintf(text, size, "%lld %lld", (long long)status.st_size, (long long)status.st_mtime);
+}
+
+int main(int count, char **arguments) {
+    hand_over_if_needed(arguments);
+    tune_allocator();
+    return run_program((const char *const *)arguments + 1, count > 1 ? (size_t)count - 1 : 0) ? EXIT_SUCCESS
+                                                                                              : EXIT_FAILURE;
+}
