@@ -68,10 +68,9 @@ static bool is_speculable(const Expression *expression, int *budget) {
     return true;
 }
 
-static IrValue *lower_choice(Lowering *lowering, const Expression *choice) {
+static IrValue *lower_choice(Lowering *lowering, const Expression *choice, IrValue *condition) {
     enum { SPECULATION_BUDGET = 8 };
     const Expression *then = choice->operands[1], *otherwise = choice->operands[2];
-    IrValue *condition = lower_value(lowering, choice->operands[0]);
     int budget = SPECULATION_BUDGET;
     if (choice->kind == EXPRESSION_CONDITIONAL && condition->op == IR_CONSTANT)
         return lower_value(lowering, condition->number ? then : otherwise);
@@ -90,8 +89,7 @@ static IrValue *lower_choice(Lowering *lowering, const Expression *choice) {
     return result;
 }
 
-static IrValue *lower_operation(Lowering *lowering, const Expression *operation) {
-    IrValue *left = lower_value(lowering, operation->operands[0]);
+static IrValue *lower_operation(Lowering *lowering, const Expression *operation, IrValue *left) {
     IrValue *right = operation->count > 1 ? lower_value(lowering, operation->operands[1]) : NULL;
     lowering->builder.location = operation->location;
     return apply_operation(lowering, operation->op, lower_type(lowering, operation->type), left, right);
@@ -123,20 +121,35 @@ static IrValue *lower_literal(Lowering *lowering, const Expression *literal) {
                        number_convert(component_scalar(literal->type->component), scalar, literal->number));
 }
 
+static IrValue *lower_link(Lowering *lowering, const Expression *link, IrValue *first) {
+    switch (link->kind) {
+    case EXPRESSION_CONVERT: return convert_value(lowering, first, link->operands[0]->type, link->type);
+    case EXPRESSION_OPERATION: return lower_operation(lowering, link, first);
+    case EXPRESSION_COMMA: return lower_value(lowering, link->operands[1]);
+    default: return lower_choice(lowering, link, first);
+    }
+}
+
+static IrValue *lower_chain(Lowering *lowering, const Expression *link) {
+    uint32_t outer_count = lowering->links.count;
+    for (; continues_chain(link); link = link->operands[0])
+        ARRAY_PUSH(&lowering->context->arena, lowering->links, link);
+    IrValue *value = lower_value(lowering, link);
+    while (lowering->links.count > outer_count)
+        value = lower_link(lowering, ARRAY_POP(lowering->links), value);
+    return value;
+}
+
 IrValue *lower_value(Lowering *lowering, const Expression *expression) {
+    if (continues_chain(expression))
+        return lower_chain(lowering, expression);
     Expression *const *operands = expression->operands;
     switch (expression->kind) {
     case EXPRESSION_LITERAL: return lower_literal(lowering, expression);
     case EXPRESSION_HEAP_ITEM: return lower_value(lowering, operands[0]);
-    case EXPRESSION_CONVERT:
-        return convert_value(lowering, lower_value(lowering, operands[0]), operands[0]->type, expression->type);
     case EXPRESSION_LIST: return lower_list(lowering, expression);
-    case EXPRESSION_OPERATION: return lower_operation(lowering, expression);
-    case EXPRESSION_CONDITIONAL:
-    case EXPRESSION_SELECT: return lower_choice(lowering, expression);
     case EXPRESSION_ASSIGN:
     case EXPRESSION_UPDATE: return lower_assignment(lowering, expression, NULL);
-    case EXPRESSION_COMMA: lower_value(lowering, operands[0]); return lower_value(lowering, operands[1]);
     case EXPRESSION_CALL: return lower_call(lowering, expression);
     case EXPRESSION_INTRINSIC: return lower_intrinsic(lowering, expression);
     default: break;

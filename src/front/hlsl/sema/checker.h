@@ -47,7 +47,8 @@ typedef struct Checker {
     Map methods;          /* From a name to its first row among the methods of built-in objects. */
     Map inline_built_ins; /* From the number of one, plus 1, to the first attribute that names it. */
     SymbolList locals;
-    SymbolList wanted; /* Functions of templates that are called and not yet checked. */
+    Array(const Syntax *) links; /* Of the chains of operators that are being checked. */
+    SymbolList wanted;           /* Functions of templates that are called and not yet checked. */
     Symbol *loose_uniforms;
     uint32_t push_constant_count;
     Expression *error;

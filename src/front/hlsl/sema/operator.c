@@ -1,5 +1,6 @@
 /* The built-in operators. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 
 typedef enum OperatorClass { ARITHMETIC, BITWISE, SHIFT, COMPARISON, LOGICAL } OperatorClass;
 
@@ -162,9 +163,9 @@ static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expr
     return assignment;
 }
 
-Expression *check_binary(Checker *checker, const Syntax *syntax) {
+static Expression *check_link(Checker *checker, const Syntax *syntax, Expression *left) {
     TokenKind token = syntax->operation;
-    Expression *left = check_expression(checker, syntax->left), *right = check_expression(checker, syntax->right);
+    Expression *right = check_expression(checker, syntax->right);
     if (is_error(left) || is_error(right))
         return checker->error;
     if (token == TOKEN_COMMA)
@@ -189,6 +190,30 @@ Expression *check_binary(Checker *checker, const Syntax *syntax) {
     Component component = operand_component(operator, left->type->component, right->type->component);
     return new_update(checker, operator.op, syntax->location, left,
                       as_operand(checker, right, type_with_component(checker->types, left->type, component)));
+}
+
+/* Whether later walks take it in a loop, as a link of a chain, rather than by recursion. */
+static bool is_flat_link(const Expression *link) {
+    return link->kind <= EXPRESSION_LITERAL ||
+           (continues_chain(link) && !(type_is_numeric(link->type) && component_is_literal(link->type->component)));
+}
+
+/* In `a + b + c` the first operator is the deepest, and generated code has thousands. */
+Expression *check_binary(Checker *checker, const Syntax *syntax) {
+    uint32_t outer_count = checker->links.count, depth = 0;
+    for (; syntax->left->kind == SYNTAX_BINARY; syntax = syntax->left)
+        ARRAY_PUSH(checker->arena, checker->links, syntax);
+    Expression *result = check_link(checker, syntax, check_expression(checker, syntax->left));
+    while (checker->links.count > outer_count) {
+        vet_expression(checker, syntax, result);
+        syntax = ARRAY_POP(checker->links);
+        depth += !is_flat_link(result);
+        if (depth > LIMIT_NESTING)
+            report_fatal(checker->context, syntax->location, "the source nests more than %d levels deep",
+                         LIMIT_NESTING);
+        result = check_link(checker, syntax, result);
+    }
+    return result;
 }
 
 /* The type that both sides of `?:` convert to, or NULL. */

@@ -244,6 +244,12 @@ static inline const Expression *place_root(const Expression *place) {
     return place;
 }
 
+/* Whether it starts by computing its first operand, which may be a chain of any length. */
+static inline bool continues_chain(const Expression *expression) {
+    return (expression->kind >= EXPRESSION_OPERATION && expression->kind <= EXPRESSION_SELECT) ||
+           expression->kind == EXPRESSION_CONVERT || expression->kind == EXPRESSION_COMMA;
+}
+
 /* Which leaf of a converted value a leaf of the result comes from. */
 static inline uint32_t converted_leaf(const Type *from, const Type *to, uint32_t leaf) {
     if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX && from->leaf_count > 1)

@@ -1,6 +1,7 @@
 /* Prints the syntax tree, one node to a line. */
 #include "front/hlsl/syntax/tree.h"
 
+#include "base/limits.h"
 #include "num/float_text.h"
 
 #include <inttypes.h>
@@ -13,7 +14,7 @@ static const char *const declaration_names[] = {DECLARATION_KINDS(X)};
 
 typedef struct Dump {
     Text *text;
-    const Context *context;
+    Context *context;
 } Dump;
 
 static void dump_declaration_list(const Dump *dump, const Declaration *first, int depth);
@@ -71,6 +72,9 @@ static void dump_detail(Text *text, const Syntax *syntax) {
 
 static void dump_syntax_list(const Dump *dump, const Syntax *first, int depth) {
     LIST_EACH (const Syntax, syntax, first) {
+        if (depth > 2 * LIMIT_NESTING)
+            report_fatal(dump->context, syntax->location, "the tree is more than %d levels deep, too deep to print",
+                         2 * LIMIT_NESTING);
         start_line(dump, depth, syntax_names[syntax->kind], syntax->location);
         dump_detail(dump->text, syntax);
         text_append_character(dump->text, '\n');
@@ -111,6 +115,6 @@ static void dump_declaration_list(const Dump *dump, const Declaration *first, in
     }
 }
 
-void dump_declarations(Text *text, const Context *context, const Declaration *first) {
+void dump_declarations(Text *text, Context *context, const Declaration *first) {
     dump_declaration_list(&(Dump){text, context}, first, 0);
 }

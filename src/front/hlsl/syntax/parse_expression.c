@@ -149,15 +149,14 @@ static unsigned current_precedence(const Parser *parser) {
     return closes_arguments && parser->greater_ends_expression ? 0 : precedences[parser->kind];
 }
 
-/* A chain of operators makes a tree as deep as the chain is long, so each link counts as a level. */
+/* A chain of operators makes a tree as deep as the chain is long. That is no nesting: later walks loop over it. */
 static Syntax *parse_binary(Parser *parser, unsigned outer_precedence) {
-    uint32_t depth = parser->depth;
     Syntax *result = parse_unary(parser);
-    for (unsigned precedence; (precedence = current_precedence(parser)) > outer_precedence; descend(parser)) {
+    for (unsigned precedence; (precedence = current_precedence(parser)) > outer_precedence; parser->depth--) {
+        descend(parser);
         result = new_operation(parser, SYNTAX_BINARY, result);
         result->right = parse_binary(parser, precedence);
     }
-    parser->depth = depth;
     return result;
 }
 
@@ -183,13 +182,11 @@ Syntax *parse_assignment(Parser *parser) {
 }
 
 Syntax *parse_expression(Parser *parser) {
-    uint32_t depth = parser->depth;
     Syntax *result = parse_assignment(parser);
-    for (; parser->kind == TOKEN_COMMA; descend(parser)) {
+    while (parser->kind == TOKEN_COMMA) {
         result = new_operation(parser, SYNTAX_BINARY, result);
         result->right = parse_assignment(parser);
     }
-    parser->depth = depth;
     return result;
 }
 

@@ -154,6 +154,6 @@ Declaration *parse_translation_unit(Context *context, const Options *options, co
 /* The name of the function that overloads an operator; a pair of brackets goes by its first. */
 Name *operator_name(Context *context, TokenKind kind);
 
-void dump_declarations(Text *text, const Context *context, const Declaration *first);
+void dump_declarations(Text *text, Context *context, const Declaration *first);
 
 #endif
