@@ -29,9 +29,14 @@ static bool overlap(const SignatureElement *left, const SignatureElement *right)
 }
 
 static void check_overlaps(Context *context, ElementList elements) {
+    int64_t least = INT64_MAX, end = INT64_MIN; /* Of the locations so far. An element outside them needs no search. */
     ARRAY_EACH (i, elements) {
         const SignatureElement *element = elements.items[i];
-        for (uint32_t j = 0; j < i; j++) {
+        int64_t first = element->varying.location, past = first + signature_location_count(element->type);
+        bool is_outside = first >= end || past <= least;
+        least = first < least ? first : least;
+        end = past > end ? past : end;
+        for (uint32_t j = 0; !is_outside && j < i; j++) {
             if (overlap(elements.items[j], element)) {
                 report_error(context, element->location, "'%s' at location %d overlaps '%s'", element->semantic->text,
                              element->varying.location, elements.items[j]->semantic->text);

@@ -1,6 +1,7 @@
 #include "front/hlsl/hlsl.h"
 
 #include "front/hlsl/lower/lower.h"
+#include "front/hlsl/syntax/unused_functions.h"
 
 bool hlsl_dump_syntax(Context *context, const Options *options, const TokenList *tokens, Text *dump) {
     dump_declarations(dump, context, parse_translation_unit(context, options, tokens));
@@ -17,7 +18,10 @@ static void move_diagnostics_last(Context *context, uint32_t start, uint32_t end
 
 bool hlsl_translate(Context *context, const Options *options, const TokenList *tokens, IrModule *module) {
     uint32_t earlier_count = context->diagnostics.count;
-    const Declaration *declarations = parse_translation_unit(context, options, tokens);
+    TokenList kept = *tokens;
+    if (options->skips_unused_functions && options->language == LANGUAGE_HLSL && !options->is_library)
+        remove_unused_functions(context, &kept, options->entry ? options->entry : "main");
+    const Declaration *declarations = parse_translation_unit(context, options, &kept);
     arena_give_back(&context->arena, tokens->items, tokens->capacity * sizeof *tokens->items);
     uint32_t parsed_count = context->diagnostics.count;
     bool has_syntax_errors = context->error_count;

@@ -14,16 +14,27 @@ typedef struct Place {
     IrValue *vertex; /* Or NULL. */
     bool awaits_vertex;
     const Step *last;
+    Map *field_starts; /* From a struct to how many elements come before each of its fields. */
 } Place;
 
 static Arena *scratch_of(const IrBuilder *builder) {
     return &builder->module->context->scratch;
 }
 
+static const uint32_t *field_starts_of(IrBuilder *builder, Place place) {
+    uint32_t *starts = map_get(place.field_starts, place.type->id);
+    if (!starts) {
+        starts = NEW_ARRAY(scratch_of(builder), uint32_t, place.type->count);
+        for (uint32_t i = 1; i < place.type->count; i++)
+            starts[i] = starts[i - 1] + signature_element_count(place.type->fields[i - 1].type);
+        map_put(scratch_of(builder), place.field_starts, place.type->id, starts);
+    }
+    return starts;
+}
+
 static Place enter(IrBuilder *builder, Place place, IrValue *index) {
     if (place.type->kind == IR_TYPE_STRUCT) {
-        for (uint32_t i = 0; i < index->number; i++)
-            place.element += signature_element_count(place.type->fields[i].type);
+        place.element += field_starts_of(builder, place)[index->number];
         place.type = place.type->fields[index->number].type;
         return place;
     }
@@ -36,10 +47,10 @@ static Place enter(IrBuilder *builder, Place place, IrValue *index) {
     return place;
 }
 
-static Place locate(IrBuilder *builder, const SignatureElement *first, const IrValue *pointer) {
+static Place locate(IrBuilder *builder, const SignatureElement *first, const IrValue *pointer, Map *field_starts) {
     if (pointer->op == IR_ACCESS)
-        return enter(builder, locate(builder, first, pointer->operands[0]), pointer->operands[1]);
-    Place place = {first, pointer->type->element, .awaits_vertex = role_is_arrayed(pointer->global->role)};
+        return enter(builder, locate(builder, first, pointer->operands[0], field_starts), pointer->operands[1]);
+    Place place = {first, pointer->type->element, .awaits_vertex = role_is_arrayed(pointer->global->role), .field_starts = field_starts};
     if (first->vertex_count && !place.awaits_vertex)
         place.vertex = ir_build(builder, IR_SYSTEM_VALUE, ir_type_scalar(builder->module, SCALAR_U32),
                                 SYSTEM_CONTROL_POINT_ID, NULL, 0);
@@ -122,6 +133,11 @@ static void write(IrBuilder *builder, Place place, IrValue *value) {
         write(builder, enter(builder, place, ir_constant_u32(builder->module, i)), ir_extract(builder, value, i));
 }
 
+typedef struct Splitter {
+    Map first_elements; /* By global id. */
+    Map field_starts;
+} Splitter;
+
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op != IR_LOAD && instruction->op != IR_STORE)
         return instruction;
@@ -129,12 +145,13 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (root->op != IR_GLOBAL || root->global->space != SPACE_STAGE)
         return instruction;
     IrBuilder *builder = &rewriter->builder;
-    const SignatureElement *first = map_get(rewriter->state, root->global->id);
+    Splitter *splitter = rewriter->state;
+    const SignatureElement *first = map_get(&splitter->first_elements, root->global->id);
     if (!first && signature_element_count(root->type->element))
         return instruction;
     if (!first) /* It holds nothing but empty structs. */
         return instruction->op == IR_LOAD ? ir_undefined(builder->module, instruction->type) : NULL;
-    Place place = locate(builder, first, instruction->operands[0]);
+    Place place = locate(builder, first, instruction->operands[0], &splitter->field_starts);
     if (instruction->op == IR_LOAD)
         return read(builder, place);
     write(builder, place, instruction->operands[1]);
@@ -142,9 +159,9 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 void split_stage_globals(IrModule *module, IrFunction *function, Signature signature) {
-    Map first_elements = {0};
+    Splitter splitter = {0};
     ARRAY_EACH (i, signature)
         if (!i || signature.items[i].global != signature.items[i - 1].global)
-            map_put(&module->context->scratch, &first_elements, signature.items[i].global->id, &signature.items[i]);
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &first_elements}, module, function);
+            map_put(&module->context->scratch, &splitter.first_elements, signature.items[i].global->id, &signature.items[i]);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &splitter}, module, function);
 }

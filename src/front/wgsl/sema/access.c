@@ -55,14 +55,32 @@ static void check_swizzle(Checker *checker, Expression *access, const Type *vect
     access->type = vector_of(checker, vector->scalar, name->length);
 }
 
+/* The number of members, if it is none of them. */
+static uint32_t member_index(Checker *checker, const Type *type, const Name *name) {
+    enum { MOST_SEARCHED = 32 };
+    if (type->count <= MOST_SEARCHED) {
+        uint32_t index = 0;
+        while (index < type->count && type->members[index]->name != name)
+            index++;
+        return index;
+    }
+    Map *table = map_get(&checker->member_tables, (uintptr_t)type);
+    if (!table) {
+        map_put(checker->arena, &checker->member_tables, (uintptr_t)type, table = NEW(checker->arena, Map));
+        for (uint32_t i = 0; i < type->count; i++)
+            map_put(checker->arena, table, (uintptr_t)type->members[i]->name, (void *)&type->members[i]);
+    }
+    Symbol *const *place = map_get(table, (uintptr_t)name);
+    return place ? (uint32_t)(place - type->members) : type->count;
+}
+
 void wgsl_check_member(Checker *checker, Expression *access) {
     const Type *type = check_base(checker, access);
     if (type->kind == TYPE_VECTOR) {
         check_swizzle(checker, access, type);
     } else {
-        while (type->kind == TYPE_STRUCT && access->operation < type->count &&
-               type->members[access->operation]->name != access->name)
-            access->operation++;
+        if (type->kind == TYPE_STRUCT)
+            access->operation = member_index(checker, type, access->name);
         if (type->kind != TYPE_STRUCT || access->operation == type->count)
             REFUSE(checker, access->location, "'%s' has no member '%s'", spelled(checker, type), access->name->text);
         access->type = type->members[access->operation]->type;

@@ -42,6 +42,7 @@ typedef struct Checker {
     uint32_t variable_count, visit;
     uint32_t uniformity_scopes; /* Those that any call needs. */
     Map override_ids;
+    Map member_tables; /* From a large struct to a Map from each member's name to its place in the list. */
 
     Symbol *declaration; /* The one at module scope that is being checked. */
     Filters filters;
