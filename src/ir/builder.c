@@ -14,21 +14,6 @@ void ir_record_edge(IrModule *module, IrRegion *region, IrValue *terminator) {
     ARRAY_PUSH(module->arena, *edges, terminator);
 }
 
-static uint32_t contents_of(const IrValue *instruction) {
-    switch (instruction->op) {
-    case IR_VARIABLE:
-        return CONTENT_VARIABLE | (ir_type_is_aggregate(instruction->type->element) ? CONTENT_AGGREGATE_VARIABLE : 0) |
-               (instruction->type->element->holds_resource ? CONTENT_HANDLE_VARIABLE : 0);
-    case IR_BLOCK: return CONTENT_BLOCK;
-    case IR_IF: return CONTENT_IF;
-    case IR_LOOP: return instruction->flags & IR_FLAG_UNROLL ? CONTENT_UNROLL : 0;
-    case IR_PRECISE:
-    case IR_NON_UNIFORM: return CONTENT_MARKER;
-    case IR_LOAD: return ir_type_is_aggregate(instruction->type) ? CONTENT_AGGREGATE_LOAD : 0;
-    default: return 0;
-    }
-}
-
 static void link_range(IrRegion *region, IrValue *first, IrValue *before_last, IrValue *last) {
     region->before_last = first == last ? region->last : before_last;
     *(region->last ? &region->last->next : &region->first) = first;
@@ -41,9 +26,7 @@ IrValue *ir_append(IrBuilder *builder, IrValue *instruction) {
         instruction->next = NULL;
         return instruction;
     }
-    link_range(builder->region, instruction, NULL, instruction);
-    instruction->order = ++builder->module->clock;
-    builder->contents |= contents_of(instruction);
+    ir_append_plain(builder, instruction);
     if (ir_has_trait(instruction, IR_TRAIT_ENDS))
         ir_record_edge(builder->module, builder->region, instruction);
     return instruction;

@@ -17,6 +17,33 @@ static inline bool ir_is_open(const IrBuilder *builder) {
     return !builder->region->last || !ir_has_trait(builder->region->last, IR_TRAIT_ENDS);
 }
 
+/* The IrContents that it brings to a function. */
+static inline uint32_t ir_contents_of(const IrValue *instruction) {
+    switch (instruction->op) {
+    case IR_VARIABLE:
+        return CONTENT_VARIABLE | (ir_type_is_aggregate(instruction->type->element) ? CONTENT_AGGREGATE_VARIABLE : 0) |
+               (instruction->type->element->holds_resource ? CONTENT_HANDLE_VARIABLE : 0);
+    case IR_BLOCK: return CONTENT_BLOCK;
+    case IR_IF: return CONTENT_IF;
+    case IR_LOOP: return instruction->flags & IR_FLAG_UNROLL ? CONTENT_UNROLL : 0;
+    case IR_PRECISE:
+    case IR_NON_UNIFORM: return CONTENT_MARKER;
+    case IR_LOAD: return ir_type_is_aggregate(instruction->type) ? CONTENT_AGGREGATE_LOAD : 0;
+    default: return 0;
+    }
+}
+
+/* ir_append where the region is known to be open, but without recording an edge. */
+static inline void ir_append_plain(IrBuilder *builder, IrValue *instruction) {
+    IrRegion *region = builder->region;
+    region->before_last = region->last;
+    *(region->last ? &region->last->next : &region->first) = instruction;
+    region->last = instruction;
+    instruction->next = NULL;
+    instruction->order = ++builder->module->clock;
+    builder->contents |= ir_contents_of(instruction);
+}
+
 /* Appends an instruction as it is. */
 IrValue *ir_append(IrBuilder *builder, IrValue *instruction);
 

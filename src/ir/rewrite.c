@@ -149,7 +149,7 @@ static IrValue *copy_instruction(IrModule *module, IrValue *original) {
     return copy;
 }
 
-static bool resolve_operands(IrValue *instruction) {
+static inline bool resolve_operands(IrValue *instruction) {
     bool changed = false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (instruction->operands[i]->replacement) {
@@ -160,7 +160,7 @@ static bool resolve_operands(IrValue *instruction) {
     return changed;
 }
 
-static bool visit_keeps(IrRewriter *rewriter, IrValue *instruction) {
+static inline bool visit_keeps(IrRewriter *rewriter, IrValue *instruction) {
     IrValue *outcome = rewriter->visit ? rewriter->visit(rewriter, instruction) : instruction;
     instruction->replacement = outcome == instruction ? NULL : outcome;
     return outcome == instruction;
@@ -193,42 +193,71 @@ static void rewrite_terminator(IrRewriter *rewriter, IrValue *terminator) {
     }
 }
 
-static void rewrite_instruction(IrRewriter *rewriter, IrValue *instruction, bool copies) {
-    IrBuilder *builder = &rewriter->builder;
+/* Gives the instruction that is to be built, with the builder ready for it. */
+static inline IrValue *take_instruction(IrRewriter *rewriter, IrValue *instruction, bool copies) {
     if (copies) {
-        instruction = copy_instruction(builder->module, instruction);
+        instruction = copy_instruction(rewriter->builder.module, instruction);
         rewriter->copied_count++;
     }
     instruction->replacement = NULL;
-    builder->location = instruction->location;
-    builder->flags = instruction->flags & IR_FLAG_PRECISE;
-    bool changed = resolve_operands(instruction);
-    if (ir_has_trait(instruction, IR_TRAIT_CONTROL)) {
-        rewrite_control(rewriter, instruction, copies);
-    } else if (ir_has_trait(instruction, IR_TRAIT_ENDS)) {
-        rewrite_terminator(rewriter, instruction);
-    } else {
-        if (changed || rewriter->folds_everything)
-            instruction->replacement =
-                ir_fold(builder, &(IrOperation){instruction->op, instruction->type, instruction->immediate,
-                                                instruction->operands, instruction->operand_count});
-        if (!instruction->replacement && visit_keeps(rewriter, instruction))
-            ir_append(builder, instruction);
-    }
+    rewriter->builder.location = instruction->location;
+    rewriter->builder.flags = instruction->flags & IR_FLAG_PRECISE;
+    return instruction;
+}
+
+static inline bool folds_away(IrRewriter *rewriter, IrValue *instruction) {
+    if (!resolve_operands(instruction) && !rewriter->folds_everything)
+        return false;
+    instruction->replacement =
+        ir_fold(&rewriter->builder, &(IrOperation){instruction->op, instruction->type, instruction->immediate,
+                                                   instruction->operands, instruction->operand_count});
+    return instruction->replacement;
+}
+
+/* The loop that most instructions take. It stops before a control instruction or a terminator, and after one whose
+ * visit did anything to the walk or to the end of the region. Returns the first that it left. */
+static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending, bool copies) {
+    IrBuilder *builder = &rewriter->builder;
+    uint32_t depth = rewriter->frames.count;
+    do {
+        IrValue *instruction = pending;
+        pending = ir_next(instruction);
+        instruction = take_instruction(rewriter, instruction, copies);
+        if (folds_away(rewriter, instruction))
+            continue;
+        bool is_kept = visit_keeps(rewriter, instruction);
+        if (rewriter->frames.count != depth || !ir_is_open(builder) || ir_has_trait(instruction, IR_TRAIT_ENDS)) {
+            if (is_kept)
+                ir_append(builder, instruction);
+            break;
+        }
+        if (is_kept)
+            ir_append_plain(builder, instruction);
+    } while (pending && !ir_has_trait(pending, IR_TRAIT_CONTROL | IR_TRAIT_ENDS));
+    return pending;
 }
 
 static void walk(IrRewriter *rewriter, IrValue *first, bool copies) {
     push_frame(rewriter, (IrRewriteFrame){.pending = first, .copies = copies});
     for (;;) {
-        IrRewriteFrame *frame = &ARRAY_LAST(rewriter->frames);
+        uint32_t top = rewriter->frames.count - 1;
+        IrRewriteFrame *frame = &rewriter->frames.items[top];
         IrValue *instruction = frame->pending;
-        if (instruction && ir_is_open(&rewriter->builder)) {
-            frame->pending = ir_next(instruction);
-            rewrite_instruction(rewriter, instruction, frame->copies);
-        } else if (frame->control) {
+        if (!instruction || !ir_is_open(&rewriter->builder)) {
+            if (!frame->control)
+                break;
             end_region(rewriter);
+        } else if (!ir_has_trait(instruction, IR_TRAIT_CONTROL | IR_TRAIT_ENDS)) {
+            IrValue *rest = rewrite_plain_run(rewriter, instruction, frame->copies);
+            rewriter->frames.items[top].pending = rest;
         } else {
-            break;
+            frame->pending = ir_next(instruction);
+            instruction = take_instruction(rewriter, instruction, frame->copies);
+            resolve_operands(instruction);
+            if (ir_has_trait(instruction, IR_TRAIT_CONTROL))
+                rewrite_control(rewriter, instruction, frame->copies);
+            else
+                rewrite_terminator(rewriter, instruction);
         }
     }
     raise_height(rewriter, ARRAY_POP(rewriter->frames).height);
