@@ -18,7 +18,8 @@ typedef struct Nest {
 static const Nest nests[] = {
     {IN_MAIN "v = ", "(", "v", ")", END_MAIN},
     {IN_MAIN "v = ", "~", "v", "", END_MAIN},
-    {IN_MAIN "v = ", "v + ", "v", "", END_MAIN},
+    {IN_MAIN "v = (v ? 1 : 2)", "", "", " + 1", END_MAIN},
+    {"struct S { uint m; S operator+(S s) { return s; } }; " IN_MAIN "S s = {v}; s = s", "", "", " + s", "; v = s.m" END_MAIN},
     {IN_MAIN "v = ", "v ? b[1] : ", "v", "", END_MAIN},
     {IN_MAIN "v = ", "f(", "v", ")", END_MAIN},
     {IN_MAIN "v = ", "max(v, ", "v", ")", END_MAIN},
@@ -32,6 +33,14 @@ static const Nest nests[] = {
     {"", "namespace n {", "", "}", IN_MAIN END_MAIN},
     {"", "struct {", "uint m;", "} m;", IN_MAIN "v = (uint)m" END_MAIN},
     {"template <typename T> struct B { T m; }; " IN_MAIN, "B<", "uint", " >", " a" END_MAIN},
+};
+
+/* These do not nest, however long they are. */
+static const Nest chains[] = {
+    {IN_MAIN "v = ", "v * v + ", "v", "", END_MAIN},
+    {IN_MAIN "v = ", "b[v] && ", "v", "", END_MAIN},
+    {IN_MAIN "v = ", "v == ", "v", "", END_MAIN},
+    {IN_MAIN, "v++, ", "v", "", END_MAIN},
 };
 
 static RefractStatus compile_nest(const Nest *nest, int depth) {
@@ -58,6 +67,8 @@ static void *compile_all(void *unused) {
         CHECK_EQUAL(compile_nest(&nests[i], 1000), REFRACT_OK);
         CHECK_EQUAL(compile_nest(&nests[i], 5000), REFRACT_COMPILE_ERROR);
     }
+    for (size_t i = 0; i < sizeof chains / sizeof *chains; i++)
+        CHECK_EQUAL(compile_nest(&chains[i], 20000), REFRACT_OK);
     return unused;
 }
 

@@ -136,7 +136,7 @@ static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     IrFunction *function = ir_function_create(lowering->module, symbol->name, void_type(lowering), symbol->location);
     builder->region = &function->body;
     builder->location = symbol->location;
-    initialize_globals(lowering, &lowering->program->globals);
+    initialize_globals(lowering, &lowering->initialized_globals);
     initialize_globals(lowering, wrapper->uniforms);
     IrValue **arguments = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
     IrValue **outputs = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);

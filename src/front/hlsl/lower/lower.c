@@ -24,6 +24,9 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
         lowering.function = NULL;
         check_export(&lowering, symbol);
     }
+    ARRAY_EACH (i, program->globals)
+        if (lowering.symbols[program->globals.items[i]->id].function)
+            ARRAY_PUSH(module->arena, lowering.initialized_globals, program->globals.items[i]);
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
     complete_address_types(&lowering);

@@ -32,6 +32,7 @@ typedef struct Lowering {
     Map sparse_types;     /* From a texel's type to the struct of it and a status. */
     IrValueList stack;    /* For members on their way into a composite. */
     Array(OpenAddress) open_addresses;
+    SymbolList initialized_globals; /* Those that have a function to give them their first value, in order. */
     Array(const Expression *) links; /* Of the chains that are being lowered. */
 
     const Symbol *function;
