@@ -131,13 +131,17 @@ static void append_operand(Printer *printer, Text *text, Operands operands, uint
         append_value(printer, text, operands.values[index], loosest);
 }
 
+static Precedence loosest_before_comma(const Printer *printer) {
+    return printer->dialect->has_wgsl_syntax ? PRECEDENCE_SHIFT : PRECEDENCE_ANY;
+}
+
 /* Goes by the characters around the operand's mark. */
-static Precedence loosest_at(Form form, const char *mark) {
+static Precedence loosest_at(const Printer *printer, Form form, const char *mark) {
     char before = mark == form.pattern ? ' ' : mark[-1], after = mark[2];
     bool follows_separator = mark - form.pattern >= 2 && before == ' ' &&
                              (mark[-2] == ',' || (mark[-2] == '=' && mark - form.pattern >= 3 && mark[-3] == ' '));
     if ((follows_separator || strchr("([{", before)) && strchr(",)]}", after))
-        return PRECEDENCE_ANY;
+        return after == ',' ? loosest_before_comma(printer) : PRECEDENCE_ANY;
     if (!strchr(" ,)]}", after) || strchr("-+&", before))
         return PRECEDENCE_POSTFIX;
     return form.precedence == PRECEDENCE_CHOICE && before == ' ' ? PRECEDENCE_LOGIC : PRECEDENCE_PREFIX;
@@ -168,11 +172,12 @@ static void append_form(Printer *printer, Text *text, Form form, const IrType *t
         if (mark[1] == 'T') {
             text_append(text, printer_type(printer, type));
         } else if (mark[1] != '*') {
-            append_operand(printer, text, operands, hex_digit_value(mark[1]), loosest_at(form, mark));
+            append_operand(printer, text, operands, hex_digit_value(mark[1]), loosest_at(printer, form, mark));
         } else {
             for (uint32_t i = 0; i < operands.count; i++) {
                 text_append(text, i ? ", " : "");
-                append_operand(printer, text, operands, i, PRECEDENCE_ANY);
+                append_operand(printer, text, operands, i,
+                               i + 1 < operands.count ? loosest_before_comma(printer) : PRECEDENCE_ANY);
             }
         }
     }
@@ -195,7 +200,7 @@ static void append_choice(Printer *printer, Text *text, const IrValue *result, P
     const IrValue *branch = result->target;
     IrValue *values[] = {branch->operands[0], ir_region(branch, IR_THEN)->last->operands[0],
                          ir_region(branch, IR_ELSE)->last->operands[0]};
-    Form form = operators[IR_SELECT];
+    Form form = printer->dialect->has_wgsl_syntax ? postfix_form("select($2, $1, $0)") : operators[IR_SELECT];
     if (is_literal(values[2], false)) {
         form = logical_operators[IR_AND];
     } else if (is_literal(values[1], true)) {

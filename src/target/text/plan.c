@@ -151,11 +151,18 @@ static bool arm_is_expression(const Printer *printer, const IrValue *branch, uin
     return arm->last->op == IR_EXIT && arm->last->target == branch;
 }
 
+/* WGSL's `select` takes no matrix, and evaluates both arms, which must therefore be short. */
+static bool fits_choice(const Printer *printer, const ValuePlan *branch, const IrType *type) {
+    uint32_t length = branch->last_position - branch->position;
+    if (printer->dialect->has_wgsl_syntax)
+        return ir_type_is_numeric(type) && type->kind != IR_TYPE_MATRIX && length < DEEPEST_EXPRESSION / 2;
+    return ir_type_is_numeric(type) && length < 8 * DEEPEST_EXPRESSION;
+}
+
 static void plan_branch(const Printer *printer, const IrValue *branch) {
     ValuePlan *plan = plan_of(printer, branch), *result = NULL;
     IrValueList results = branch->control->results;
-    plan->is_choice = results.count == 1 && ir_type_is_numeric(results.items[0]->type) && !plan->is_pinned &&
-                      plan->last_position - plan->position < 8 * DEEPEST_EXPRESSION &&
+    plan->is_choice = results.count == 1 && fits_choice(printer, plan, results.items[0]->type) && !plan->is_pinned &&
                       arm_is_expression(printer, branch, IR_THEN) && arm_is_expression(printer, branch, IR_ELSE);
     if (plan->is_choice) {
         result = plan_of(printer, results.items[0]);

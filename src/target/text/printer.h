@@ -42,6 +42,8 @@ typedef enum Placement {
 typedef struct Dialect {
     const char *name;           /* For messages. */
     const char *reserved_words; /* With spaces between. */
+    /* It has no `?:`, `do`, comma operator, fallthrough or unused expression, and `a < b, c > d` is a template. */
+    bool has_wgsl_syntax;
 
     /* Asked once for each type. It may add a definition with printer_define. */
     const char *(*type)(Printer *printer, const IrType *type);

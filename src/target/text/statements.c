@@ -55,7 +55,11 @@ static const char *simple_statement(Printer *printer, const IrValue *instruction
     const char *text = printer_definition(printer, instruction);
     bool is_kept = plan_of(printer, instruction)->use_count ||
                    (printer->dialect->placement && printer->dialect->placement(instruction) & PLACE_OWN_STATEMENT);
-    return is_kept && instruction->type->kind != IR_TYPE_VOID ? initialization(printer, instruction, text) : text;
+    if (instruction->type->kind == IR_TYPE_VOID)
+        return text;
+    if (is_kept)
+        return initialization(printer, instruction, text);
+    return printer->dialect->has_wgsl_syntax ? format_string(printer->arena, "_ = %s", text) : text;
 }
 
 static void print_insert(Printer *printer, const IrValue *insert) {
@@ -185,6 +189,25 @@ static void print_branch(Printer *printer, const IrValue *branch) {
     close_brace(printer);
 }
 
+static void print_labels(Printer *printer, const IrRegion *region, ScalarKind scalar) {
+    Text list = {.arena = printer->arena};
+    ARRAY_EACH (i, region->labels) {
+        IrValue *label = ir_constant(printer->module, scalar, number_from_bits(scalar, region->labels.items[i]));
+        bool is_last = i + 1 == region->labels.count && !region->is_default;
+        text_append(&list, expression(printer, label));
+        if (printer->dialect->has_wgsl_syntax && !is_last) {
+            text_append(&list, ", ");
+        } else {
+            printer_line(printer, NO_LOCATION, "case %s:%s", text_string(&list), is_last ? " {" : "");
+            list.length = 0;
+        }
+    }
+    if (list.length)
+        printer_line(printer, NO_LOCATION, "case %sdefault: {", text_string(&list));
+    else if (region->is_default || !region->labels.count)
+        printer_line(printer, NO_LOCATION, "%s{", region->is_default ? "default: " : "");
+}
+
 static void print_switch(Printer *printer, const IrValue *control) {
     const IrValue *selector = control->operands[0];
     IrValueList shared = ir_region(control, 0)->parameters;
@@ -194,14 +217,7 @@ static void print_switch(Printer *printer, const IrValue *control) {
         const IrRegion *region = ir_region(control, i);
         ARRAY_EACH (j, shared)
             plan_of(printer, region->parameters.items[j])->name = plan_of(printer, shared.items[j])->name;
-        ARRAY_EACH (j, region->labels) {
-            ScalarKind scalar = selector->type->scalar;
-            IrValue *label = ir_constant(printer->module, scalar, number_from_bits(scalar, region->labels.items[j]));
-            bool is_last = j + 1 == region->labels.count && !region->is_default;
-            printer_line(printer, NO_LOCATION, "case %s:%s", expression(printer, label), is_last ? " {" : "");
-        }
-        if (region->is_default || !region->labels.count)
-            printer_line(printer, NO_LOCATION, "%s{", region->is_default ? "default: " : "");
+        print_labels(printer, region, selector->type->scalar);
         print_nested(printer, region->first, false);
         close_brace(printer);
     }
@@ -211,13 +227,16 @@ static void print_switch(Printer *printer, const IrValue *control) {
 /* Whether the continuing region fits the third part of a `for`. */
 static bool has_simple_step(const Printer *printer, const IrValue *loop) {
     const IrRegion *step = ir_region(loop, IR_CONTINUING);
+    uint32_t count = step->last->operand_count;
     for (const IrValue *instruction = step->first; instruction != step->last; instruction = instruction->next) {
         bool is_effect =
             (instruction->op == IR_STORE || instruction->op == IR_CALL) && !plan_of(printer, instruction)->use_count;
         if (!is_effect && !plan_of(printer, instruction)->is_inline)
             return false;
+        count += is_effect;
     }
-    return step->last->op == IR_REPEAT && step->last->operand_count <= 1;
+    return step->last->op == IR_REPEAT && step->last->operand_count <= 1 &&
+           (count <= 1 || !printer->dialect->has_wgsl_syntax);
 }
 
 static const char *step_of(Printer *printer, const IrValue *loop) {
@@ -249,10 +268,18 @@ static const char *take_condition(Printer *printer, const IrValue *loop, const I
     return NULL;
 }
 
+/* WGSL refuses a loop that nothing could leave. */
+static const char *endless_condition(const Printer *printer, const IrValue *loop) {
+    return printer->dialect->has_wgsl_syntax && !loop->control->exits.count ? "true" : "";
+}
+
 /* A step that is no expression runs at the top of every round but the first, where `continue` reaches it. */
 static void print_loop_with_long_step(Printer *printer, const IrValue *loop) {
     const char *flag = printer_local_name(printer, "repeats");
-    open_control(printer, loop, format_string(printer->arena, "for (bool %s = false;; %s = true)", flag, flag));
+    open_control(printer, loop,
+                 format_string(printer->arena, "for (%s %s = false;%s; %s = true)",
+                               printer->dialect->has_wgsl_syntax ? "var" : "bool", flag,
+                               endless_condition(printer, loop), flag));
     printer->depth++;
     printer_line(printer, NO_LOCATION, "if (%s) {", flag);
     print_nested(printer, ir_region(loop, IR_CONTINUING)->first, false);
@@ -274,9 +301,9 @@ static void print_loop(Printer *printer, const IrValue *loop, const char *start)
     const IrValue *first = body->first;
     const char *condition = take_condition(printer, loop, &first), *step = is_simple ? step_of(printer, loop) : "";
     open_control(printer, loop,
-                 *start || *step
-                     ? format_string(printer->arena, "for (%s; %s; %s)", start, condition ? condition : "", step)
-                     : format_string(printer->arena, "while (%s)", condition ? condition : "true"));
+                 *start || *step ? format_string(printer->arena, "for (%s; %s; %s)", start,
+                                                 condition ? condition : endless_condition(printer, loop), step)
+                                 : format_string(printer->arena, "while (%s)", condition ? condition : "true"));
     printer->depth++;
     print_statements(printer, first, true);
     if (!is_simple)
@@ -315,9 +342,10 @@ static void print_control(Printer *printer, const IrValue *control) {
         if (!control->operand_count && !ir_region(control, IR_CONTINUING)->parameters.count)
             printer_release_names(printer, local_count);
     } else {
-        printer_line(printer, control->location, "do {");
+        bool has_do = !printer->dialect->has_wgsl_syntax;
+        printer_line(printer, control->location, has_do ? "do {" : "switch (0) { default: {");
         print_nested(printer, ir_region(control, 0)->first, false);
-        printer_line(printer, NO_LOCATION, "} while (false);");
+        printer_line(printer, NO_LOCATION, has_do ? "} while (false);" : "}}");
     }
 }
 

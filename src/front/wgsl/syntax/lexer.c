@@ -1,35 +1,13 @@
 #include "front/wgsl/syntax/lexer.h"
 
 #include "front/wgsl/syntax/unicode.h"
-
-#include <stdlib.h>
+#include "shader/wgsl_words.h"
 
 static const char token_texts[TOKEN_RESERVED][sizeof "const_assert"] = {
 #define X(identifier, text) [TOKEN_##identifier] = text,
     PUNCTUATORS(X) KEYWORDS(X)
 #undef X
 };
-
-/* In the order of strcmp. */
-/* clang-format off */
-static const char reserved_words[][sizeof "reinterpret_cast"] = {
-    "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async", "attribute",
-    "auto", "await", "become", "cast", "catch", "class", "co_await", "co_return", "co_yield", "coherent",
-    "column_major", "common", "compile", "compile_fragment", "concept", "const_cast", "consteval", "constexpr",
-    "constinit", "crate", "debugger", "decltype", "delete", "demote", "demote_to_helper", "do", "dynamic_cast", "enum",
-    "explicit", "export", "extends", "extern", "external", "fallthrough", "filter", "final", "finally", "friend",
-    "from", "fxgroup", "get", "goto", "groupshared", "highp", "impl", "implements", "import", "inline", "instanceof",
-    "interface", "layout", "lowp", "macro", "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut",
-    "mutable", "namespace", "new", "nil", "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent",
-    "noperspective", "null", "nullptr", "of", "operator", "package", "packoffset", "partition", "pass", "patch",
-    "pixelfragment", "precise", "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref",
-    "regardless", "register", "reinterpret_cast", "require", "resource", "restrict", "self", "set", "shared", "sizeof",
-    "smooth", "snorm", "static", "static_assert", "static_cast", "std", "subroutine", "super", "target", "template",
-    "this", "thread_local", "throw", "trait", "try", "type", "typedef", "typeid", "typename", "typeof", "union",
-    "unless", "unorm", "unsafe", "unsized", "use", "using", "varying", "virtual", "volatile", "wgsl", "where", "with",
-    "writeonly", "yield",
-};
-/* clang-format on */
 
 const char *wgsl_token_text(TokenKind kind) {
     return token_texts[kind];
@@ -92,16 +70,6 @@ static const char *skip_blanks(const Lexer *lexer, const char *at) {
     }
 }
 
-static int compare_words(const void *left, const void *right) {
-    return strcmp(left, right);
-}
-
-/* Asked once for each name. Interning all the words first would take longer than a small module does. */
-static bool is_reserved(const Name *name) {
-    return (name->text[0] == '_' && name->text[1] == '_') ||
-           bsearch(name->text, reserved_words, COUNT_OF(reserved_words), sizeof *reserved_words, compare_words);
-}
-
 static void read_word(Lexer *lexer, Token *token) {
     const char *start = lexer->cursor, *at = start;
     for (;;) {
@@ -121,7 +89,7 @@ static void read_word(Lexer *lexer, Token *token) {
     }
     token->name = name_intern(&lexer->context->names, start, (size_t)(at - start));
     if (!token->name->keyword)
-        token->name->keyword = is_reserved(token->name) ? TOKEN_RESERVED : TOKEN_NAME;
+        token->name->keyword = wgsl_is_reserved(token->name->text) ? TOKEN_RESERVED : TOKEN_NAME;
     token->kind = (uint8_t)token->name->keyword;
     lexer->cursor = at;
 }

@@ -1,0 +1,35 @@
+#include "shader/wgsl_words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order of strcmp. */
+/* clang-format off */
+static const char reserved_words[][sizeof "reinterpret_cast"] = {
+    "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async", "attribute",
+    "auto", "await", "become", "cast", "catch", "class", "co_await", "co_return", "co_yield", "coherent",
+    "column_major", "common", "compile", "compile_fragment", "concept", "const_cast", "consteval", "constexpr",
+    "constinit", "crate", "debugger", "decltype", "delete", "demote", "demote_to_helper", "do", "dynamic_cast", "enum",
+    "explicit", "export", "extends", "extern", "external", "fallthrough", "filter", "final", "finally", "friend",
+    "from", "fxgroup", "get", "goto", "groupshared", "highp", "impl", "implements", "import", "inline", "instanceof",
+    "interface", "layout", "lowp", "macro", "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut",
+    "mutable", "namespace", "new", "nil", "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent",
+    "noperspective", "null", "nullptr", "of", "operator", "package", "packoffset", "partition", "pass", "patch",
+    "pixelfragment", "precise", "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref",
+    "regardless", "register", "reinterpret_cast", "require", "resource", "restrict", "self", "set", "shared", "sizeof",
+    "smooth", "snorm", "static", "static_assert", "static_cast", "std", "subroutine", "super", "target", "template",
+    "this", "thread_local", "throw", "trait", "try", "type", "typedef", "typeid", "typename", "typeof", "union",
+    "unless", "unorm", "unsafe", "unsized", "use", "using", "varying", "virtual", "volatile", "wgsl", "where", "with",
+    "writeonly", "yield",
+};
+/* clang-format on */
+
+static int compare_words(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+bool wgsl_is_reserved(const char *word) {
+    return (word[0] == '_' && word[1] == '_') ||
+           bsearch(word, reserved_words, sizeof reserved_words / sizeof *reserved_words, sizeof *reserved_words,
+                   compare_words);
+}
