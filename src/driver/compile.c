@@ -15,6 +15,7 @@
 #include "target/glsl/glsl.h"
 #include "target/hlsl/hlsl.h"
 #include "target/spirv/spirv.h"
+#include "target/wgsl/wgsl.h"
 
 static OutputList single_output(const Request *request, RefractOutputKind kind, const void *bytes, size_t size) {
     OutputList outputs = {0};
@@ -61,6 +62,8 @@ static OutputList emit(const Request *request, IrModule *module) {
         return emit_text(request, module, cuda_compile);
     if (request->options.target == TARGET_GLSL)
         return emit_text(request, module, glsl_write);
+    if (request->options.target == TARGET_WGSL)
+        return emit_text(request, module, wgsl_write);
     if (request->options.target == TARGET_C)
         return emit_text(request, module, c_compile);
     if (request->options.target == TARGET_DXIL)

@@ -24,13 +24,9 @@ static void set_target(Request *request, const FlagUse *use) {
     choose_target(request, use->datum);
 }
 
-static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV},
-                                     {"dxil", TARGET_DXIL},
-                                     {"cuda", TARGET_CUDA},
-                                     {"ptx", TARGET_PTX},
-                                     {"hlsl", TARGET_HLSL},
-                                     {"c", TARGET_C},
-                                     {0}};
+static const FlagChoice targets[] = {{"spirv", TARGET_SPIRV}, {"dxil", TARGET_DXIL}, {"cuda", TARGET_CUDA},
+                                     {"ptx", TARGET_PTX},     {"hlsl", TARGET_HLSL}, {"glsl", TARGET_GLSL},
+                                     {"wgsl", TARGET_WGSL},   {"c", TARGET_C},       {0}};
 
 const char *target_name(Target target) {
     const FlagChoice *choice = targets;
@@ -104,7 +100,7 @@ static const Flag general[] = {
     {"E* entry", "<name>", set_entry, 0, "The entry point"},
     {"stage", "<stage>", set_stage, 0, "The entry point's stage, as in [shader(\"...\")]"},
     {"spirv", NULL, set_target, TARGET_SPIRV, "Compile to SPIR-V"},
-    {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, hlsl, cuda, ptx or c"},
+    {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, hlsl, glsl, wgsl, cuda, ptx or c"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
     {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
     {"Fh*", "<file>", set_header, 0, "Write the code to this file as a C array"},

@@ -206,7 +206,7 @@ static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_po
 static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_point, RefractEntryPoint *result) {
     const Options *options = reflector->options;
     const char *new_name = vulkan_entry_name(options, reflector->module->entry_points.count);
-    result->name = result->symbol = entry_point->name->text;
+    result->name = entry_point->name->text;
     if (reflector->host)
         result->symbol =
             (options->target == TARGET_C ? host_dispatch_symbol : host_symbol)(reflector->arena, entry_point);
@@ -226,6 +226,7 @@ const RefractReflection *reflect_finish(Reflector *reflector) {
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *compiled = module->entry_points.items[i];
         entry_points[i] = NEW(arena, RefractEntryPoint);
+        entry_points[i]->symbol = compiled->name->text;
         entry_points[i]->uses = find_uses(reflector, compiled->function, compiled->patch_function);
     }
     ARRAY_EACH (i, module->functions)

@@ -31,12 +31,7 @@ static const Pass *const lowering[] = {
 
 /* A stage global is a parameter, which only its own function can name. */
 static bool uses_stage_global(const IrValue *instruction) {
-    if (instruction->op == IR_INPUT_AT_VERTEX)
-        return true;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i]->op == IR_GLOBAL && instruction->operands[i]->global->space == SPACE_STAGE)
-            return true;
-    return false;
+    return instruction->op == IR_INPUT_AT_VERTEX || printer_uses_stage_global(instruction);
 }
 
 bool hlsl_write(IrModule *module, const Options *options, Text *text) {

@@ -19,6 +19,8 @@ static NameUse *use_of(Printer *printer, const char *text, size_t length) {
     use->text = name->text;
     if (printer->dialect->is_reserved && printer->dialect->is_reserved(name->text))
         use->state = NAME_RESERVED;
+    else if (printer->dialect->is_predeclared && printer->dialect->is_predeclared(name->text))
+        use->state = NAME_GLOBAL;
     map_put(printer->arena, &printer->name_uses, (uintptr_t)name, use);
     return use;
 }

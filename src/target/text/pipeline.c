@@ -13,6 +13,13 @@ typedef struct Chooser {
     const IrFunction *function;
 } Chooser;
 
+bool printer_uses_stage_global(const IrValue *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i]->op == IR_GLOBAL && instruction->operands[i]->global->space == SPACE_STAGE)
+            return true;
+    return false;
+}
+
 static void find_need(void *state, IrValue *instruction) {
     Chooser *chooser = state;
     bool *needs = &chooser->needs_entry_point[chooser->function->id];

@@ -23,6 +23,9 @@ typedef struct Inlining {
     IrTest *needs_values;
 } Inlining;
 
+/* For Inlining.needs_entry_point, where inputs and outputs are the entry point's own. */
+bool printer_uses_stage_global(const IrValue *instruction);
+
 /* For a target whose pointer arguments are copied in and out. Inlines each function that is given memory which others
  * can see, or a pointer that `cannot_copy` holds for. That may be NULL. */
 void printer_inline_references(IrModule *module, const Options *options, IrTest *cannot_copy);

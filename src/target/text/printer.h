@@ -57,6 +57,8 @@ typedef struct Dialect {
 
     /* The rest may be NULL. */
     bool (*is_reserved)(const char *word);
+    /* Only a field may have such a name. It must not hold once "_1" is appended. */
+    bool (*is_predeclared)(const char *word);
     /* Declares a local or a parameter, in place of "type name". The type of a VARIABLE is given without its pointer. */
     const char *(*declaration)(Printer *printer, const IrValue *value, const IrType *type, const char *name);
     unsigned (*placement)(const IrValue *instruction);

@@ -291,7 +291,8 @@ void wgsl_lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     compute_initializers(lowering, entry->reached);
     ARRAY_EACH (i, symbol->global->members)
         push_argument(lowering, read_parameter(&wrapper, &symbol->global->members.items[i]));
-    clear_workgroup_memory(&wrapper, entry->reached);
+    if (lowering->options->target != TARGET_WGSL)
+        clear_workgroup_memory(&wrapper, entry->reached);
     IrValue *result = ir_call(&lowering->builder, lowering->symbols[symbol->id].function, pop_arguments(lowering, 0));
     if (symbol->type)
         write_result(&wrapper, &symbol->global->result, result);
