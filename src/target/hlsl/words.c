@@ -1,4 +1,5 @@
 /* The names that HLSL keeps for itself. */
+#include "base/word_list.h"
 #include "target/hlsl/writer.h"
 
 const char hlsl_reserved_words[] =
@@ -105,8 +106,5 @@ bool hlsl_is_built_in_function(const Name *name) {
     for (size_t i = 0; i < COUNT_OF(function_prefixes); i++)
         if (after_prefix(name->text, function_prefixes[i]))
             return true;
-    for (const char *found = functions; name->length && (found = strstr(found + 1, name->text));)
-        if (found[-1] == ' ' && found[name->length] == ' ')
-            return true;
-    return false;
+    return is_in_word_list(functions, name->text);
 }

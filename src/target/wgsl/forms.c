@@ -1,4 +1,5 @@
 /* How each value is written. */
+#include "target/text/idioms.h"
 #include "target/wgsl/writer.h"
 
 static const char *const functions[IR_OP_COUNT] = {
@@ -96,21 +97,6 @@ static Form scalar_form(Printer *printer, const IrValue *constant) {
         format_string(printer->arena, scalar == SCALAR_F16 ? "f16(from_bits(0x%xu))" : "from_bits(0x%xu)", bits));
 }
 
-static Form shuffle_form(Printer *printer, const IrValue *shuffle) {
-    uint32_t first_count = shuffle->operands[0]->type->count;
-    bool is_swizzle = shuffle->operands[0] == shuffle->operands[1];
-    Text text = {.arena = printer->arena};
-    text_append(&text, is_swizzle ? "$0." : "$T(");
-    for (uint32_t i = 0; i < shuffle->type->count; i++) {
-        uint32_t index = shuffle->immediate >> 8 * i & 0xFF;
-        if (!is_swizzle)
-            text_format(&text, "%s$%d.", i ? ", " : "", index >= first_count);
-        text_append_character(&text, "xyzw"[index - (index >= first_count ? first_count : 0)]);
-    }
-    text_append(&text, is_swizzle ? "" : ")");
-    return postfix_form(text_string(&text));
-}
-
 /* The amount is unsigned, or a literal without a type. */
 static Form shift_form(Printer *printer, const IrValue *shift) {
     const IrValue *amount = shift->operands[1];
@@ -127,6 +113,8 @@ static Form call_form(Printer *printer, const IrValue *call) {
                                 "fn uniform_word(word: u32) -> u32 {\n"
                                 "    atomicStore(&uniform_slot, word);\n"
                                 "    return workgroupUniformLoad(&uniform_slot);\n}");
+    if (wgsl_is_native(call, NATIVE_RESIDENCY))
+        wgsl_refuse(printer->module, call->location, "sparse textures");
     if (call->callee->is_native)
         return printer_common_form(printer, call);
     Text text = {.arena = printer->arena};
@@ -187,8 +175,9 @@ Form wgsl_form(Printer *printer, const IrValue *value) {
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC: return memory_form(printer, value);
+    case IR_PRINT: wgsl_refuse(printer->module, value->location, "printf");
     case IR_BARRIER: return barrier_form(printer, value->immediate);
-    case IR_SHUFFLE: return shuffle_form(printer, value);
+    case IR_SHUFFLE: return printer_shuffle_form(printer, value);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT: return shift_form(printer, value);
     case IR_AND:

@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "pass/legalize/arithmetic.h"
 #include "pass/legalize/legalize.h"
+#include "target/text/idioms.h"
 #include "target/wgsl/passes.h"
 
 enum { WIDEST_SUBGROUP = 128 };
@@ -34,11 +35,13 @@ static bool surely(IrBuilder *builder, IrOp comparison, IrValue *left, IrValue *
     return truths == ir_constant_splat(builder->module, truths->type, true);
 }
 
-static bool is_below(const IrValue *value, Number limit) {
+bool wgsl_is_within(const IrValue *value, int64_t least, int64_t limit) {
+    if (value->op != IR_CONSTANT)
+        return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!is_below(value->operands[i], limit))
+        if (!wgsl_is_within(value->operands[i], least, limit))
             return false;
-    return value->op == IR_CONSTANT && (value->operand_count || value->number < limit);
+    return value->operand_count || ((int64_t)value->number >= least && (int64_t)value->number < limit);
 }
 
 /* Whether WGSL accepts the second operand, if it knows it. */
@@ -49,13 +52,13 @@ static bool has_safe_argument(IrBuilder *builder, const IrValue *instruction) {
     case IR_DIVIDE:
     case IR_REMAINDER: return surely(builder, IR_NOT_EQUAL, operands[1], ir_zero(builder->module, instruction->type));
     case IR_SHIFT_LEFT:
-    case IR_SHIFT_RIGHT: return is_below(operands[1], 32);
+    case IR_SHIFT_RIGHT: return wgsl_is_within(operands[1], 0, 32);
     case IR_CLAMP: return !is_known(operands[2]) || surely(builder, IR_LESS_EQUAL, operands[1], operands[2]);
     case IR_SMOOTH_STEP: return !is_known(operands[0]) || surely(builder, IR_LESS, operands[0], operands[1]);
     case IR_ACCESS:
     case IR_EXTRACT_DYNAMIC:
-    case IR_INSERT_DYNAMIC: return is_below(operands[1], whole->count ? whole->count : INT32_MAX);
-    case IR_WAVE_READ_LANE: return is_below(operands[1], WIDEST_SUBGROUP);
+    case IR_INSERT_DYNAMIC: return wgsl_is_within(operands[1], 0, whole->count ? whole->count : INT32_MAX);
+    case IR_WAVE_READ_LANE: return wgsl_is_within(operands[1], 0, WIDEST_SUBGROUP);
     default: return true;
     }
 }
@@ -164,6 +167,14 @@ static IrValue *multiply_without_transposing(IrBuilder *builder, IrValue *produc
     return IR_BUILD(builder, IR_TRANSPOSE, type, 0, ir_build(builder, IR_MATRIX_PRODUCT, transposed, 0, operands, 2));
 }
 
+static IrValue *without_status(IrBuilder *builder, const IrValue *read) {
+    builder->flags = 0;
+    IrValue *texel =
+        ir_build(builder, read->op, read->type->fields[0].type, read->immediate, read->operands, read->operand_count);
+    IrValue *status = WGSL_BUILD(builder, NATIVE_RESIDENCY, 0, read->type->fields[1].type, texel);
+    return ir_construct(builder, read->type, (IrValue *[]){texel, status});
+}
+
 /* A function takes pointers to its caller's variables, but not to a component, nor two into one variable. */
 static bool can_be_passed(IrValue *const *arguments, uint32_t index) {
     IrValue *pointer = arguments[index], *root = ir_pointer_root(pointer);
@@ -201,6 +212,11 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     bool is_unsigned = scalar_info[type->scalar].class == CLASS_UNSIGNED, is_scalar = type->kind == IR_TYPE_SCALAR;
     switch (instruction->op) {
     case IR_CALL: return call_with_copies(builder, instruction);
+    case IR_CONSTRUCT: return printer_gather_components(builder, instruction);
+    case IR_SAMPLE:
+    case IR_GATHER:
+    case IR_TEXTURE_LOAD:
+        return instruction->flags & IR_FLAG_SPARSE ? without_status(builder, instruction) : instruction;
     case IR_PRECISE:
     case IR_NON_UNIFORM: return operands[0];
     case IR_BITCAST:
@@ -259,7 +275,7 @@ static bool is_lacking(const IrValue *instruction) {
     case IR_QUAD_ANY:
     case IR_QUAD_ALL:
     case IR_SAMPLE_POSITION: return true;
-    case IR_QUAD_READ_LANE: return !is_below(instruction->operands[1], 4);
+    case IR_QUAD_READ_LANE: return !wgsl_is_within(instruction->operands[1], 0, 4);
     case IR_TEXTURE_LOAD: return !ir_is_absent(instruction->operands[TEXTURE_OFFSET]);
     case IR_GATHER: return instruction->operands[TEXTURE_OFFSET]->type->kind == IR_TYPE_ARRAY;
     default: return false;

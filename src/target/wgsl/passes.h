@@ -25,6 +25,8 @@ _Noreturn void wgsl_refuse(const IrModule *module, Location location, const char
 #define NATIVE_OPAQUE "$0"
 /* A barrier that gives every thread of the group one of their u32 operands. */
 #define NATIVE_UNIFORM_WORD "uniform_word($0)"
+/* The status of a sparse texel. It is refused only if it is used. */
+#define NATIVE_RESIDENCY "residency($0)"
 
 static inline bool wgsl_is_native(const IrValue *value, const char *pattern) {
     return value->op == IR_CALL && value->callee->is_native && strcmp(value->callee->name->text, pattern) == 0;
@@ -65,6 +67,9 @@ typedef struct WgslBuiltIn {
 
 /* All zero if WGSL lacks it. */
 const WgslBuiltIn *wgsl_built_in(SystemValue system);
+
+/* Whether it is a constant whose every integer is at least `least` and below `limit`. */
+bool wgsl_is_within(const IrValue *value, int64_t least, int64_t limit);
 
 /* Whether WGSL can write it as a constant: it holds no infinity and no NaN. */
 bool wgsl_is_finite(const IrValue *constant);

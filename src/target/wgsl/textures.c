@@ -54,10 +54,7 @@ static bool has(const IrValue *value, IrTextureOperand slot) {
 }
 
 static bool has_plain_offset(const IrValue *offset) {
-    for (uint32_t i = 0; i < offset->operand_count; i++)
-        if (!has_plain_offset(offset->operands[i]))
-            return false;
-    return offset->op == IR_CONSTANT && (offset->operand_count || offset->number + 8 < 16);
+    return wgsl_is_within(offset, -8, 8);
 }
 
 static const char *lacking_in_sample(const IrValue *value, bool is_depth_texture) {
@@ -161,8 +158,6 @@ static const char *size_pattern(Printer *printer, const IrValue *value, IrResour
 Form wgsl_texture_form(Printer *printer, const IrValue *value) {
     const IrGlobal *global = handle_global(value->operands[0]);
     IrResource texture = global->field.type->resource;
-    if (value->flags & IR_FLAG_SPARSE)
-        wgsl_refuse(printer->module, value->location, "sparse textures");
     switch (value->op) {
     case IR_TEXTURE_LEVEL: wgsl_refuse(printer->module, value->location, "query for the level of detail");
     case IR_TEXTURE_STORE: return postfix_form(store_pattern(printer, value));

@@ -1,16 +1,9 @@
 /* The names that WGSL has a meaning for. */
+#include "base/word_list.h"
 #include "target/wgsl/writer.h"
 
 const char wgsl_keywords[] = "alias break case const const_assert continue continuing default diagnostic discard else "
                              "enable false fn for if let loop override requires return struct switch true var while";
-
-static bool is_listed(const char *list, const char *word) {
-    size_t length = strlen(word);
-    for (const char *found = list; length && (found = strstr(found + 1, word));)
-        if (found[-1] == ' ' && found[length] == ' ')
-            return true;
-    return false;
-}
 
 bool wgsl_is_predeclared(const char *word) {
     static const char words[] =
@@ -44,5 +37,5 @@ bool wgsl_is_predeclared(const char *word) {
             ending += length;
         }
     }
-    return is_listed(words, word);
+    return is_in_word_list(words, word);
 }
