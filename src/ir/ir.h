@@ -258,6 +258,7 @@ struct IrGlobal {
     uint32_t id;          /* Below IrModule.global_count. */
     IrRole role;
     bool is_result; /* Of the function, rather than an output parameter. */
+    bool is_remade; /* It is private, and each entry point and export sets it to the same before any use. */
     uint32_t index; /* Of a stream, or the id of a specialization constant. */
     IrBinding binding;
 };

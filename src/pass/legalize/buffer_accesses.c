@@ -11,7 +11,7 @@ typedef struct Splitter {
 static const Layout *layout_behind(Splitter *splitter, const IrValue *pointer) {
     if (pointer->op == IR_BUFFER_POINTER)
         return layout_of_buffer(&splitter->layouts, handle_global(pointer->operands[0]), splitter->choice);
-    if (pointer->op == IR_ADDRESS_POINTER)
+    if (pointer->op == IR_ADDRESS_POINTER || pointer->op == IR_NODE_RECORD)
         return layout_at_address(&splitter->layouts, pointer->operands[0]->type, splitter->choice);
     const Layout *outer = layout_behind(splitter, pointer->operands[0]);
     return outer->members ? outer->members[pointer->operands[1]->number].layout : outer->element;
@@ -55,7 +55,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op != IR_LOAD && instruction->op != IR_STORE)
         return instruction;
     IrOp root = ir_pointer_root(operands[0])->op;
-    if (root != IR_BUFFER_POINTER && root != IR_ADDRESS_POINTER)
+    if (root != IR_BUFFER_POINTER && root != IR_ADDRESS_POINTER && root != IR_NODE_RECORD)
         return instruction;
     const Layout *layout = layout_behind(splitter, operands[0]);
     if (is_accessed_whole(layout))

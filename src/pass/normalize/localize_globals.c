@@ -18,7 +18,7 @@ static bool is_private(const IrValue *value) {
 static void find_exported_uses(void *state, IrValue *instruction) {
     Localizer *localizer = state;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (is_private(instruction->operands[i]))
+        if (is_private(instruction->operands[i]) && !instruction->operands[i]->global->is_remade)
             localizer->is_exported[instruction->operands[i]->global->id] = true;
 }
 

@@ -39,6 +39,7 @@ static const BuiltIn built_ins[SYSTEM_COUNT] = {
     [SYSTEM_IS_HELPER_LANE] = {SpvBuiltInHelperInvocation, 0},
     [SYSTEM_LANE_INDEX] = {SpvBuiltInSubgroupLocalInvocationId, SpvCapabilityGroupNonUniform},
     [SYSTEM_LANE_COUNT] = {SpvBuiltInSubgroupSize, SpvCapabilityGroupNonUniform},
+    [SYSTEM_REMAINING_RECURSION] = {SpvBuiltInRemainingRecursionLevelsAMDX, SpvCapabilityShaderEnqueueAMDX},
     [SYSTEM_WAVE_INDEX] = {SpvBuiltInSubgroupId, SpvCapabilityGroupNonUniform},
     [SYSTEM_WAVE_COUNT] = {SpvBuiltInNumSubgroups, SpvCapabilityGroupNonUniform},
     [SYSTEM_GROUP_COUNT] = {.number = SpvBuiltInNumWorkgroups},

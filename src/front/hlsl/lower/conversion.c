@@ -30,9 +30,13 @@ IrValue *extract_leaf(Lowering *lowering, IrValue *value, uint32_t leaf) {
 }
 
 IrValue *leading_components_of(Lowering *lowering, IrValue *vector, uint32_t count) {
-    return count == ir_type_width(vector->type)
-               ? vector
-               : ir_swizzle(&lowering->builder, vector, (const uint8_t[]){0, 1, 2, 3}, count);
+    if (count == ir_type_width(vector->type))
+        return vector;
+    if (count <= 4)
+        return ir_swizzle(&lowering->builder, vector, (const uint8_t[]){0, 1, 2, 3}, count);
+    for (uint32_t i = 0; i < count; i++)
+        push_value(lowering, ir_extract(&lowering->builder, vector, i));
+    return pop_composite(lowering, ir_type_vector(lowering->module, vector->type->scalar, count));
 }
 
 static void push_leaves(Lowering *lowering, IrValue *value, const Type *type) {

@@ -47,12 +47,16 @@ IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, I
 
 /* intrinsic_direct3d.c */
 IntrinsicLowering lower_direct3d, lower_float_comparison, lower_raw_gather, lower_feedback, lower_dxil,
-    lower_linear_algebra;
+    lower_linear_algebra, lower_debug_break;
 /* These report an error for any other target. */
 bool require_direct3d(Lowering *lowering, const char *subject);
 void require_dxil(Lowering *lowering, const char *subject);
+void require_dxil_or_spirv(Lowering *lowering, Location location, const char *subject);
 /* Also sets the call's second argument, if it has one. */
 IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer);
+
+/* intrinsic_tessellation.c */
+IntrinsicLowering lower_patch_factors, lower_line_factors;
 
 /* intrinsic_hit_object.c */
 IntrinsicLowering lower_no_hit, lower_hit_miss, lower_hit_trace, lower_hit_attributes, lower_shader_index,

@@ -14,6 +14,16 @@ void require_dxil(Lowering *lowering, const char *subject) {
         report_error(lowering->context, lowering->builder.location, "%s is supported only for DXIL", subject);
 }
 
+void require_dxil_or_spirv(Lowering *lowering, Location location, const char *subject) {
+    if (lowering->options->target != TARGET_DXIL && lowering->options->target != TARGET_SPIRV)
+        report_error(lowering->context, location, "%s is supported only for DXIL and SPIR-V", subject);
+}
+
+IrValue *lower_debug_break(IntrinsicCall *call) {
+    require_dxil_or_spirv(call->lowering, call->builder->location, "'DebugBreak'");
+    return lower_direct(call);
+}
+
 IrValue *lower_dxil(IntrinsicCall *call) {
     require_dxil(call->lowering,
                  format_string(call->builder->module->arena, "'%s'", call->expression->intrinsic->name));
@@ -26,6 +36,8 @@ const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type) {
     if (!type->rows) /* Without its attributes, nothing can be done with it. */
         return ir_type_struct(lowering->module, NULL, NULL, 0);
     uint32_t encoding = type->count & 0xFF;
+    if (algebra_scalar_of(encoding) == SCALAR_BOOL)
+        report_fatal(lowering->context, lowering->builder.location, "no matrix has the component type %u", encoding);
     const IrType *matrix = ir_type_subgroup_matrix(lowering->module, type->count >> 8 & 0xFF,
                                                    algebra_scalar_of(encoding), type->rows, type->columns);
     return ir_type_matrix_in_scope(lowering->module, matrix, scopes[type->count >> 16],

@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 
 IrValue *lower_no_hit(IntrinsicCall *call) {
+    require_dxil(call->lowering, "a hit object");
     return ir_zero(call->builder->module, call->type);
 }
 
@@ -67,7 +68,8 @@ static void find_hit_object(void *state, IrValue *instruction) {
 }
 
 void check_hit_objects(Lowering *lowering) {
-    if (!lowering->module->has_hit_objects || lowering->options->target == TARGET_DXIL)
+    if (!lowering->module->has_hit_objects || lowering->options->target == TARGET_DXIL ||
+        lowering->context->error_count)
         return;
     Location first = NO_LOCATION;
     ARRAY_EACH (i, lowering->module->functions) {

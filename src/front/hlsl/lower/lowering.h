@@ -32,7 +32,7 @@ typedef struct Lowering {
     Map sparse_types;     /* From a texel's type to the struct of it and a status. */
     IrValueList stack;    /* For members on their way into a composite. */
     Array(OpenAddress) open_addresses;
-    SymbolList initialized_globals; /* Those that have a function to give them their first value, in order. */
+    SymbolList initialized_globals;  /* Those that have a function to give them their first value, in order. */
     Array(const Expression *) links; /* Of the chains that are being lowered. */
 
     const Symbol *function;
@@ -144,6 +144,11 @@ void lower_static(Lowering *lowering, const Symbol *variable);
 void lower_static_local(Lowering *lowering, const Symbol *variable);
 /* A pointer to any variable, or its value. */
 IrValue *variable_value(Lowering *lowering, const Symbol *variable);
+
+/* export.c */
+
+/* Has each export run the initializers of the globals that it uses. */
+void initialize_for_exports(Lowering *lowering);
 
 /* entry_point.c */
 

@@ -1,5 +1,6 @@
 /* HLSL's types and declarations as the IR's types and fields. */
 #include "front/hlsl/lower/direct3d.h"
+#include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -113,6 +114,8 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
 }
 
 static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
+    if (type->kind == TYPE_VECTOR && type->columns > 4)
+        require_direct3d(lowering, "a vector of more than 4 components");
     if (type_is_arithmetic(type))
         return ir_type_matrix(lowering->module, component_scalar(component_without_literal(type->component)),
                               type->rows, type->columns);

@@ -1,9 +1,11 @@
 /* A node's attributes, its input and outputs, and their records. */
 #include "front/hlsl/lower/direct3d.h"
+#include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/sema/direct3d.h"
 
 const IrType *lower_node_type(Lowering *lowering, const Type *type) {
     uint32_t flags = type->object->node_flags;
+    require_dxil_or_spirv(lowering, lowering->builder.location, "a work graph");
     if (!type->element)
         return ir_type_node(lowering->module, flags, NULL);
     if (find_attribute(type->element->symbol->attributes, ATTRIBUTE_NODE_TRACK_SHARING))
@@ -53,8 +55,7 @@ static void read_node_attribute(IrNode *node, const Attribute *attribute) {
 
 const IrNode *lower_node(Lowering *lowering, const Symbol *function) {
     Arena *arena = lowering->module->arena;
-    if (lowering->options->target != TARGET_DXIL)
-        report_error(lowering->context, function->location, "a node is supported only for DXIL");
+    require_dxil_or_spirv(lowering, function->location, "a node");
     IrNode *node = NEW(arena, IrNode);
     *node =
         (IrNode){.launch = node_launch_of(function), .name.text = function->name->text, .root_arguments = IR_UNSTATED};

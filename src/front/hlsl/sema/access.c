@@ -78,7 +78,7 @@ static Expression *check_swizzle(Checker *checker, Expression *whole, const Synt
     uint32_t count = 0, seen = 0;
     for (const char *cursor = text; *cursor;) {
         int leaf = (type->kind == TYPE_MATRIX ? read_matrix_element : read_vector_element)(&cursor, text, type);
-        if (leaf < 0 || count == COUNT_OF(swizzle->leaves))
+        if (leaf < 0 || type->columns > 4 || count == COUNT_OF(swizzle->leaves))
             return FAIL(checker, member->location, "'%s' is not a valid swizzle of '%s'", text, name_of(checker, type));
         swizzle->leaves[count++] = (uint8_t)leaf;
         swizzle->is_writable &= !(seen >> leaf & 1);

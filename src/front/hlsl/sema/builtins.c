@@ -189,8 +189,7 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
         return FAIL(checker, name->location, "a %s holds scalars, not '%s'", name->name->text,
                     name_of(checker, element))
             ->type;
-    bool may_be_long = !is_matrix && target_is_direct3d(checker->options->target) &&
-                       checker->options->shader_model >= SHADER_MODEL(6, 9);
+    bool may_be_long = !is_matrix && checker->options->shader_model >= SHADER_MODEL(6, 9);
     int most = may_be_long ? LIMIT_VECTOR_LENGTH : 4;
     if (arguments.numbers[0] < 1 || arguments.numbers[0] > most || arguments.numbers[1] < 1 || arguments.numbers[1] > 4)
         return FAIL(checker, name->location, "a %s's size must be from 1 to %d", name->name->text, most)->type;
@@ -208,6 +207,9 @@ static const char *element_fault(const BuiltinType *builtin, const Type *element
                    : "a scalar or a vector";
     if ((kind == RESOURCE_CONSTANT_BUFFER || kind == RESOURCE_TEXTURE_BUFFER) && element->kind != TYPE_STRUCT)
         return "a struct";
+    bool is_structured = builtin->kind == BUILTIN_RESOURCE && kind == RESOURCE_STRUCTURED_BUFFER;
+    if (!is_structured && holds_long_vector(element))
+        return "vectors of up to 4 components";
     if (element->lacks_size)
         return "data of a known size";
     return element->holds_object || element->kind == TYPE_STRING ? "data without resources" : NULL;
@@ -246,6 +248,8 @@ static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *bu
     if (arguments.numbers[0] & FORCES_TWO_STATES && !(arguments.numbers[1] & ALLOWS_MICROMAPS))
         return FAIL(checker, name->location, "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS")
             ->type;
+    if (arguments.numbers[1] && checker->options->shader_model < SHADER_MODEL(6, 9))
+        return FAIL(checker, name->location, "a RayQuery's own flags need shader model 6.9")->type;
     return type_object_like(checker->types, (Type){.object = builtin,
                                                    .count = (uint32_t)arguments.numbers[0],
                                                    .rows = (uint32_t)arguments.numbers[1] & ALLOWS_MICROMAPS});

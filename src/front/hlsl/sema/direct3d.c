@@ -10,7 +10,7 @@ static bool require_model(Checker *checker, uint32_t minor, const char *subject,
     return checker->options->shader_model >= SHADER_MODEL(6, minor);
 }
 
-static bool holds_long_vector(const Type *type) {
+bool holds_long_vector(const Type *type) {
     type = type_without_arrays(type);
     for (uint32_t i = 0; type->leaf_count > 4 && i < type->fields.count; i++)
         if (holds_long_vector(type->fields.items[i]->type))
@@ -28,6 +28,39 @@ bool require_plain_data(Checker *checker, const Type *type, Location location, c
     return !fault;
 }
 
+static bool holds_intangible(const Type *type) {
+    type = type_without_arrays(type);
+    for (uint32_t i = 0; type->holds_object && i < type->fields.count; i++)
+        if (holds_intangible(type->fields.items[i]->type))
+            return true;
+    return type_is_object(type, BUILTIN_HIT_OBJECT) || type_is_object(type, BUILTIN_ALGEBRA_MATRIX);
+}
+
+void require_external_type(Checker *checker, const Symbol *symbol, const char *role) {
+    if (checker->options->shader_model >= SHADER_MODEL(6, 9) &&
+        (holds_long_vector(symbol->type) || holds_intangible(symbol->type)))
+        require_plain_data(checker, symbol->type, symbol->location, role);
+}
+
+static void check_stage_signature(Checker *checker, const Symbol *function) {
+    ARRAY_EACH (i, function->function->parameters)
+        require_external_type(checker, function->function->parameters.items[i], "a shader's parameter");
+    require_external_type(checker, function, "a shader's result");
+}
+
+void check_stage_types(Checker *checker, const Symbol *function) {
+    const char *entry = checker->options->entry;
+    if (checker->options->shader_model < SHADER_MODEL(6, 9) ||
+        !(entry ? strcmp(entry, function->name->text) == 0
+                : find_attribute(function->attributes, ATTRIBUTE_SHADER) != NULL))
+        return;
+    const Attribute *patch = find_attribute(function->attributes, ATTRIBUTE_PATCH_FUNCTION);
+    const Symbol *patch_function = patch ? find_visible(checker, patch->text) : NULL;
+    if (patch_function && patch_function->kind == SYMBOL_FUNCTION)
+        check_stage_signature(checker, patch_function);
+    check_stage_signature(checker, function);
+}
+
 static bool read_matrix_argument(Checker *checker, const Syntax *argument, uint32_t place, uint32_t *number) {
     static const struct {
         const char *role;
@@ -41,8 +74,7 @@ static bool read_matrix_argument(Checker *checker, const Syntax *argument, uint3
     if (!check_integer_constant(checker, argument, &value))
         return false;
     *number = (uint32_t)value;
-    if (value >= ranges[place].least && value <= ranges[place].greatest &&
-        (place || algebra_scalar_of(*number) != SCALAR_BOOL))
+    if (value >= ranges[place].least && value <= ranges[place].greatest)
         return true;
     report_error(checker->context, argument->location, "%lld is not a valid %s for a matrix", (long long)value,
                  ranges[place].role);

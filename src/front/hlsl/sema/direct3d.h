@@ -28,6 +28,11 @@ Scope *hit_object_scope(Checker *checker);
 Symbol *find_direct3d_function(Checker *checker, Name *name);
 /* Checks what patterns cannot say of a call whose row needs shader model 6.`minor`. */
 Expression *finish_direct3d_call(Checker *checker, Expression *call, uint32_t minor);
+bool holds_long_vector(const Type *type);
+/* Reports if what passes in or out of a shader holds a long vector, a hit object or a linear algebra matrix. */
+void require_external_type(Checker *checker, const Symbol *symbol, const char *role);
+/* The same for a definition's parameters and result, if it is an entry point. */
+void check_stage_types(Checker *checker, const Symbol *function);
 /* Reports if the type holds an object or a vector of more than four components. `role` says where it stands. */
 bool require_plain_data(Checker *checker, const Type *type, Location location, const char *role);
 

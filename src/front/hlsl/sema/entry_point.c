@@ -277,7 +277,7 @@ static void add_entry_point(Chooser *chooser, Symbol *function, Stage stage) {
         report_error(chooser->context, function->location, "a %s shader must return void", stage_name(stage));
     else if (function->type->holds_object)
         report_error(chooser->context, function->location, "a shader cannot return a resource");
-    if (stage == STAGE_GEOMETRY && !entry->attributes.input_primitive)
+    if (stage == STAGE_GEOMETRY && !entry->attributes.input_primitive && chooser->options->target != TARGET_DXIL)
         report_error(chooser->context, function->location,
                      "a geometry shader needs an input marked point, line, triangle, lineadj or triangleadj");
 }

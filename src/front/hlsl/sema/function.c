@@ -228,6 +228,7 @@ void check_function(Checker *checker, const Declaration *declaration) {
         return;
     if (function->attributes)
         check_node_function(checker, function);
+    check_stage_types(checker, function);
     if (outer.methods)
         ARRAY_PUSH(checker->arena, *outer.methods, function);
     else

@@ -35,7 +35,7 @@ static void check_number_member(Checker *checker, const Syntax *syntax, uint32_t
 }
 
 static void check_members(Checker *checker, const Declaration *declaration, IrSubobject *subobject) {
-    enum { STATE_FLAGS = 0x7, PIPELINE_FLAGS = 0x300 };
+    enum { STATE_FLAGS = 0x7, PIPELINE_FLAGS = 0x700 };
     const char *members = ir_subobject_info[subobject->kind].members;
     const Syntax *member = declaration->value;
     if (member && member->kind == SYNTAX_LIST)

@@ -1,5 +1,6 @@
 /* Variables of every storage, and the buffers that hold uniform ones. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
@@ -84,6 +85,8 @@ static void place_uniform(Checker *checker, Symbol *variable) {
         report_error(checker->context, variable->location, "'%s' cannot be bound from outside the shader",
                      name_of(checker, element));
     variable->is_in_block = checker->at.buffer != NULL;
+    if (element->kind != TYPE_OBJECT)
+        require_external_type(checker, variable, "a uniform");
     if (type_is_only_objects(variable->type))
         return;
     Symbol *buffer = checker->at.buffer ? checker->at.buffer : loose_uniforms(checker, variable->location);

@@ -18,6 +18,8 @@ static uint64_t flags_of_instruction(const LlvmValue *instruction) {
         flags |= flags_of_type(instruction->operands[i]->type);
     uint32_t code = instruction->code;
     switch (instruction->op) {
+    case LLVM_EXTRACT_ELEMENT:
+    case LLVM_INSERT_ELEMENT: return 0;
     case LLVM_CALL: return code == DX_NONE ? 0 : flags | instruction->bits;
     case LLVM_BINARY: return flags & FLAG(DOUBLES) && code == LLVM_DIVIDE ? flags | FLAG(DOUBLE_EXTENSIONS) : flags;
     case LLVM_CAST:

@@ -50,6 +50,7 @@ typedef struct Usage {
     uint32_t sole_variables; /* A bit for each storage class that allows it only one, and has it. */
     SpirvWords interface;
     Map built_ins; /* The first IrGlobal of each. */
+    Id node_input, *output_types;
 } Usage;
 
 typedef struct Debug {
@@ -82,11 +83,12 @@ typedef struct Emitter {
 
     Id *value_ids;
     SpirvWords type_ids;
-    Set declarations;  /* Types and constants, by their words. */
-    Map laid_out;      /* The Id of a Layout, or of its block. */
-    Map variables;     /* The Variable of an IrGlobal, or of a type that ray operations pass. */
-    Map per_vertex;    /* The inputs that INPUT_AT_VERTEX reads. */
-    Map mesh_payloads; /* The groupshared globals that DISPATCH_MESH passes on. */
+    Set declarations;      /* Types and constants, by their words. */
+    Map laid_out;          /* The Id of a Layout, or of its block. */
+    Map variables;         /* The Variable of an IrGlobal, or of a type that ray operations pass. */
+    Map per_vertex;        /* The inputs that INPUT_AT_VERTEX reads. */
+    Map mesh_payloads;     /* The groupshared globals that DISPATCH_MESH passes on. */
+    Map described_records; /* By their Layout once their grid is marked, and by their Id once their tracking is. */
     Id *function_ids;
     uint32_t outgoing_count; /* Variables that ray operations pass. */
     Layouts layouts;
@@ -318,7 +320,13 @@ const IrValue *spelled_vector(const IrValue *construct, uint32_t index);
 /* Each gives the id of the instruction's result, or 0. */
 typedef Id Emit(Emitter *emitter, const IrValue *instruction);
 Emit emit_arithmetic, emit_composite, emit_memory, emit_stage_operation, emit_image_operation, emit_wave_operation,
-    emit_ray_operation, emit_subgroup_matrix_operation, emit_address_cast, emit_inline_instruction, emit_debug_value;
+    emit_ray_operation, emit_subgroup_matrix_operation, emit_address_cast, emit_inline_instruction, emit_node_operation,
+    emit_debug_value;
+
+/* work_graph.c */
+
+/* Gives the current entry point its modes, and declares its input and outputs. */
+void describe_node(Emitter *emitter, const IrNode *node);
 
 /* control.c */
 

@@ -26,6 +26,7 @@ static const Model models[STAGE_COUNT] = {
     [STAGE_CALLABLE] = {SpvExecutionModelCallableKHR, SpvCapabilityRayTracingKHR},
     [STAGE_MESH] = {SpvExecutionModelMeshEXT, SpvCapabilityMeshShadingEXT},
     [STAGE_AMPLIFICATION] = {SpvExecutionModelTaskEXT, SpvCapabilityMeshShadingEXT},
+    [STAGE_NODE] = {SpvExecutionModelGLCompute, SpvCapabilityShaderEnqueueAMDX},
 };
 
 #define AMD_TESTS "SPV_AMD_shader_early_and_late_fragment_tests"
@@ -159,7 +160,7 @@ static void put_tessellation_modes(Emitter *emitter, const IrEntryPoint *entry_p
 static void put_derivative_mode(Emitter *emitter, Stage stage, const uint32_t *size) {
     bool is_linear = size[1] == 1 && size[2] == 1;
     bool has_quads = is_linear ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0;
-    bool has_mode = stage == STAGE_COMPUTE || !uses_nvidia_meshes(emitter->options);
+    bool has_mode = stage == STAGE_COMPUTE || stage == STAGE_NODE || !uses_nvidia_meshes(emitter->options);
     if (!emitter->usage.takes_derivatives && !(has_quads && has_mode))
         return;
     if (!has_mode)
@@ -221,6 +222,8 @@ static void put_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
         put_tessellation_modes(emitter, entry_point);
     else if (stage_has_thread_groups(stage))
         put_group_modes(emitter, entry_point);
+    if (entry_point->node)
+        describe_node(emitter, entry_point->node);
     put_option_modes(emitter, entry_point);
     annotate(emitter, (Annotated){0}, entry_point->annotations);
 }

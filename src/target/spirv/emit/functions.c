@@ -11,6 +11,12 @@ static Id emit_call(Emitter *emitter, const IrValue *call) {
     return compute(emitter, SpvOpFunctionCall, type, POPPED(emitter, first));
 }
 
+static Id emit_debug_break(Emitter *emitter, const IrValue *instruction) {
+    enum { BREAK = 1 };
+    Id set = instruction_set(emitter, name_from(&emitter->context->names, "NonSemantic.DebugBreak"));
+    return COMPUTE(emitter, SpvOpExtInst, type_id(emitter, instruction->type), set, BREAK);
+}
+
 /* Runs of operations in the order of ops.def, each by its first. */
 static const struct {
     IrOp first;
@@ -29,6 +35,8 @@ static const struct {
     {IR_EMIT_VERTEX, emit_stage_operation},
     {IR_TRACE_RAY, emit_ray_operation},
     {IR_SUBGROUP_MATRIX_SPLAT, emit_subgroup_matrix_operation},
+    {IR_NODE_PORT, emit_node_operation},
+    {IR_DEBUG_BREAK, emit_debug_break},
     {IR_PRINT, emit_stage_operation},
     {IR_ADDRESS_CAST, emit_address_cast},
     {IR_ADDRESS_POINTER, emit_memory},

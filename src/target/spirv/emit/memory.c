@@ -70,6 +70,11 @@ static Chain push_chain(Emitter *emitter, const IrValue *pointer, Id vertex) {
         return start_buffer_chain(emitter, pointer);
     if (pointer->op == IR_ADDRESS_POINTER)
         return start_address_chain(emitter, pointer->operands[0]);
+    if (pointer->op == IR_NODE_RECORD) {
+        push_operands_of(emitter, pointer, 0);
+        return (Chain){.storage = SpvStorageClassNodePayloadAMDX,
+                       .layout = pointee_layout(emitter, pointer->operands[0]->type)};
+    }
     if (pointer->op == IR_GLOBAL) {
         Chain chain = start_chain(emitter, variable_of(emitter, pointer->global));
         if (map_get(&emitter->per_vertex, pointer->global->id))
@@ -292,6 +297,8 @@ static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
 }
 
 void emit_barrier(Emitter *emitter, uint64_t barrier) {
+    if (barrier & (BARRIER_NODE_INPUT | BARRIER_NODE_OUTPUT)) /* No semantics name records alone. */
+        barrier |= BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY;
     uint32_t semantics =
         (barrier & BARRIER_GROUP_MEMORY ? SpvMemorySemanticsWorkgroupMemory : 0) |
         (barrier & BARRIER_DEVICE_MEMORY ? SpvMemorySemanticsUniformMemory | SpvMemorySemanticsImageMemory : 0);

@@ -109,6 +109,9 @@ static Id declare_type(Emitter *emitter, const IrType *type) {
     case IR_TYPE_SUBGROUP_MATRIX: return declare_subgroup_matrix(emitter, type);
     case IR_TYPE_ADDRESS: return address_type_id(emitter, type);
     case IR_TYPE_INLINE: return declare_inline_type(emitter, type->definition);
+    case IR_TYPE_NODE:
+        report_fatal(emitter->context, emitter->location,
+                     "SPIR-V cannot choose or pass a node's records or outputs at run time");
     case IR_TYPE_RAY_QUERY:
         require(emitter, SpvCapabilityRayQueryKHR);
         return declare(emitter, SpvOpTypeRayQueryKHR, NULL, 0);
