@@ -13,10 +13,12 @@
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 #define SELDOM __attribute__((cold, noinline))
 #else
 #define PRINTF_LIKE(format_index, first_index)
 #define ALWAYS_INLINE inline
+#define NEVER_INLINE
 #define SELDOM
 #endif
 

@@ -233,13 +233,36 @@ bool can_complete(Checker *checker, Statement *first);
 
 /* expression.c, operator.c, access.c, call.c, initializer.c */
 
-Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, Location location, uint32_t count);
-Expression *new_unary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *operand);
-Expression *new_binary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *left,
-                       Expression *right);
+static inline Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, Location location,
+                                         uint32_t count) {
+    Expression *expression = arena_allocate(checker->arena, sizeof *expression + count * sizeof(Expression *));
+    *expression = (Expression){.kind = (uint8_t)kind, .location = location, .type = type, .count = count};
+    return expression;
+}
+
+static inline Expression *new_unary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
+                                    Expression *operand) {
+    Expression *expression = new_expression(checker, kind, type, location, 1);
+    expression->operands[0] = operand;
+    return expression;
+}
+
+static inline Expression *new_binary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
+                                     Expression *left, Expression *right) {
+    Expression *expression = new_expression(checker, kind, type, location, 2);
+    expression->operands[0] = left;
+    expression->operands[1] = right;
+    return expression;
+}
+
 Expression *new_ternary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
                         Expression *const operands[3]);
-Expression *new_literal(Checker *checker, const Type *type, Number number, Location location);
+static inline Expression *new_literal(Checker *checker, const Type *type, Number number, Location location) {
+    Expression *literal = new_expression(checker, EXPRESSION_LITERAL, type, location, 0);
+    literal->number = number;
+    return literal;
+}
+
 Expression *check_expression(Checker *checker, const Syntax *syntax);
 Expression *check_condition(Checker *checker, const Syntax *syntax);
 Expression *refer_to(Checker *checker, Symbol *symbol, Location location);
@@ -279,8 +302,12 @@ Expression *check_construction(Checker *checker, const Type *type, const Call *c
 /* conversion.c */
 
 bool can_convert(const Checker *checker, const Type *from, const Type *to, bool is_explicit);
+Expression *convert_to_other(Checker *checker, Expression *value, const Type *to);
 Score score_conversion(const Checker *checker, const Type *from, const Type *to);
-Expression *convert(Checker *checker, Expression *value, const Type *to);
+static inline Expression *convert(Checker *checker, Expression *value, const Type *to) {
+    return value->type == to ? value : convert_to_other(checker, value, to);
+}
+
 Expression *cast(Checker *checker, Expression *value, const Type *to);
 /* The component that a literal has on its own, and the value with it. */
 Component natural_component(const Expression *value);

@@ -183,7 +183,7 @@ static Expression *apply_conversion(Checker *checker, Expression *value, const T
         return checker->error;
     if (type_is_buffer_view(value->type) && to->kind != TYPE_VOID)
         return apply_conversion(checker, viewed_content(checker, value), to);
-    if (type_derives_from(value->type, to))
+    if (!type_is_numeric(to) && type_derives_from(value->type, to))
         return as_base_class(checker, value, to);
     if (type_is_arithmetic(value->type) && type_is_arithmetic(to)) {
         if (value->kind == EXPRESSION_LITERAL) {
@@ -198,10 +198,8 @@ static Expression *apply_conversion(Checker *checker, Expression *value, const T
     return value->type == to ? value : new_unary(checker, EXPRESSION_CONVERT, to, value->location, value);
 }
 
-Expression *convert(Checker *checker, Expression *value, const Type *to) {
+Expression *convert_to_other(Checker *checker, Expression *value, const Type *to) {
     const Type *from = value->type;
-    if (from == to)
-        return value;
     if (!can_convert(checker, from, to, false))
         return FAIL(checker, value->location, "cannot convert from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));

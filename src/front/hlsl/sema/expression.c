@@ -2,37 +2,11 @@
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
 
-Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, Location location, uint32_t count) {
-    Expression *expression = arena_allocate(checker->arena, sizeof *expression + count * sizeof(Expression *));
-    *expression = (Expression){.kind = (uint8_t)kind, .location = location, .type = type, .count = count};
-    return expression;
-}
-
-Expression *new_unary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *operand) {
-    Expression *expression = new_expression(checker, kind, type, location, 1);
-    expression->operands[0] = operand;
-    return expression;
-}
-
-Expression *new_binary(Checker *checker, ExpressionKind kind, const Type *type, Location location, Expression *left,
-                       Expression *right) {
-    Expression *expression = new_expression(checker, kind, type, location, 2);
-    expression->operands[0] = left;
-    expression->operands[1] = right;
-    return expression;
-}
-
 Expression *new_ternary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
                         Expression *const operands[3]) {
     Expression *expression = new_expression(checker, kind, type, location, 3);
     memcpy(expression->operands, operands, 3 * sizeof(Expression *));
     return expression;
-}
-
-Expression *new_literal(Checker *checker, const Type *type, Number number, Location location) {
-    Expression *literal = new_expression(checker, EXPRESSION_LITERAL, type, location, 0);
-    literal->number = number;
-    return literal;
 }
 
 static Expression *check_this(Checker *checker, Location location) {

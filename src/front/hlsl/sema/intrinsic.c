@@ -113,7 +113,7 @@ static const Intrinsic *first_row(const char *name) {
 
 /* From `row` on, the first of the same name for one of these receivers, or for none. */
 static const Intrinsic *next_row(const Intrinsic *row, const char *name, uint32_t receivers) {
-    for (; *row->name && strcmp(row->name, name) == 0; row++)
+    for (; *row->name == *name && strcmp(row->name, name) == 0; row++)
         if (receivers ? row->receivers & receivers : !row->receivers)
             return row;
     return NULL;
@@ -200,10 +200,14 @@ static bool has_parameter(const Type *object, Pattern pattern) {
     }
 }
 
+static inline bool is_parameter(const Intrinsic *row, uint32_t index) {
+    return index < INTRINSIC_PARAMETERS && row->patterns[1 + index];
+}
+
 static bool assign_arguments(const Intrinsic *row, const Call *call, Expression **arguments) {
     uint32_t used = 0;
     bool may_end = false;
-    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS && row->patterns[1 + i]; i++) {
+    for (uint32_t i = 0; is_parameter(row, i); i++) {
         may_end |= (row->patterns[1 + i] & OPTIONAL) != 0;
         if (call->object && !has_parameter(call->object->type, row->patterns[1 + i]))
             continue;
@@ -272,7 +276,7 @@ static const Type *agreed_shape(TypeTable *types, const Type *so_far, const Type
 /* Finds the component and the shape that the inputs agree on. */
 static bool find_generic_type(Matching *matching) {
     const Expression *widest = NULL;
-    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++) {
+    for (uint32_t i = 0; is_parameter(matching->row, i); i++) {
         Pattern pattern = matching->row->patterns[1 + i];
         const Expression *argument = matching->arguments[i];
         bool shares_shape = pattern_shape(pattern) == PATTERN_SAME || pattern_shape(pattern) == PATTERN_VECTOR;
@@ -407,7 +411,7 @@ static bool find_types(Matching *matching, IntrinsicMatch *match) {
         type_product(matching, match);
         return true;
     }
-    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++)
+    for (uint32_t i = 0; is_parameter(matching->row, i); i++)
         if (matching->arguments[i] && !(match->types[i] = type_of_pattern(matching, matching->row->patterns[1 + i],
                                                                           matching->arguments[i], match)))
             return false;
@@ -429,7 +433,7 @@ static IntrinsicMatch match_row(Checker *checker, const Intrinsic *row, const Ca
     IntrinsicMatch match = {0};
     if (!assign_arguments(row, call, matching.arguments) || !find_types(&matching, &match))
         return match;
-    for (uint32_t i = 0; i < INTRINSIC_PARAMETERS; i++) {
+    for (uint32_t i = 0; is_parameter(row, i); i++) {
         Score score = match.types[i] ? score_argument(checker, matching.arguments[i], match.types[i],
                                                       direction_of(row->patterns[1 + i]))
                                      : 0;

@@ -41,8 +41,8 @@ static Expression *finish_operation(Checker *checker, Expression *operation, IrO
     return operation;
 }
 
-static bool accepts(Checker *checker, TokenKind token, bool needs_integers, const Expression *operand,
-                    Location location) {
+static inline bool accepts(Checker *checker, TokenKind token, bool needs_integers, const Expression *operand,
+                           Location location) {
     const Type *type = operand->type;
     if (is_error(operand))
         return false;
@@ -103,7 +103,7 @@ Expression *check_unary(Checker *checker, const Syntax *syntax) {
 static Component operand_component(Operator operator, Component left, Component right) {
     if (operator.class == LOGICAL)
         return COMPONENT_BOOL;
-    Component component = common_component(left, right);
+    Component component = left == right ? left : common_component(left, right);
     /* A shift has the type of its left side, unless that is a literal. */
     if (operator.class == SHIFT)
         component = left != COMPONENT_LITERAL_INT || right == left ? left
@@ -114,7 +114,7 @@ static Component operand_component(Operator operator, Component left, Component 
 }
 
 /* An enumeration takes part as its integer, scoped or not. */
-static Expression *as_operand(Checker *checker, Expression *value, const Type *type) {
+static inline Expression *as_operand(Checker *checker, Expression *value, const Type *type) {
     return convert(
         checker, value->type->kind == TYPE_ENUM ? with_component(checker, value, value->type->component) : value, type);
 }
@@ -136,7 +136,7 @@ static Expression *check_operation(Checker *checker, const Syntax *syntax, Expre
     Operator operator= operators[syntax->operation];
     if (operator.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021)
         return short_circuit(checker, syntax, left, right);
-    const Type *shape = common_shape(left->type, right->type);
+    const Type *shape = left->type == right->type ? left->type : common_shape(left->type, right->type);
     if (!shape)
         return FAIL(checker, syntax->location, "the shapes of '%s' and '%s' do not match", name_of(checker, left->type),
                     name_of(checker, right->type));

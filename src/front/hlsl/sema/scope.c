@@ -128,8 +128,19 @@ Symbol *find_member(Checker *checker, Scope *scope, Name *name) {
     return symbol;
 }
 
+/* A local of this function, or a name that only the outermost scopes declare, needs no search. Otherwise NULL. */
+static inline Symbol *find_obvious(const Checker *checker, const Name *name) {
+    Symbol *symbol = name->symbol ? name->symbol : name->member;
+    if (!symbol || symbol->kind == SYMBOL_ALIAS || symbol->kind == SYMBOL_NONE)
+        return NULL;
+    if (name->symbol)
+        return symbol->owner == checker->at.scope ? symbol : NULL;
+    bool is_outermost = symbol->owner == checker->builtin_scope || symbol->owner == checker->global_scope;
+    return is_outermost && !symbol->has_namesakes ? symbol : NULL;
+}
+
 Symbol *find_visible(Checker *checker, Name *name) {
-    Symbol *symbol = NULL;
+    Symbol *symbol = find_obvious(checker, name);
     for (Scope *scope = checker->at.scope; scope && !symbol; scope = scope->parent)
         symbol = find_member(checker, scope, name);
     return symbol;
@@ -154,7 +165,7 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     return NULL;
 }
 
-Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what) {
+static NEVER_INLINE Symbol *search_for_name(Checker *checker, const Syntax *name, const char *what) {
     Scope *scope = name->base ? resolve_qualifier(checker, name->base) : NULL;
     if (name->base && !scope)
         return NULL;
@@ -169,6 +180,11 @@ Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what) {
     if (!symbol)
         suggest_name(checker, scope, name->name, name->location);
     return symbol;
+}
+
+Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what) {
+    Symbol *symbol = name->base ? NULL : find_obvious(checker, name->name);
+    return symbol ? symbol : search_for_name(checker, name, what);
 }
 
 uint32_t enter_block(Checker *checker) {

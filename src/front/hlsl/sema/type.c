@@ -33,7 +33,7 @@ const Type *type_simple(TypeTable *table, TypeKind kind) {
     return table->simple[kind];
 }
 
-static const Type *numeric(TypeTable *table, TypeKind kind, Component component, uint32_t rows, uint32_t columns) {
+const Type *type_numeric(TypeTable *table, TypeKind kind, Component component, uint32_t rows, uint32_t columns) {
     return intern(table, (Type){.kind = (uint8_t)kind,
                                 .component = (uint8_t)component,
                                 .holds_data = true,
@@ -43,24 +43,12 @@ static const Type *numeric(TypeTable *table, TypeKind kind, Component component,
                                 .leaf_count = rows * columns});
 }
 
-const Type *type_scalar(TypeTable *table, Component component) {
-    const Type **cached = &table->short_vectors[component][0];
-    return *cached ? *cached : (*cached = numeric(table, TYPE_SCALAR, component, 1, 1));
-}
-
-const Type *type_vector(TypeTable *table, Component component, uint32_t length) {
-    if (length >= COUNT_OF(table->short_vectors[0]))
-        return numeric(table, TYPE_VECTOR, component, 1, length);
-    const Type **cached = &table->short_vectors[component][length];
-    return *cached ? *cached : (*cached = numeric(table, TYPE_VECTOR, component, 1, length));
-}
-
 const Type *type_of_length(TypeTable *table, Component component, uint32_t length) {
     return length == 1 ? type_scalar(table, component) : type_vector(table, component, length);
 }
 
 const Type *type_matrix(TypeTable *table, Component component, uint32_t rows, uint32_t columns) {
-    return numeric(table, TYPE_MATRIX, component, rows, columns);
+    return type_numeric(table, TYPE_MATRIX, component, rows, columns);
 }
 
 const Type *type_array(TypeTable *table, const Type *element, uint32_t count) {
@@ -102,12 +90,6 @@ const Type *type_opaque(TypeTable *table, Type wanted) {
 
 Type *type_declare(TypeTable *table, TypeKind kind, Symbol *symbol) {
     return add_type(table, (Type){.kind = (uint8_t)kind, .symbol = symbol});
-}
-
-const Type *type_with_component(TypeTable *table, const Type *shape, Component component) {
-    if (shape->kind == TYPE_MATRIX)
-        return type_matrix(table, component, shape->rows, shape->columns);
-    return shape->kind == TYPE_VECTOR ? type_vector(table, component, shape->columns) : type_scalar(table, component);
 }
 
 static const Symbol *field_with_leaf(const Type *type, uint32_t leaf) {

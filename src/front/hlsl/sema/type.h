@@ -57,8 +57,20 @@ typedef struct TypeTable {
 
 /* The error type, void, auto or string. */
 const Type *type_simple(TypeTable *table, TypeKind kind);
-const Type *type_scalar(TypeTable *table, Component component);
-const Type *type_vector(TypeTable *table, Component component, uint32_t length);
+const Type *type_numeric(TypeTable *table, TypeKind kind, Component component, uint32_t rows, uint32_t columns);
+
+static inline const Type *type_scalar(TypeTable *table, Component component) {
+    const Type **cached = &table->short_vectors[component][0];
+    return *cached ? *cached : (*cached = type_numeric(table, TYPE_SCALAR, component, 1, 1));
+}
+
+static inline const Type *type_vector(TypeTable *table, Component component, uint32_t length) {
+    if (length >= COUNT_OF(table->short_vectors[0]))
+        return type_numeric(table, TYPE_VECTOR, component, 1, length);
+    const Type **cached = &table->short_vectors[component][length];
+    return *cached ? *cached : (*cached = type_numeric(table, TYPE_VECTOR, component, 1, length));
+}
+
 /* A scalar if the length is 1. */
 const Type *type_of_length(TypeTable *table, Component component, uint32_t length);
 const Type *type_matrix(TypeTable *table, Component component, uint32_t rows, uint32_t columns);
@@ -78,7 +90,11 @@ const Type *type_opaque(TypeTable *table, Type wanted);
 Type *type_declare(TypeTable *table, TypeKind kind, Symbol *symbol);
 
 /* The numeric type of the same shape. */
-const Type *type_with_component(TypeTable *table, const Type *shape, Component component);
+static inline const Type *type_with_component(TypeTable *table, const Type *shape, Component component) {
+    if (shape->kind == TYPE_MATRIX)
+        return type_matrix(table, component, shape->rows, shape->columns);
+    return shape->kind == TYPE_VECTOR ? type_vector(table, component, shape->columns) : type_scalar(table, component);
+}
 
 /* The type of one leaf. */
 const Type *type_leaf(TypeTable *table, const Type *type, uint32_t index);

@@ -18,7 +18,7 @@ static Syntax *parse_attribute(Parser *parser) {
     return attribute;
 }
 
-Syntax *parse_attributes(Parser *parser) {
+Syntax *parse_attribute_lists(Parser *parser) {
     SyntaxList attributes = {0};
     while (accept(parser, TOKEN_LEFT_BRACKET)) {
         bool is_double = accept(parser, TOKEN_LEFT_BRACKET);
@@ -143,10 +143,10 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
                                      .register_space = IR_UNSTATED,
                                      .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
                                      .packed_offset = IR_UNSTATED};
-    Annotations annotations = none;
     declaration->annotations = &none;
     if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)
         return;
+    Annotations annotations = none;
     while (accept(parser, TOKEN_COLON)) {
         if (current_keyword(parser) == KEYWORD_REGISTER) {
             parse_register(parser, &annotations);

@@ -10,7 +10,7 @@ static const uint8_t precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_STAR] = 10, [TOKEN_SLASH] = 10, [TOKEN_PERCENT] = 10};
 /* clang-format on */
 
-static Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
+static inline Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
     const Token *token = advance(parser);
     Syntax *operation = new_syntax(parser, kind, token->location);
     operation->operation = token->kind;
@@ -19,7 +19,7 @@ static Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
 }
 
 /* Inside brackets `>` is an operator again. */
-static Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *), TokenKind closing) {
+static inline Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *), TokenKind closing) {
     bool outer_ends = parser->greater_ends_expression;
     parser->greater_ends_expression = false;
     Syntax *inner = parse(parser);
@@ -65,10 +65,10 @@ static Syntax *parse_word_expression(Parser *parser) {
     return parse_name(parser);
 }
 
-static Syntax *parse_primary(Parser *parser) {
+static inline Syntax *parse_primary(Parser *parser) {
     switch (parser->kind) {
     case TOKEN_SCOPE:
-    case TOKEN_IDENTIFIER: return parse_word_expression(parser);
+    case TOKEN_IDENTIFIER: return current_keyword(parser) ? parse_word_expression(parser) : parse_name(parser);
     case TOKEN_NUMBER: return parse_number(parser);
     case TOKEN_STRING: return parse_string(parser);
     case TOKEN_CHARACTER: return parse_character(parser);
@@ -90,7 +90,7 @@ static Syntax *parse_member(Parser *parser, Syntax *base) {
     return member;
 }
 
-static Syntax *parse_postfix(Parser *parser) {
+static ALWAYS_INLINE Syntax *parse_postfix(Parser *parser) {
     uint32_t depth = parser->depth;
     for (Syntax *result = parse_primary(parser);; descend(parser)) {
         switch (parser->kind) {
@@ -137,11 +137,14 @@ static Syntax *parse_unary(Parser *parser) {
     case TOKEN_INCREMENT:
     case TOKEN_DECREMENT: return parse_prefixed(parser, SYNTAX_PREFIX);
     case TOKEN_LEFT_PARENTHESIS:
-        return starts_parenthesized_type(parser->token) ? parse_prefixed(parser, SYNTAX_CAST) : parse_postfix(parser);
+        if (starts_parenthesized_type(parser->token))
+            return parse_prefixed(parser, SYNTAX_CAST);
+        break;
     default:
-        return current_keyword(parser) == KEYWORD_SIZEOF ? parse_prefixed(parser, SYNTAX_SIZEOF)
-                                                         : parse_postfix(parser);
+        if (current_keyword(parser) == KEYWORD_SIZEOF)
+            return parse_prefixed(parser, SYNTAX_SIZEOF);
     }
+    return parse_postfix(parser);
 }
 
 static unsigned current_precedence(const Parser *parser) {
@@ -150,29 +153,38 @@ static unsigned current_precedence(const Parser *parser) {
 }
 
 /* A chain of operators makes a tree as deep as the chain is long. That is no nesting: later walks loop over it. */
-static Syntax *parse_binary(Parser *parser, unsigned outer_precedence) {
-    Syntax *result = parse_unary(parser);
+static Syntax *extend_chain(Parser *parser, Syntax *result, unsigned outer_precedence) {
     for (unsigned precedence; (precedence = current_precedence(parser)) > outer_precedence; parser->depth--) {
         descend(parser);
         result = new_operation(parser, SYNTAX_BINARY, result);
-        result->right = parse_binary(parser, precedence);
+        result->right = parse_unary(parser);
+        if (current_precedence(parser) > precedence)
+            result->right = extend_chain(parser, result->right, precedence);
     }
     return result;
 }
 
-Syntax *parse_conditional(Parser *parser) {
-    Syntax *condition = parse_binary(parser, 0);
-    if (parser->kind != TOKEN_QUESTION)
-        return condition;
+static Syntax *parse_choice(Parser *parser, Syntax *condition) {
     Syntax *conditional = new_operation(parser, SYNTAX_CONDITIONAL, condition);
     conditional->then = parse_enclosed(parser, parse_expression, TOKEN_COLON);
     conditional->otherwise = parse_assignment(parser);
     return conditional;
 }
 
+static inline Syntax *parse_operators(Parser *parser) {
+    Syntax *result = parse_unary(parser);
+    if (current_precedence(parser))
+        result = extend_chain(parser, result, 0);
+    return parser->kind == TOKEN_QUESTION ? parse_choice(parser, result) : result;
+}
+
+Syntax *parse_conditional(Parser *parser) {
+    return parse_operators(parser);
+}
+
 Syntax *parse_assignment(Parser *parser) {
     descend(parser);
-    Syntax *result = parse_conditional(parser);
+    Syntax *result = parse_operators(parser);
     if (parser->kind >= TOKEN_PLUS_ASSIGN && parser->kind <= TOKEN_ASSIGN) {
         result = new_operation(parser, SYNTAX_BINARY, result);
         result->right = parse_assignment(parser);

@@ -125,7 +125,7 @@ void parse_template_arguments(Parser *parser, Syntax *name) {
     parser->greater_ends_expression = outer_ends;
 }
 
-Syntax *parse_name(Parser *parser) {
+Syntax *parse_any_name(Parser *parser) {
     uint32_t depth = parser->depth;
     Syntax *name = parser->kind == TOKEN_SCOPE ? new_syntax(parser, SYNTAX_GLOBAL, advance(parser)->location) : NULL;
     for (;; descend(parser)) {
@@ -144,7 +144,7 @@ Syntax *parse_name(Parser *parser) {
     return name;
 }
 
-Modifiers parse_modifiers(Parser *parser) {
+Modifiers parse_modifier_list(Parser *parser) {
     Modifiers modifiers = 0;
     while (parser->kind == TOKEN_IDENTIFIER && starts_modifier(parser->token))
         modifiers |= UINT64_C(1) << advance(parser)->name->keyword;

@@ -1,8 +1,6 @@
 /* The parser's cursor, its errors, and what it knows about names. */
 #include "front/hlsl/syntax/parser.h"
 
-#include "base/limits.h"
-
 static const char *const keyword_spellings[KEYWORD_COUNT] = {
 #define X(identifier, spelling) [KEYWORD_##identifier] = (spelling),
     MODIFIERS(X) KEYWORDS(X)
@@ -37,8 +35,8 @@ void fail_expecting(Parser *parser, const char *wanted) {
         fail_at(parser, token->location, format_string(arena, "expected %s before '%s'", wanted, spelling_of(token)));
 }
 
-void expect(Parser *parser, TokenKind kind) {
-    if (accept(parser, kind) || parser->has_failed)
+void fail_expecting_token(Parser *parser, TokenKind kind) {
+    if (parser->has_failed)
         return;
     /* A missing semicolon belongs to the line that lacks it, not to whatever comes next. */
     if (kind == TOKEN_SEMICOLON && parser->token->flags & TOKEN_STARTS_LINE) {
@@ -99,27 +97,12 @@ void skip_brackets(Parser *parser) {
     } while (depth);
 }
 
-void descend(Parser *parser) {
-    if (++parser->depth > LIMIT_NESTING)
-        report_fatal(parser->context, parser->token->location, "the source nests more than %d levels deep",
-                     LIMIT_NESTING);
-}
-
-Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location location) {
-    Syntax *syntax = arena_allocate(&parser->context->arena, sizeof *syntax);
-    *syntax = (Syntax){.kind = (uint8_t)kind, .location = location};
-    return syntax;
-}
-
-unsigned role_of(Name *name) {
-    if (!name->flags) {
-        NumericName numeric;
-        const BuiltinType *builtin = NULL;
-        bool is_type = read_numeric_name(name->text, &numeric) || (builtin = builtin_type_named(name->text)) != NULL;
-        name->flags =
-            NAME_IS_KNOWN | (is_type ? NAME_IS_TYPE : 0) | (builtin && builtin->is_template ? NAME_IS_TEMPLATE : 0);
-    }
-    return name->flags & ~(unsigned)NAME_IS_KNOWN;
+void find_builtin_role(Name *name) {
+    NumericName numeric;
+    const BuiltinType *builtin = NULL;
+    bool is_type = read_numeric_name(name->text, &numeric) || (builtin = builtin_type_named(name->text)) != NULL;
+    name->flags =
+        NAME_IS_KNOWN | (is_type ? NAME_IS_TYPE : 0) | (builtin && builtin->is_template ? NAME_IS_TEMPLATE : 0);
 }
 
 void hide_role(Parser *parser, Name *name, unsigned role) {

@@ -2,6 +2,7 @@
 #ifndef FRONT_HLSL_SYNTAX_PARSER_H
 #define FRONT_HLSL_SYNTAX_PARSER_H
 
+#include "base/limits.h"
 #include "front/hlsl/syntax/tree.h"
 
 /* Name.flags. `(a) - b` and `a < b > (c)` cannot be parsed without knowing this much about `a`. */
@@ -74,7 +75,13 @@ static inline TokenKind peek(const Parser *parser) {
 
 void fail_at(Parser *parser, Location location, const char *message);
 void fail_expecting(Parser *parser, const char *wanted);
-void expect(Parser *parser, TokenKind kind);
+SELDOM void fail_expecting_token(Parser *parser, TokenKind kind);
+
+static inline void expect(Parser *parser, TokenKind kind) {
+    if (!accept(parser, kind))
+        fail_expecting_token(parser, kind);
+}
+
 void expect_closing_angle(Parser *parser);
 Name *expect_name(Parser *parser);
 /* If the statement or declaration that began at `start` failed, goes on after its end. */
@@ -83,11 +90,26 @@ bool recover(Parser *parser, const Token *start);
 void skip_brackets(Parser *parser);
 
 /* Counts one level against the limit. The caller puts `depth` back. */
-void descend(Parser *parser);
+static inline void descend(Parser *parser) {
+    if (++parser->depth > LIMIT_NESTING)
+        report_fatal(parser->context, parser->token->location, "the source nests more than %d levels deep",
+                     LIMIT_NESTING);
+}
 
-Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location location);
+static inline Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location location) {
+    Syntax *syntax = arena_allocate(&parser->context->arena, sizeof *syntax);
+    *syntax = (Syntax){.kind = (uint8_t)kind, .location = location};
+    return syntax;
+}
 
-unsigned role_of(Name *name);
+void find_builtin_role(Name *name);
+
+static inline unsigned role_of(Name *name) {
+    if (!name->flags)
+        find_builtin_role(name);
+    return name->flags & ~(unsigned)NAME_IS_KNOWN;
+}
+
 /* Sets a name's role until the scope ends. */
 void hide_role(Parser *parser, Name *name, unsigned role);
 void end_scope(Parser *parser, uint32_t hidden_count);
@@ -102,8 +124,25 @@ bool starts_parenthesized_type(const Token *token);
 bool starts_matrix_attributes(const Token *token);
 Name *parse_word(Parser *parser);
 void parse_template_arguments(Parser *parser, Syntax *name);
-Syntax *parse_name(Parser *parser);
-Modifiers parse_modifiers(Parser *parser);
+Syntax *parse_any_name(Parser *parser);
+
+/* Most names are one plain word. */
+static inline Syntax *parse_name(Parser *parser) {
+    const Token *word = parser->token;
+    if (parser->kind != TOKEN_IDENTIFIER || word->name->keyword || word[1].kind == TOKEN_LESS ||
+        word[1].kind == TOKEN_SCOPE)
+        return parse_any_name(parser);
+    Syntax *name = new_syntax(parser, SYNTAX_NAME, advance(parser)->location);
+    name->name = word->name;
+    return name;
+}
+
+Modifiers parse_modifier_list(Parser *parser);
+
+static inline Modifiers parse_modifiers(Parser *parser) {
+    return current_keyword(parser) ? parse_modifier_list(parser) : 0;
+}
+
 /* The rest of a type whose leading modifiers have been read. */
 Syntax *parse_type_after(Parser *parser, Modifiers modifiers);
 Syntax *modified_type(Parser *parser, Syntax *base, Modifiers modifiers, const Token *start);
@@ -127,7 +166,12 @@ Syntax *parse_string(Parser *parser);
 
 /* parse_annotation.c */
 
-Syntax *parse_attributes(Parser *parser);
+Syntax *parse_attribute_lists(Parser *parser);
+
+static inline Syntax *parse_attributes(Parser *parser) {
+    return parser->kind == TOKEN_LEFT_BRACKET ? parse_attribute_lists(parser) : NULL;
+}
+
 void parse_annotations(Parser *parser, Declaration *declaration);
 /* Skips what only the effects framework read. Returns whether there was any. */
 bool skip_effect_object(Parser *parser);
