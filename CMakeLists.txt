@@ -1,19 +1,23 @@
 cmake_minimum_required(VERSION 3.18)
-project(Refract VERSION 0.1.0 LANGUAGES C)
+project(Refract VERSION 0.1.0 DESCRIPTION "A small, fast shader compiler" LANGUAGES C)
+
+# Inside another project, only the compiler and its libraries are built.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-if(NOT CMAKE_BUILD_TYPE)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 
 option(REFRACT_WERROR "Treat warnings as errors" OFF)
 option(REFRACT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(REFRACT_UNIT_TESTS "Build the programs under tests/unit" ON)
+option(REFRACT_UNIT_TESTS "Build the programs under tests/unit" ${is_top_level})
+option(REFRACT_INSTALL "Add the rules for installing and packaging" ${is_top_level})
 if(REFRACT_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -39,39 +43,37 @@ if(WIN32)
 else()
   list(FILTER library_sources EXCLUDE REGEX "/src/host/windows/[^/]*$")
 endif()
-find_package(Threads REQUIRED)
+list(FILTER library_sources EXCLUDE REGEX "/src/compat/dxcompiler/[^/]*$")
+if(NOT WIN32)
+  find_package(Threads REQUIRED)
+  set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+endif()
 add_library(refract_library STATIC ${library_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(refract_library PUBLIC include PRIVATE src)
+# One set of objects serves the programs and the shared libraries, whose own functions nothing may replace.
+set_target_properties(refract_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(refract_library PRIVATE -fno-semantic-interposition)
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(refract_library PUBLIC m ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(refract_library PUBLIC ${system_libraries})
 
-# What users link, librefract.a, is all of that as one object in which only the API's names are global. Otherwise a
-# program with a function called `convert` would not link. It takes GNU's or LLVM's binary tools.
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
-  add_custom_command(
-    OUTPUT refract.o
-    COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:refract_library> -o refract.o
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=refract_* refract.o
-    DEPENDS refract_library
-    VERBATIM)
-  add_library(refract_public STATIC ${PROJECT_BINARY_DIR}/refract.o)
-  set_target_properties(refract_public PROPERTIES OUTPUT_NAME refract LINKER_LANGUAGE C)
-  target_include_directories(refract_public INTERFACE include)
-  target_link_libraries(refract_public INTERFACE $<TARGET_PROPERTY:refract_library,INTERFACE_LINK_LIBRARIES>)
-else()
-  set_target_properties(refract_library PROPERTIES OUTPUT_NAME refract)
-  add_library(refract_public ALIAS refract_library)
+include(cmake/Libraries.cmake)
+include(cmake/RefractShaders.cmake)
+add_subdirectory(tools/refract)
+add_executable(Refract::refract ALIAS refract)
+
+if(is_top_level AND NOT WIN32)
+  # Each of these folders is one program.
+  file(GLOB tool_lists CONFIGURE_DEPENDS tools/refract-*/CMakeLists.txt)
+  foreach(tool_list IN LISTS tool_lists)
+    get_filename_component(tool_folder ${tool_list} DIRECTORY)
+    add_subdirectory(${tool_folder})
+  endforeach()
+  if(REFRACT_UNIT_TESTS)
+    add_subdirectory(tests/unit)
+  endif()
+  add_subdirectory(bench)
 endif()
 
-# Each folder with a CMakeLists.txt under tools/ is one program.
-file(GLOB tool_lists CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
-foreach(tool_list IN LISTS tool_lists)
-  get_filename_component(tool_folder ${tool_list} DIRECTORY)
-  add_subdirectory(${tool_folder})
-endforeach()
-
-if(REFRACT_UNIT_TESTS)
-  add_subdirectory(tests/unit)
+if(REFRACT_INSTALL)
+  include(cmake/Install.cmake)
 endif()
-
-add_subdirectory(bench)

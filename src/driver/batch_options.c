@@ -37,6 +37,7 @@ static const Flag flags[] = {
     {"output-dir", "<folder>", set_text, FIELD(folder),
      "Compile a batch into this folder; {a,b} is then a set of values"},
     {"job-file", "<file>", add_to_list, FIELD(job_files), "Compile the lines of this file, in ShaderMake's format"},
+    {"source-dir", "<folder>", set_text, FIELD(source_folder), "Look here for the sources on the command line"},
     {"shader-model", "<model>", set_text, FIELD(shader_model), "For lines that state none (the default is 6_5)"},
     {"manifest", "<file>", set_text, FIELD(manifest),
      "List the variants here, in place of manifest.json in the folder"},

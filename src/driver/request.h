@@ -27,7 +27,7 @@ typedef struct DepfileOptions {
 /* What is not stated is zero. */
 typedef struct BatchOptions {
     const char *flag; /* The last of their flags that was given. */
-    const char *folder, *manifest, *shader_model;
+    const char *folder, *source_folder, *manifest, *shader_model;
     StringList job_files, cache_keys;
     uint32_t thread_count, shard, shard_count;
     bool writes_headers, writes_reflection, rebuilds, prunes, prints_summary;

@@ -89,6 +89,11 @@ class Sets(BatchTest):
         self.assertIn(b"g_two_other_dxil[]", self.stored()["sub/two_other.dxil.h"])
         self.assertEqual(json.loads(self.stored()["in.dxil.json"])["parameters"][0]["name"], "data")
 
+    def test_source_folder(self):
+        self.write("tree/sub/two.hlsl", SHADER)
+        self.batch("sub/two.hlsl", "-source-dir", "tree", "-Iheaders", "-DQUALITY=0", "-Tcs_6_0")
+        self.assertEqual(list(self.stored()), ["sub/two.dxil"])
+
     def test_variants_that_want_one_name_get_one_each(self):
         self.batch("in.hlsl", "-Iheaders", "-DQUALITY=0", "-T", "cs_6_{0,6}")
         self.assertEqual(len(self.stored()), 2)

@@ -129,6 +129,8 @@ bool plan_variant(const Plan *plan, Files *files, uint32_t number, Variant *vari
     const char *path = line->job_file
                            ? path_join(arena, line->job_file, path_folder_length(line->job_file), variant->source)
                            : variant->source;
+    if (!line->job_file && plan->options.source_folder)
+        path = path_in_folder(arena, plan->options.source_folder, path);
     if (context->error_count || !read_request(variant, files, path) || !add_flags_for_target(variant, files, job_line))
         return false;
     ARRAY_EACH (i, variant->words) {

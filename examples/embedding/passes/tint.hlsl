@@ -1,0 +1,5 @@
+#include "palette.hlsli"
+
+float4 main() : SV_Target {
+    return BASE_COLOUR * LEVEL;
+}
