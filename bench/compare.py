@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
-DXC, SLANGC or GLSLANG. Each makes SPIR-V, optimized but for slangc's, and none validates it. Then Refract and
-slangc make CUDA source and PTX, for which NVRTC_LIBRARY names the NVRTC that both use. Last, Refract and naga
-parse and check WGSL within a process, for which WGPU_PYTHON names a Python that has the package wgpu."""
+DXC, SLANGC or GLSLANG. Each makes SPIR-V, optimized but for slangc's, and none validates it. Then Refract's GLSL and
+WGSL are timed beside its SPIR-V. Then Refract and slangc make CUDA source and PTX, for which NVRTC_LIBRARY names the
+NVRTC that both use. Last, Refract and naga parse and check WGSL within a process, for which WGPU_PYTHON names a Python
+that has the package wgpu."""
 
 import argparse
 import os
@@ -98,6 +99,14 @@ def compare(build: Path, programs: list[Program], shader: str, scratch: Path, su
         )
 
 
+def compare_source_targets(build: Path, scratch: Path) -> None:
+    print("\nRefract's targets")
+    flags = DXC_FLAGS.removeprefix("-spirv ")
+    targets = [Program(name, [str(build / "refract"), "-target", name], flags) for name in ("spirv", "glsl", "wgsl")]
+    for shader in SHADERS:
+        compare(build, targets, shader, scratch, "out")
+
+
 def compare_cuda(build: Path, programs: list[Program], scratch: Path) -> None:
     library = os.environ.get("NVRTC_LIBRARY")
     for target in ["cuda", "ptx"] if library else ["cuda"]:
@@ -134,6 +143,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
         for shader in SHADERS:
             compare(build, programs, shader, Path(scratch))
+        compare_source_targets(build, Path(scratch))
         compare_cuda(build, programs, Path(scratch))
     compare_wgsl(build)
 

@@ -179,6 +179,7 @@ struct RefractVariable {
     const char *semantic;           /* In capitals, without its index. */
     unsigned semantic_index;
     const char *format; /* Of texels, where the source states it. */
+    const char *symbol; /* In GLSL, the name of a parameter's block or uniform, if the code declares one. */
 };
 
 typedef struct RefractEntryPoint {
@@ -192,10 +193,22 @@ typedef struct RefractEntryPoint {
     const bool *uses;              /* For each global parameter, whether its code needs that or its buffer. */
 } RefractEntryPoint;
 
+/* A uniform of GLSL that is a texture with its sampler. */
+typedef struct RefractCombinedSampler {
+    const char *symbol;
+    const char *texture; /* The name of a parameter, as is the next. */
+    const char *sampler; /* NULL if the texture has its own, or if any will do. */
+    int sampler_index;   /* In an array of samplers. -1 stands for the index into the array of textures. */
+    bool compares;
+    const RefractBinding *binding;
+} RefractCombinedSampler;
+
 typedef struct RefractReflection {
     size_t parameter_count, entry_point_count;
     const RefractVariable *const *parameters; /* Those at global scope, in order, used or not. */
     const RefractEntryPoint *const *entry_points;
+    size_t combined_sampler_count;
+    const RefractCombinedSampler *const *combined_samplers;
 } RefractReflection;
 
 /* Call this before the job runs. -reflection-json asks too. */

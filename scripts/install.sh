@@ -36,16 +36,17 @@ install_for_build() {
 install_for_test() {
     has python3 || debian_packages python3
     has llvm-dis || debian_packages llvm
-    [ ! -x .tools/vulkan/bin/spirv-val ] || return 0
+    [ ! -x .tools/vulkan/bin/glslang ] || return 0
+    rm -rf .tools/vulkan
     for conda in micromamba mamba conda; do
         has $conda || continue
         $conda create --yes --quiet --prefix "$PWD/.tools/vulkan" --override-channels --channel conda-forge \
-            'mesa-lavapipe>=26' spirv-tools libvulkan-headers libvulkan-loader yaml && return 0
+            'mesa-lavapipe>=26' spirv-tools glslang libvulkan-headers libvulkan-loader yaml && return 0
         rm -rf .tools/vulkan
         echo "$0: $conda failed, so Debian's packages will be used" >&2
         break
     done
-    debian_packages mesa-vulkan-drivers spirv-tools libvulkan-dev libyaml-dev
+    debian_packages mesa-vulkan-drivers spirv-tools glslang-tools libvulkan-dev libyaml-dev
 }
 
 # The versions are fixed because each release formats and warns a little differently.

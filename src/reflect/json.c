@@ -153,6 +153,7 @@ static void print_variable(Json *json, const char *key, const RefractVariable *v
     print_string(json, "semanticName", variable->semantic);
     if (variable->semantic_index)
         print_number(json, "semanticIndex", variable->semantic_index);
+    print_string(json, "symbol", variable->symbol);
     print_string(json, "format", variable->format);
     print_type(json, "type", variable->type, variable->binding);
     leave(json, '}');
@@ -249,6 +250,26 @@ static void print_entry_point(Json *json, const RefractReflection *reflection, c
     leave(json, '}');
 }
 
+static void print_combined_samplers(Json *json, const RefractReflection *reflection) {
+    enter(json, "combinedSamplers", '[');
+    for (size_t i = 0; i < reflection->combined_sampler_count; i++) {
+        const RefractCombinedSampler *pair = reflection->combined_samplers[i];
+        enter_on_one_line(json, NULL, '{');
+        print_string(json, "symbol", pair->symbol);
+        print_string(json, "texture", pair->texture);
+        print_string(json, "sampler", pair->sampler);
+        if (pair->sampler_index) {
+            start_item(json, "samplerIndex");
+            text_format(json->text, "%d", pair->sampler_index);
+        }
+        if (pair->compares)
+            print_number(json, "compares", 1);
+        print_binding(json, "binding", pair->binding, NULL, NULL);
+        leave(json, '}');
+    }
+    leave(json, ']');
+}
+
 void reflect_print_json(Context *context, Text *text, const RefractReflection *reflection) {
     Json json = {.context = context, .text = text, .is_first = true};
     enter(&json, NULL, '{');
@@ -257,6 +278,8 @@ void reflect_print_json(Context *context, Text *text, const RefractReflection *r
     for (size_t i = 0; i < reflection->entry_point_count; i++)
         print_entry_point(&json, reflection, reflection->entry_points[i]);
     leave(&json, ']');
+    if (reflection->combined_sampler_count)
+        print_combined_samplers(&json, reflection);
     leave(&json, '}');
     text_append_character(text, '\n');
 }

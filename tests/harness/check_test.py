@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import dxil, tools
+from harness import dxil, glsl, tools
 from harness.patterns import Check, compile_pattern, match_checks
 
 LABEL = r"(?:\((?P<label>[\w-]+)\))?"
@@ -77,6 +77,8 @@ def read_output(output: Path, flags: list[str]) -> str:
     if content.startswith(dxil.MAGIC):
         dxil.validate(output)
         return dxil.disassemble(output)
+    if content.startswith(b"#version"):
+        glsl.validate(output, flags)
     if not content.startswith(tools.SPIRV_MAGIC):
         return content.decode(errors="replace")
     tools.validate_spirv(output, flags)

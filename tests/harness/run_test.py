@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from harness import dxil, native_test, shorthand, tools
+from harness import dxil, glsl, native_test, shorthand, tools
 
 PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
@@ -83,6 +83,21 @@ def run_spirv(path: Path, pipeline: Path, flags: list[str], through_hlsl: bool =
     check_values(pipeline, objects)
 
 
+def run_glsl(path: Path, pipeline: Path, flags: list[str], may_refuse: bool = False) -> None:
+    objects = []
+    for index, step in enumerate(compile_steps(pipeline.read_text(encoding="utf-8"), flags)):
+        text = pipeline.with_name(f"shader{index}.glsl")
+        command: tools.Command = [tools.built("refract"), "-target", "glsl", *step, path, "-Fo", text]
+        finished = tools.attempt(command, path.parent)
+        if finished.returncode and may_refuse and glsl.REFUSAL.search(finished.stderr):
+            return
+        if finished.returncode:
+            raise tools.describe(finished, f"exit status {finished.returncode}")
+        objects.append(text.with_suffix(".spv"))
+        glsl.translate(text, step, objects[-1])
+    check_values(pipeline, objects)
+
+
 def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True) -> None:
     """It is also run if the harness can choose registers that equal the bindings: an array takes several."""
     compiler = tools.settings.compiler or tools.built("refract")
@@ -103,6 +118,8 @@ def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True)
 RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
     "spirv": run_spirv,
     "hlsl": partial(run_spirv, through_hlsl=True),
+    "glsl": run_glsl,
+    "glsl-if-able": partial(run_glsl, may_refuse=True),
     "dxil": run_dxil,
     "valid-dxil": partial(run_dxil, may_run=False),
 }
@@ -111,9 +128,12 @@ RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
 def targets_of(path: Path, source: str) -> list[str]:
     if stated := TARGETS.search(source):
         return stated[1].split()
-    if path.suffix not in (".hlsl", ".wgsl") or SPIRV_ONLY.search(source):
+    if SPIRV_ONLY.search(source):
         return ["spirv"]
-    return ["spirv", "hlsl"] if VULKAN_ONLY.search(source) else ["spirv", "hlsl", "dxil"]
+    targets = ["spirv", *(["glsl-if-able"] if tools.settings.runs_natively else [])]
+    if path.suffix not in (".hlsl", ".wgsl"):
+        return targets
+    return [*targets, "hlsl"] if VULKAN_ONLY.search(source) else [*targets, "hlsl", "dxil"]
 
 
 def run(path: Path, source: str, scratch: Path) -> None:
@@ -121,7 +141,7 @@ def run(path: Path, source: str, scratch: Path) -> None:
     pipeline.write_text(read_pipeline(source), encoding="utf-8")
     targets, lines = targets_of(path, source), FLAGS.findall(source) or [""]
     for target, line, level in product(targets, lines, ("-O3", "-O0")):
-        if target == "hlsl" and level == "-O0":  # The level does not change what is written.
+        if target.startswith(("hlsl", "glsl")) and level == "-O0":  # The level does not change what is written.
             continue
         flags = [*shlex.split(line), level]
         try:
