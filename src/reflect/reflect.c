@@ -40,6 +40,7 @@ static RefractBinding descriptor_of(const IrGlobal *global) {
 
 static void bind_by_descriptor(Reflector *reflector, IrParameter parameter, RefractVariable *variable) {
     bind_global(reflector, parameter, variable, reflect_binding(reflector, descriptor_of(parameter.global)));
+    variable->symbol = parameter.global->binding.symbol;
     if (parameter.global->binding.counter)
         variable->counter = reflect_binding(reflector, descriptor_of(parameter.global->binding.counter));
 }
@@ -123,12 +124,20 @@ typedef struct UseFinder {
     bool *is_visited; /* By the id of a function. */
 } UseFinder;
 
+static void note_global(UseFinder *finder, const IrGlobal *global) {
+    if (global && global->id < finder->reflector->declared_count)
+        finder->is_used[global->id] = finder->reflector->declared[global->id].is_used = true;
+}
+
 static void note_uses(void *state, IrValue *instruction) {
     UseFinder *finder = state;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = instruction->operands[i];
-        if (operand->op == IR_GLOBAL && operand->global->id < finder->reflector->declared_count)
-            finder->is_used[operand->global->id] = finder->reflector->declared[operand->global->id].is_used = true;
+        if (operand->op != IR_GLOBAL)
+            continue;
+        note_global(finder, operand->global);
+        note_global(finder, operand->global->binding.texture);
+        note_global(finder, operand->global->binding.sampler);
     }
     if (instruction->op == IR_CALL && !finder->is_visited[instruction->callee->id]) {
         finder->is_visited[instruction->callee->id] = true;
@@ -210,12 +219,34 @@ static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_
     if (reflector->host)
         result->symbol =
             (options->target == TARGET_C ? host_dispatch_symbol : host_symbol)(reflector->arena, entry_point);
+    else if (options->target == TARGET_GLSL)
+        result->symbol = "main";
     else if (options->target == TARGET_SPIRV && new_name)
         result->symbol = new_name;
     result->stage = entry_point->stage == STAGE_PIXEL ? "fragment" : stage_name(entry_point->stage);
     for (int axis = 0; axis < 3; axis++)
         result->group_size[axis] = entry_point->attributes.group_size[axis];
     reflect_signature(reflector, entry_point, result);
+}
+
+static void reflect_combined_samplers(Reflector *reflector, RefractReflection *reflection) {
+    Array(const RefractCombinedSampler *) pairs = {0};
+    ARRAY_EACH (i, reflector->module->globals) {
+        const IrGlobal *global = reflector->module->globals.items[i];
+        const IrBinding *binding = &global->binding;
+        IrResource resource = ir_type_without_arrays(global->field.type)->resource;
+        if (!binding->texture || !binding->symbol || resource.kind != RESOURCE_SAMPLED_TEXTURE)
+            continue;
+        RefractCombinedSampler pair = {binding->symbol,
+                                       binding->texture->field.name->text,
+                                       binding->sampler ? binding->sampler->field.name->text : NULL,
+                                       (int)global->index,
+                                       (resource.flags & RESOURCE_COMPARISON) != 0,
+                                       reflect_binding(reflector, descriptor_of(global))};
+        ARRAY_PUSH(reflector->arena, pairs, arena_copy(reflector->arena, &pair, sizeof pair));
+    }
+    reflection->combined_samplers = pairs.items;
+    reflection->combined_sampler_count = pairs.count;
 }
 
 const RefractReflection *reflect_finish(Reflector *reflector) {
@@ -238,7 +269,8 @@ const RefractReflection *reflect_finish(Reflector *reflector) {
     VariableList parameters = {0};
     ARRAY_EACH (i, reflector->parameters)
         ARRAY_PUSH(arena, parameters, reflect_parameter(reflector, reflector->parameters.items[i]));
-    RefractReflection reflection = {parameters.count, count, parameters.items,
-                                    (const RefractEntryPoint *const *)entry_points};
+    RefractReflection reflection = {
+        parameters.count, count, parameters.items, (const RefractEntryPoint *const *)entry_points, 0, NULL};
+    reflect_combined_samplers(reflector, &reflection);
     return arena_copy(arena, &reflection, sizeof reflection);
 }
