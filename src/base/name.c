@@ -55,21 +55,34 @@ static void grow(NameTable *table) {
     }
 }
 
+/* Where it is, or where it would go. */
+static inline Name **slot_of(const NameTable *table, const Spelling *spelling) {
+    uint32_t slot =
+        name_first_slot(table, name_hash_block(hash_blocks(spelling->text, spelling->whole_length), spelling->last));
+    while (table->slots[slot] && !is_spelled(table->slots[slot], spelling))
+        slot = (slot + 1) & (table->capacity - 1);
+    return &table->slots[slot];
+}
+
+bool name_exists(const NameTable *table, const char *text, size_t length) {
+    Spelling spelling = spelling_of(text, length);
+    return table->capacity && *slot_of(table, &spelling);
+}
+
 Name *name_intern(NameTable *table, const char *text, size_t length) {
     if (table->count >= table->capacity / 8 * 5)
         grow(table);
     Spelling spelling = spelling_of(text, length);
-    uint32_t slot = name_first_slot(table, name_hash_block(hash_blocks(text, spelling.whole_length), spelling.last));
-    for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))
-        if (is_spelled(name, &spelling))
-            return name;
+    Name **slot = slot_of(table, &spelling);
+    if (*slot)
+        return *slot;
     Name *name = arena_allocate(table->arena, sizeof *name + spelling.whole_length + BLOCK);
     *name = (Name){.length = (uint32_t)length};
     for (size_t at = 0; at < spelling.whole_length; at += BLOCK)
         memcpy(name->text + at, text + at, BLOCK);
     memcpy(name->text + spelling.whole_length, &spelling.last, BLOCK);
     table->count++;
-    return table->slots[slot] = name;
+    return *slot = name;
 }
 
 Name *name_from(NameTable *table, const char *text) {

@@ -31,6 +31,7 @@ typedef struct NameTable {
 
 Name *name_intern(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
+bool name_exists(const NameTable *table, const char *text, size_t length);
 
 /* A whole block is read at `text`, and all but its first `length` bytes are cleared. */
 static inline NameBlock name_block(const char *text, size_t length) {

@@ -146,7 +146,7 @@ OutputList compile_tokens(const Request *request, Files *files, const TokenList 
     if (options->dxil.compiles_root_signature)
         return compile_root_signature(request, root_signature);
     IrModule *module = create_module(request);
-    if (!hlsl_translate(context, options, tokens, module) || context->error_count || !module)
+    if (!hlsl_translate(files, options, tokens, module) || context->error_count || !module)
         return (OutputList){0};
     for (uint32_t i = 0; root_signature.text && i < module->entry_points.count; i++)
         module->entry_points.items[i]->root_signature = root_signature;
@@ -177,7 +177,7 @@ OutputList compile(const Request *request, Files *files) {
         if (request->action == ACTION_PREPROCESS)
             print_preprocessed(request->context, &request->options, &tokens, &text);
         else if (request->action == ACTION_DUMP_SYNTAX)
-            hlsl_dump_syntax(request->context, &request->options, &tokens, &text);
+            hlsl_dump_syntax(files, &request->options, &tokens, &text);
         else
             return compile_tokens(request, files, &tokens);
     }

@@ -32,7 +32,7 @@ typedef struct FlagGroup {
     size_t count;
 } FlagGroup;
 
-extern const FlagGroup general_flags, language_flags, warning_flags, vulkan_flags, dxil_flags, cuda_flags;
+extern const FlagGroup general_flags, language_flags, warning_flags, vulkan_flags, dxil_flags, cuda_flags, slang_flags;
 extern const FlagGroup depfile_flags, batch_flags;
 
 /* Flags of DXC and slangc that are refused as not supported yet. A row in another group overrides one here. */

@@ -1,9 +1,9 @@
 /* Matches arguments against the tables of flags. */
 #include "driver/flag.h"
 
-static const FlagGroup *const groups[] = {&general_flags, &language_flags, &warning_flags,
-                                          &vulkan_flags,  &dxil_flags,     &cuda_flags,
-                                          &depfile_flags, &batch_flags,    &unsupported_flags};
+static const FlagGroup *const groups[] = {&general_flags, &language_flags,   &warning_flags, &vulkan_flags,
+                                          &dxil_flags,    &cuda_flags,       &slang_flags,   &depfile_flags,
+                                          &batch_flags,   &unsupported_flags};
 
 void flag_set_option(Request *request, const FlagUse *use) {
     *(bool *)((char *)&request->options + use->datum) = true;

@@ -158,6 +158,23 @@ typedef struct GlslOptions {
     bool remaps_depth; /* From 0 to w, to OpenGL's -w to w. */
 } GlslOptions;
 
+typedef enum SlangVersion { SLANG_LEGACY, SLANG_2025, SLANG_2026 } SlangVersion;
+
+static inline bool slang_version_named(const char *name, SlangVersion *version) {
+    static const char *const names[][4] = {{"2018", "legacy", "default"}, {"2025", "202a"}, {"2026", "202b", "latest"}};
+    for (*version = SLANG_LEGACY; *version <= SLANG_2026; ++*version)
+        for (const char *const *known = names[*version]; *known; known++)
+            if (strcmp(*known, name) == 0)
+                return true;
+    return false;
+}
+
+typedef struct SlangOptions {
+    SlangVersion version;    /* Of a module that states none. */
+    StringList conformances; /* TYPE:INTERFACE, and perhaps =NUMBER. */
+    bool zeroes_variables;
+} SlangOptions;
+
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
 
 typedef struct Options {
@@ -182,7 +199,7 @@ typedef struct Options {
     bool is_row_major_by_default;
     bool is_ieee_strict;
     bool skips_unused_functions; /* Of HLSL. They are neither parsed nor checked. */
-    bool takes_direct3d_9; /* Its semantics, and assignments to uniforms. */
+    bool takes_direct3d_9;       /* Its semantics, and assignments to uniforms. */
     bool packs_signatures;
     Denormals denormals; /* Of 32-bit floats. */
     uint32_t optimization_level;
@@ -192,6 +209,7 @@ typedef struct Options {
     bool has_default_space;
     VulkanOptions vulkan;
     GlslOptions glsl;
+    SlangOptions slang;
     CudaOptions cuda;
     DxilOptions dxil;
 } Options;

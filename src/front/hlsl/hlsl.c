@@ -1,10 +1,23 @@
 #include "front/hlsl/hlsl.h"
 
 #include "front/hlsl/lower/lower.h"
+#include "front/hlsl/modules.h"
 #include "front/hlsl/syntax/unused_functions.h"
 
-bool hlsl_dump_syntax(Context *context, const Options *options, const TokenList *tokens, Text *dump) {
-    dump_declarations(dump, context, parse_translation_unit(context, options, tokens));
+static const SourceModule *parse_program(Files *files, const Options *options, const TokenList *tokens) {
+    if (options->language == LANGUAGE_SLANG)
+        return parse_modules(files, options, tokens);
+    SourceModule *module = NEW(&files->context->arena, SourceModule);
+    module->declarations = parse_module_file(files->context, options, tokens, module);
+    return module;
+}
+
+bool hlsl_dump_syntax(Files *files, const Options *options, const TokenList *tokens, Text *dump) {
+    Context *context = files->context;
+    const SourceModule *last = parse_program(files, options, tokens);
+    while (last->next)
+        last = last->next;
+    dump_declarations(dump, context, last->declarations);
     return !context->error_count;
 }
 
@@ -16,16 +29,20 @@ static void move_diagnostics_last(Context *context, uint32_t start, uint32_t end
     memcpy(items + start + later_count, moved, size);
 }
 
-bool hlsl_translate(Context *context, const Options *options, const TokenList *tokens, IrModule *module) {
+bool hlsl_translate(Files *files, const Options *options, const TokenList *tokens, IrModule *module) {
+    Context *context = files->context;
     uint32_t earlier_count = context->diagnostics.count;
     TokenList kept = *tokens;
     if (options->skips_unused_functions && options->language == LANGUAGE_HLSL && !options->is_library)
         remove_unused_functions(context, &kept, options->entry ? options->entry : "main");
-    const Declaration *declarations = parse_translation_unit(context, options, &kept);
+    const SourceModule *modules = parse_program(files, options, &kept);
     arena_give_back(&context->arena, tokens->items, tokens->capacity * sizeof *tokens->items);
     uint32_t parsed_count = context->diagnostics.count;
     bool has_syntax_errors = context->error_count;
-    Program *program = check_program(context, options, declarations);
+    /* In Slang, what stands before a syntax error may need what comes after it. */
+    if (has_syntax_errors && modules->is_slang)
+        return false;
+    Program *program = check_program(context, options, modules);
     /* The checker saw only what stands before the first syntax error, so its findings go first. */
     if (has_syntax_errors)
         move_diagnostics_last(context, earlier_count, parsed_count);

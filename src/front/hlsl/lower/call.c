@@ -57,14 +57,14 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
     if (find_attribute(call->symbol->attributes, ATTRIBUTE_INSTRUCTION))
         return lower_instruction(lowering, call);
     const Function *function = call->symbol->function;
-    uint32_t first = function->receiver != NULL;
+    uint32_t first = function->receiver && !function->self;
     Arena *scratch = &lowering->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Argument *arguments = NEW_ARRAY(scratch, Argument, call->count);
     IrValue **values = NEW_ARRAY(scratch, IrValue *, call->count);
     for (uint32_t i = 0; i < call->count; i++) {
         const Expression *operand = call->operands[i];
-        if (i >= first && !is_passed_by_pointer(function->parameters.items[i - first])) {
+        if (i >= first && !is_passed_by_pointer(parameter_for_operand(function, i))) {
             values[i] = lower_value(lowering, operand);
             continue;
         }
@@ -76,7 +76,7 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
         if (!values[i])
             values[i] = i < first
                             ? pass_receiver(lowering, arguments)
-                            : pass_pointer(lowering, function->parameters.items[i - first], arguments, call->count, i);
+                            : pass_pointer(lowering, parameter_for_operand(function, i), arguments, call->count, i);
     IrValue *result = ir_call(&lowering->builder, lowering->symbols[call->symbol->id].function, values);
     for (uint32_t i = first; i < call->count; i++) {
         if (arguments[i].is_copied_back) {

@@ -150,6 +150,12 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_LIST: return lower_list(lowering, expression);
     case EXPRESSION_ASSIGN:
     case EXPRESSION_UPDATE: return lower_assignment(lowering, expression, NULL);
+    case EXPRESSION_COMPOSITE: return lower_composite(lowering, expression);
+    case EXPRESSION_BOX: return lower_box(lowering, expression);
+    case EXPRESSION_REINTERPRET: return lower_reinterpretation(lowering, expression);
+    case EXPRESSION_BLOCK:
+        lower_statements(lowering, expression->statements);
+        return expression->count ? lower_value(lowering, operands[0]) : lowering->module->absent;
     case EXPRESSION_CALL: return lower_call(lowering, expression);
     case EXPRESSION_INTRINSIC: return lower_intrinsic(lowering, expression);
     default: break;

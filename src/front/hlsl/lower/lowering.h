@@ -20,6 +20,13 @@ typedef struct OpenAddress {
     const Type *pointee;
 } OpenAddress;
 
+/* A statement around the one being lowered, that a jump may leave. */
+typedef struct Frame {
+    const struct Frame *outer;
+    const Statement *statement;
+    IrValue *control;
+} Frame;
+
 typedef struct Lowering {
     IrBuilder builder;
     IrModule *module;
@@ -37,7 +44,7 @@ typedef struct Lowering {
 
     const Symbol *function;
     IrValue *self;
-    IrValue *break_target;
+    const Frame *frame;
     IrValue *continue_target; /* A loop, or a block to exit from. */
 } Lowering;
 
@@ -114,6 +121,12 @@ IrValue *extract_leaf(Lowering *lowering, IrValue *value, uint32_t leaf);
 /* The first `count` components. */
 IrValue *leading_components_of(Lowering *lowering, IrValue *vector, uint32_t count);
 
+/* composite.c */
+
+IrValue *lower_composite(Lowering *lowering, const Expression *composite);
+IrValue *lower_box(Lowering *lowering, const Expression *box);
+IrValue *lower_reinterpretation(Lowering *lowering, const Expression *expression);
+
 /* expression.c */
 
 IrValue *lower_value(Lowering *lowering, const Expression *expression);
@@ -134,6 +147,7 @@ IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression);
 
 /* statement.c */
 
+void lower_statements(Lowering *lowering, const Statement *first);
 void lower_function(Lowering *lowering, const Symbol *symbol);
 
 /* global.c */

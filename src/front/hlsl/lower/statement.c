@@ -2,8 +2,6 @@
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
-static void lower_statements(Lowering *lowering, const Statement *first);
-
 /* A variable that never changes needs no memory, unless it is an array that would have to be put there to be indexed.
  */
 static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *value) {
@@ -32,6 +30,17 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
             lower_static_local(lowering, variable);
         return;
     }
+    /* A deferred statement is lowered once for each way out. */
+    if (!variable->spans_cases)
+        lowering->symbols[variable->id].value = NULL;
+    if (variable->needs_reference) {
+        Place place = lower_place(lowering, variable->initializer);
+        if (!is_plain_memory(&place))
+            report_error(lowering->context, variable->location,
+                         "this cannot be written through a property or a subscript");
+        lowering->symbols[variable->id].value = place_pointer(lowering, &place);
+        return;
+    }
     if (variable->is_assigned || !variable->initializer)
         bind_variable(lowering, variable, NULL);
     if (!variable->initializer && lower_type(lowering, variable->type)->holds_hit_object)
@@ -44,11 +53,9 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
 
 static void apply_hints(IrValue *control, const Attribute *attributes) {
     static const uint16_t flags[ATTRIBUTE_COUNT] = {
-        [ATTRIBUTE_UNROLL] = IR_FLAG_UNROLL,
-        [ATTRIBUTE_LOOP] = IR_FLAG_KEEP_LOOP,
-        [ATTRIBUTE_FAST_OPTIMIZATION] = IR_FLAG_KEEP_LOOP,
-        [ATTRIBUTE_FLATTEN] = IR_FLAG_FLATTEN,
-        [ATTRIBUTE_BRANCH] = IR_FLAG_KEEP_BRANCH,
+        [ATTRIBUTE_UNROLL] = IR_FLAG_UNROLL,   [ATTRIBUTE_FORCE_UNROLL] = IR_FLAG_UNROLL,
+        [ATTRIBUTE_LOOP] = IR_FLAG_KEEP_LOOP,  [ATTRIBUTE_FAST_OPTIMIZATION] = IR_FLAG_KEEP_LOOP,
+        [ATTRIBUTE_FLATTEN] = IR_FLAG_FLATTEN, [ATTRIBUTE_BRANCH] = IR_FLAG_KEEP_BRANCH,
     };
     LIST_EACH (const Attribute, attribute, attributes) {
         control->flags = flags[attribute->kind] ? flags[attribute->kind] : control->flags;
@@ -104,8 +111,10 @@ static void lower_do_body(Lowering *lowering, const Statement *statement, IrValu
 static void lower_loop(Lowering *lowering, const Statement *statement) {
     IrBuilder *builder = &lowering->builder;
     IrRegion *outer = builder->region;
-    IrValue *outer_break = lowering->break_target, *outer_continue = lowering->continue_target;
-    IrValue *loop = lowering->break_target = lowering->continue_target = ir_control(builder, IR_LOOP, 2, NULL, 0);
+    IrValue *outer_continue = lowering->continue_target;
+    IrValue *loop = lowering->continue_target = ir_control(builder, IR_LOOP, 2, NULL, 0);
+    Frame frame = {lowering->frame, statement, loop};
+    lowering->frame = &frame;
     apply_hints(loop, statement->attributes);
     builder->region = ir_region(loop, IR_BODY);
     if (statement->kind == STATEMENT_DO) {
@@ -120,7 +129,7 @@ static void lower_loop(Lowering *lowering, const Statement *statement) {
         lower_value(lowering, statement->step);
     ir_terminate(builder, IR_REPEAT, loop, NULL, 0);
     builder->region = outer;
-    lowering->break_target = outer_break;
+    lowering->frame = frame.outer;
     lowering->continue_target = outer_continue;
 }
 
@@ -148,9 +157,11 @@ static void lower_switch(Lowering *lowering, const Statement *statement) {
         has_default |= !label->expression;
     }
     IrRegion *outer = builder->region;
-    IrValue *outer_break = lowering->break_target;
+
     builder->location = statement->location;
-    IrValue *control = lowering->break_target = ir_control(builder, IR_SWITCH, case_count + !has_default, &selector, 1);
+    IrValue *control = ir_control(builder, IR_SWITCH, case_count + !has_default, &selector, 1);
+    Frame frame = {lowering->frame, statement, control};
+    lowering->frame = &frame;
     apply_hints(control, statement->attributes);
     builder->region = ir_region(control, 0);
     LIST_EACH (const Statement, label, statement->body) {
@@ -168,7 +179,49 @@ static void lower_switch(Lowering *lowering, const Statement *statement) {
         ir_terminate(builder, IR_EXIT, control, NULL, 0);
     }
     builder->region = outer;
-    lowering->break_target = outer_break;
+    lowering->frame = frame.outer;
+}
+
+/* Runs what is deferred inside `kept`, the latest first. */
+static void unwind(Lowering *lowering, const Frame *kept) {
+    const Frame *innermost = lowering->frame;
+    for (const Frame *frame = innermost; frame != kept; frame = frame->outer) {
+        lowering->frame = frame->outer;
+        if (frame->statement->kind == STATEMENT_DEFER)
+            lower_statements(lowering, frame->statement->body);
+    }
+    lowering->frame = innermost;
+}
+
+static void lower_block(Lowering *lowering, const Statement *statement) {
+    IrRegion *outer = lowering->builder.region;
+    Frame frame = {lowering->frame, statement,
+                   statement->is_left ? ir_control(&lowering->builder, IR_BLOCK, 1, NULL, 0) : NULL};
+    lowering->frame = &frame;
+    if (frame.control)
+        lowering->builder.region = ir_region(frame.control, 0);
+    lower_statements(lowering, statement->kind == STATEMENT_DEFER ? statement->otherwise : statement->body);
+    unwind(lowering, frame.outer);
+    if (frame.control)
+        end_branch(lowering, frame.control, NULL, outer);
+    lowering->frame = frame.outer;
+}
+
+static bool is_target_of(const Statement *jump, const Statement *statement) {
+    if (jump->kind == STATEMENT_LEAVE)
+        return statement == jump->target;
+    return statement->kind == STATEMENT_WHILE || statement->kind == STATEMENT_DO ||
+           (statement->kind == STATEMENT_SWITCH && jump->kind == STATEMENT_BREAK);
+}
+
+static void lower_jump(Lowering *lowering, const Statement *jump) {
+    const Frame *frame = lowering->frame;
+    while (!is_target_of(jump, frame->statement))
+        frame = frame->outer;
+    unwind(lowering, frame);
+    IrValue *target = jump->kind == STATEMENT_CONTINUE ? lowering->continue_target : frame->control;
+    ir_terminate(&lowering->builder, jump->kind == STATEMENT_CONTINUE && target->op == IR_LOOP ? IR_CONTINUE : IR_EXIT,
+                 target, NULL, 0);
 }
 
 static void lower_return(Lowering *lowering, const Expression *expression) {
@@ -176,12 +229,13 @@ static void lower_return(Lowering *lowering, const Expression *expression) {
     IrValue *value = expression ? lower_value(lowering, expression) : ir_undefined(lowering->module, type);
     if (lowering->function->modifiers & MODIFIER(PRECISE) && type->kind != IR_TYPE_VOID)
         value = ir_unary(&lowering->builder, IR_PRECISE, value);
+    unwind(lowering, NULL);
     ir_terminate(&lowering->builder, IR_RETURN, NULL, &value, type->kind != IR_TYPE_VOID);
 }
 
 static void lower_statement(Lowering *lowering, const Statement *statement) {
     IrBuilder *builder = &lowering->builder;
-    IrValue *continued = lowering->continue_target;
+
     builder->location = statement->location;
     switch ((StatementKind)statement->kind) {
     case STATEMENT_EXPRESSION: lower_value(lowering, statement->expression); break;
@@ -191,16 +245,17 @@ static void lower_statement(Lowering *lowering, const Statement *statement) {
     case STATEMENT_DO: lower_loop(lowering, statement); break;
     case STATEMENT_SWITCH:
     case STATEMENT_CASE: lower_switch(lowering, statement); break;
-    case STATEMENT_BREAK: ir_terminate(builder, IR_EXIT, lowering->break_target, NULL, 0); break;
-    case STATEMENT_CONTINUE:
-        ir_terminate(builder, continued->op == IR_LOOP ? IR_CONTINUE : IR_EXIT, continued, NULL, 0);
-        break;
+    case STATEMENT_BLOCK:
+    case STATEMENT_DEFER: lower_block(lowering, statement); break;
+    case STATEMENT_BREAK:
+    case STATEMENT_LEAVE:
+    case STATEMENT_CONTINUE: lower_jump(lowering, statement); break;
     case STATEMENT_DISCARD: ir_build(builder, IR_DISCARD, void_type(lowering), 0, NULL, 0); break;
     case STATEMENT_RETURN: lower_return(lowering, statement->expression); break;
     }
 }
 
-static void lower_statements(Lowering *lowering, const Statement *first) {
+void lower_statements(Lowering *lowering, const Statement *first) {
     for (; first && ir_is_open(&lowering->builder); first = first->next)
         lower_statement(lowering, first);
 }
@@ -227,9 +282,10 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
     lowering->function = symbol;
     lowering->builder.region = &function->body;
     lowering->builder.location = symbol->location;
-    lowering->self = checked->receiver ? add_parameter(lowering, function, checked->receiver, true, NULL) : NULL;
-    ARRAY_EACH (i, checked->parameters) {
-        const Symbol *parameter = checked->parameters.items[i];
+    lowering->self =
+        checked->receiver && !checked->self ? add_parameter(lowering, function, checked->receiver, true, NULL) : NULL;
+    for (uint32_t i = lowering->self != NULL; i < operand_count_of(checked); i++) {
+        const Symbol *parameter = parameter_for_operand(checked, i);
         IrValue *value =
             add_parameter(lowering, function, parameter->type, is_passed_by_pointer(parameter), parameter->name);
         if (is_passed_by_pointer(parameter) || function->is_imported)

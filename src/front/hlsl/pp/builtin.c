@@ -117,6 +117,10 @@ static void define_numbers(Preprocessor *pp) {
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         define_number(pp, numbers[i].name, numbers[i].value);
+    if (options->language == LANGUAGE_SLANG) {
+        define_number(pp, "__SLANG__", 1);
+        define_number(pp, "__SLANG_COMPILER__", 1);
+    }
     if (options->has_16_bit_types)
         define_number(pp, "__HLSL_ENABLE_16_BIT", 1);
     /* Sources test this before they state Vulkan's bindings. */

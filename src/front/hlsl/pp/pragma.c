@@ -14,7 +14,7 @@ static void run_pack_matrix(Preprocessor *pp, Location location) {
     if (!is_word(word, "row_major") && !is_word(word, "column_major"))
         report_error(pp->context, word.location, "expected 'row_major' or 'column_major'");
     else if (pp_expect(pp, pp_next_expanded(pp), TOKEN_RIGHT_PARENTHESIS))
-        pp->packing = is_word(word, "row_major") ? TOKEN_PACKS_ROW_MAJOR : 0;
+        pp->packing = (pp->packing & ~TOKEN_PACKS_ROW_MAJOR) | (is_word(word, "row_major") ? TOKEN_PACKS_ROW_MAJOR : 0);
 }
 
 /* Strings in a row, in parentheses or not. NULL after an error. */

@@ -67,20 +67,35 @@ static void run_line(Preprocessor *pp, Location location) {
     set_line(pp, pp_next_expanded(pp));
 }
 
+/* `#language slang 2026`, where the first word may be left out. */
+static void run_language(Preprocessor *pp, Location location) {
+    Token version = pp_next_raw(pp);
+    if (is_word(version, "slang"))
+        version = pp_next_raw(pp);
+    SlangVersion named;
+    if (pp->options->language != LANGUAGE_SLANG)
+        report_error(pp->context, location, "only Slang has the directive '#language'");
+    else if (!slang_version_named(version.name ? version.name->text : "", &named))
+        report_error(pp->context, version.location, "expected a version of Slang: 2018, 2025 or 2026");
+    else if (named >= SLANG_2026)
+        pp->packing |= TOKEN_IN_SLANG_2026;
+}
+
 typedef void Directive(Preprocessor *pp, Location location);
 
 static Directive *directive_named(const Name *name) {
 #define ROW(name, run) \
     { name, sizeof(name) - 1, run }
     static const struct {
-        char name[8];
+        char name[9];
         uint32_t length;
         Directive *run;
     } directives[] = {
-        ROW("define", pp_define),    ROW("endif", pp_endif),    ROW("if", pp_if),      ROW("ifdef", pp_ifdef),
-        ROW("ifndef", pp_ifndef),    ROW("else", pp_else),      ROW("elif", pp_elif),  ROW("include", pp_include),
-        ROW("pragma", pp_pragma),    ROW("undef", pp_undefine), ROW("line", run_line), ROW("error", run_error),
-        ROW("warning", run_warning),
+        ROW("define", pp_define),    ROW("endif", pp_endif),        ROW("if", pp_if),
+        ROW("ifdef", pp_ifdef),      ROW("ifndef", pp_ifndef),      ROW("else", pp_else),
+        ROW("elif", pp_elif),        ROW("include", pp_include),    ROW("pragma", pp_pragma),
+        ROW("undef", pp_undefine),   ROW("line", run_line),         ROW("error", run_error),
+        ROW("warning", run_warning), ROW("language", run_language), ROW("lang", run_language),
     };
 #undef ROW
     for (size_t i = 0; i < COUNT_OF(directives); i++)
@@ -144,6 +159,12 @@ TokenList preprocess(Files *files, const Options *options, const char *path) {
     arena_give_back(pp.arena, tokens.items + tokens.count, (tokens.capacity - tokens.count) * sizeof *tokens.items);
     tokens.capacity = tokens.count;
     return tokens;
+}
+
+void forget_macros(Context *context) {
+    for (uint32_t i = 0; i < context->names.capacity; i++)
+        if (context->names.slots[i])
+            context->names.slots[i]->macro = NULL;
 }
 
 const char *preprocess_macro_strings(Files *files, const Options *options, const char *macro, Location *location) {

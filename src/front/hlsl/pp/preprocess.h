@@ -9,6 +9,9 @@
 /* Reports what is wrong to the context of `files`. Unless that was fatal, the tokens are still fit to be parsed. */
 TokenList preprocess(Files *files, const Options *options, const char *path);
 
+/* Macros hang off the names, so they outlast a run unless this is called before the next. */
+void forget_macros(Context *context);
+
 /* The strings that a macro stands for after the last line, joined. Gives NULL if there is no such macro, or after
  * reporting that it holds something else. */
 const char *preprocess_macro_strings(Files *files, const Options *options, const char *macro, Location *location);

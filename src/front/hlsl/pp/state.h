@@ -86,7 +86,7 @@ struct Preprocessor {
     Text spelling;             /* Of the token that is being put together. */
     uint64_t work_done;
     uint32_t nesting;
-    uint8_t packing; /* TOKEN_PACKS_ROW_MAJOR or 0. */
+    uint8_t packing; /* TOKEN_PACKS_ROW_MAJOR and TOKEN_IN_SLANG_2026, for each token. */
 
     Array(Inclusion) inclusions;
     Array(Condition) conditions;

@@ -97,7 +97,10 @@ static bool is_slice(const Type *type, const Name *name) {
 }
 
 Expression *check_member(Checker *checker, const Syntax *syntax) {
-    Expression *object = viewed_content(checker, check_expression(checker, syntax->base));
+    return access_member(checker, viewed_content(checker, check_expression(checker, syntax->base)), syntax);
+}
+
+Expression *access_member(Checker *checker, Expression *object, const Syntax *syntax) {
     const Type *type = object->type;
     if (is_error(object))
         return object;
@@ -168,22 +171,26 @@ static Expression *subscript_object(Checker *checker, Expression *object, Expres
     return NULL;
 }
 
-Expression *check_subscript(Checker *checker, const Syntax *syntax) {
-    Expression *whole = check_expression(checker, syntax->left), *index = check_expression(checker, syntax->right),
-               *result = NULL;
+Expression *access_element(Checker *checker, Expression *whole, Expression *index, Location location) {
+    Expression *result = NULL;
     TypeKind kind = whole->type->kind;
     if (is_error(whole) || is_error(index))
         return checker->error;
     if (whole->kind == EXPRESSION_SLICE && whole->operands[1])
-        return texel_of(checker, whole->operands[0], index, whole->operands[1], syntax->location);
+        return texel_of(checker, whole->operands[0], index, whole->operands[1], location);
     if (whole->kind == EXPRESSION_SLICE)
-        return new_binary(checker, EXPRESSION_SLICE, whole->type, syntax->location, whole->operands[0],
+        return new_binary(checker, EXPRESSION_SLICE, whole->type, location, whole->operands[0],
                           convert_to_index(checker, index));
     if (kind == TYPE_ARRAY || kind == TYPE_VECTOR || kind == TYPE_MATRIX)
-        result = element_of(checker, without_literal(checker, whole), index, syntax->location);
+        result = element_of(checker, without_literal(checker, whole), index, location);
     else if (kind == TYPE_STRUCT || type_is_buffer_view(whole->type))
-        result = call_operator(checker, TOKEN_LEFT_BRACKET, syntax->location, viewed_content(checker, whole), index);
+        result = call_operator(checker, TOKEN_LEFT_BRACKET, location, viewed_content(checker, whole), index);
     else if (kind == TYPE_OBJECT)
-        result = subscript_object(checker, whole, index, syntax->location);
-    return result ? result : FAIL(checker, syntax->location, "'%s' cannot be indexed", name_of(checker, whole->type));
+        result = subscript_object(checker, whole, index, location);
+    return result ? result : FAIL(checker, location, "'%s' cannot be indexed", name_of(checker, whole->type));
+}
+
+Expression *check_subscript(Checker *checker, const Syntax *syntax) {
+    Expression *whole = check_expression(checker, syntax->left);
+    return access_element(checker, whole, check_expression(checker, syntax->right), syntax->location);
 }

@@ -3,6 +3,7 @@
 #include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/intrinsic.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* Below its arguments' score, a function's has room for preferences among equals. */
@@ -14,7 +15,9 @@ typedef struct Choice {
     Score score;
 } Choice;
 
-Score score_argument(const Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction) {
+Score score_argument(Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction) {
+    if (is_slang(checker))
+        return score_slang_argument(checker, argument, parameter, direction);
     if (!(direction & MODIFIER(OUT)))
         return score_conversion(checker, argument->type, parameter);
     Score in = score_conversion(checker, argument->type, parameter),
@@ -44,7 +47,7 @@ void require_reference(const Expression *place) {
         root->symbol->needs_reference = true;
 }
 
-static Score score_function(const Checker *checker, const Symbol *function, const Call *call) {
+static Score score_function(Checker *checker, const Symbol *function, const Call *call) {
     const SymbolList *parameters = &function->function->parameters;
     if (call->count > parameters->count)
         return NO_MATCH;
@@ -117,10 +120,18 @@ static const char *argument_types(Checker *checker, const Call *call) {
     return text_string(&text);
 }
 
-static Expression *report_no_match(Checker *checker, const Call *call, const Symbol *first) {
+Expression *report_no_match(Checker *checker, const Call *call, const Symbol *first) {
     report_error(checker->context, call->location, "no matching function for the call '%s(%s)'", call->name->text,
                  argument_types(checker, call));
     note_candidates(checker, call, first);
+    return checker->error;
+}
+
+Expression *report_ambiguity(Checker *checker, const Call *call, const Symbol *one, const Symbol *other) {
+    report_error(checker->context, call->location, "the call '%s(%s)' is ambiguous", call->name->text,
+                 argument_types(checker, call));
+    note_candidate(checker, one);
+    note_candidate(checker, other);
     return checker->error;
 }
 
@@ -133,13 +144,8 @@ static Expression *receiver_for(Checker *checker, const Symbol *method, const Ca
 
 static Expression *call_chosen(Checker *checker, const Choice *choice, const Call *call) {
     Symbol *function = choice->best;
-    if (choice->rival) {
-        report_error(checker->context, call->location, "the call '%s(%s)' is ambiguous", call->name->text,
-                     argument_types(checker, call));
-        note_candidate(checker, function);
-        note_candidate(checker, choice->rival);
-        return checker->error;
-    }
+    if (choice->rival)
+        return report_ambiguity(checker, call, function, choice->rival);
     if (find_attribute(function->attributes, ATTRIBUTE_INSTRUCTION))
         return call_instruction(checker, function, call);
     want_function(checker, function, call->location);
@@ -273,6 +279,8 @@ Expression *check_call(Checker *checker, const Syntax *syntax) {
 
 Expression *call_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                           Expression *right) {
+    if (is_slang(checker))
+        return call_slang_operator(checker, operation, location, left, right);
     Expression *operands[] = {left, right};
     Call call = {operator_name(checker->context, operation), location, NULL, left, operands + 1, right != NULL};
     Symbol *member =

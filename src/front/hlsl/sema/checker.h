@@ -13,10 +13,19 @@ typedef enum ScopeKind {
     SCOPE_FUNCTION   /* All of a function's blocks. Its symbols hang off their names; those of others are in a set. */
 } ScopeKind;
 
+typedef struct Facet Facet;
+typedef struct Form Form;
+typedef struct Slang Slang;
+typedef struct Exit Exit;
+typedef struct WriteBack WriteBack;
+
 struct Scope {
     ScopeKind kind;
     bool is_in_template;
     bool is_being_searched;
+    bool is_slang;
+    const SourceModule *module; /* Of a Slang program. */
+    Facet *facet;               /* Of a type in Slang. */
     Scope *parent;
     Symbol *symbol;
     Array(Scope *) used; /* By `using namespace`. */
@@ -33,6 +42,14 @@ typedef struct Environment {
     uint32_t block_start; /* The first of `locals` in the innermost block. */
     uint32_t template_depth;
     SymbolList *methods; /* Whose bodies wait for the outermost struct to end. */
+
+    /* Only in Slang. */
+    Symbol *self;
+    const Exit *exits;
+    uint32_t pack_element; /* From 1, inside an `expand`. */
+    bool is_trying, is_deferred, is_converting;
+    bool opens_values; /* A dispatcher's case, where an interface-typed value holds whatever type is wanted of it. */
+    bool explains_mismatch; /* Why a generic does not fit is reported. */
 } Environment;
 
 typedef struct Checker {
@@ -52,6 +69,8 @@ typedef struct Checker {
     Symbol *loose_uniforms;
     uint32_t push_constant_count;
     Expression *error;
+    Slang *slang; /* Or NULL. */
+    Array(WriteBack *) write_backs;
     bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
 } Checker;
 
@@ -64,6 +83,7 @@ typedef struct TemplateArgument {
     QualifiedType qualified; /* Of a value, its type. */
     bool is_value;
     Number value;
+    const Instance *pack; /* The elements, if it is a pack. */
 } TemplateArgument;
 
 struct Instance {
@@ -94,6 +114,10 @@ static inline const Type *error_type(Checker *checker) {
     return checker->error->type;
 }
 
+static inline bool is_slang(const Checker *checker) {
+    return checker->at.scope->is_slang;
+}
+
 static inline bool is_error(const Expression *expression) {
     return expression->type->kind == TYPE_ERROR;
 }
@@ -115,6 +139,7 @@ void add_symbol(Checker *checker, Scope *scope, Symbol *symbol);
 /* Into the current scope. */
 void declare_symbol(Checker *checker, Symbol *symbol);
 void report_redefinition(Checker *checker, Location location, const Symbol *earlier);
+Symbol *find_in(Checker *checker, Scope *scope, Name *name);
 /* In that scope alone, or in the innermost block of a function's. */
 Symbol *find_declared(Checker *checker, Scope *scope, Name *name);
 /* Also in base classes and used namespaces. */
@@ -181,6 +206,10 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
 /* declaration.c, variable.c, record.c, function.c */
 
 void check_declaration(Checker *checker, const Declaration *declaration);
+Scope *open_namespace(Checker *checker, const Declaration *declaration);
+void check_using(Checker *checker, const Declaration *declaration);
+void check_field(Checker *checker, Type *record, const Declaration *declaration);
+void inherit(Checker *checker, Type *record, const Syntax *syntax);
 Symbol *check_variable(Checker *checker, const Declaration *declaration);
 /* Returns whether the declaration is of one. */
 bool check_subobject(Checker *checker, const Declaration *declaration);
@@ -203,6 +232,18 @@ void want_function(Checker *checker, Symbol *function, Location location);
 
 /* template.c */
 
+/* While errors are silenced, failing to substitute an argument only rules a candidate out. */
+typedef struct Attempt {
+    Environment environment;
+    uint32_t error_count;
+    bool was_silenced;
+} Attempt;
+
+Attempt begin_attempt(Checker *checker);
+/* Returns whether it had no errors. */
+bool end_attempt(Checker *checker, const Attempt *attempt);
+/* The more that its parameters' types say, the higher. */
+int rank_function(const Symbol *function);
 void declare_template(Checker *checker, const Declaration *declaration);
 QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name);
 /* NULL if the template does not fit the call. */
@@ -212,8 +253,6 @@ bool is_more_specialized(const Symbol *function, const Symbol *other);
 /* Gives a template's method the body that was written outside its struct, if there is one. */
 void find_outside_definition(Checker *checker, Symbol *method);
 
-/* deduce.c */
-
 /* A template's parameters, and the arguments found for them so far. An unknown one has no type. */
 typedef struct Deduction {
     const Declaration *parameters;
@@ -222,12 +261,37 @@ typedef struct Deduction {
     uint32_t fixed_count; /* Those that the user wrote out. */
 } Deduction;
 
+/* binding.c */
+
+Deduction new_deduction(Checker *checker, const Declaration *parameters);
+void enter_template(Checker *checker, Scope *parent, Location location);
+bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_value, TemplateArgument *argument);
+bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name);
+/* NULL after an error. */
+Symbol *symbol_for_argument(Checker *checker, const Declaration *parameter, TemplateArgument *argument);
+/* Binds every parameter in the current scope, taking its default where no argument is known. */
+bool bind_all(Checker *checker, const Deduction *deduction, Location location);
+bool is_same_instance(const void *item, const void *wanted);
+Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *deduction, bool *is_new);
+
+/* deduce.c */
+
+enum { BUILTIN_ARGUMENTS = 3 };
+
+TemplateArgument type_argument(const Type *type);
+TemplateArgument value_argument(Checker *checker, Number value);
+/* Those that make the type of that built-in template. Returns how many, or 0 if none do. */
+uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const Type *type, TemplateArgument *arguments);
 /* Learns from a pattern that an argument is to match. Fails only on a contradiction. */
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument);
 bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right);
 
 /* statement.c, completion.c */
 
+Statement *new_statement(Checker *checker, StatementKind kind, Location location);
+/* Links them in at `tail`, and returns where the next would go. */
+Statement **check_statements(Checker *checker, const Syntax *first, Statement **tail);
+Statement *check_in_own_block(Checker *checker, const Syntax *syntax);
 Statement *check_function_block(Checker *checker, const Syntax *block);
 bool can_complete(Checker *checker, Statement *first);
 
@@ -277,6 +341,8 @@ Expression *check_conditional(Checker *checker, const Syntax *syntax);
 
 Expression *check_member(Checker *checker, const Syntax *syntax);
 Expression *check_subscript(Checker *checker, const Syntax *syntax);
+Expression *access_member(Checker *checker, Expression *object, const Syntax *syntax);
+Expression *access_element(Checker *checker, Expression *whole, Expression *index, Location location);
 Expression *field_of(Checker *checker, Expression *object, Symbol *field, Location location);
 Expression *as_base_class(Checker *checker, Expression *object, const Type *base);
 /* The struct in a ConstantBuffer<T>. Anything else is returned as it is. */
@@ -288,7 +354,9 @@ Expression *check_call(Checker *checker, const Syntax *syntax);
 /* NULL if neither operand's type overloads the operator. `right` may be NULL. */
 Expression *call_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                           Expression *right);
-Score score_argument(const Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction);
+Expression *report_no_match(Checker *checker, const Call *call, const Symbol *first);
+Expression *report_ambiguity(Checker *checker, const Call *call, const Symbol *one, const Symbol *other);
+Score score_argument(Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction);
 Expression *pass_argument(Checker *checker, Expression *argument, const Type *parameter, Modifiers direction);
 /* If the place is in a parameter, has that stand for the caller's own memory, not for a copy. */
 void require_reference(const Expression *place);

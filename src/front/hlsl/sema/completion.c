@@ -7,7 +7,8 @@ static bool can_pass(Checker *checker, Statement *statement);
 static bool reaches_break(Checker *checker, Statement *first) {
     LIST_EACH (Statement, statement, first) {
         if (statement->kind == STATEMENT_BREAK ||
-            (statement->kind == STATEMENT_IF &&
+            ((statement->kind == STATEMENT_IF || statement->kind == STATEMENT_BLOCK ||
+              statement->kind == STATEMENT_DEFER) &&
              (reaches_break(checker, statement->body) || reaches_break(checker, statement->otherwise))))
             return true;
         if (statement->next && !can_pass(checker, statement))
@@ -35,6 +36,9 @@ static bool switch_can_complete(Checker *checker, Statement *statement) {
 static bool find_whether_it_passes(Checker *checker, Statement *statement) {
     if (statement->kind == STATEMENT_SWITCH)
         return switch_can_complete(checker, statement);
+    if (statement->kind == STATEMENT_BLOCK || statement->kind == STATEMENT_DEFER)
+        return statement->is_left ||
+               can_complete(checker, statement->kind == STATEMENT_BLOCK ? statement->body : statement->otherwise);
     if (statement->kind < STATEMENT_IF || statement->kind > STATEMENT_DO)
         return statement->kind < STATEMENT_BREAK || statement->kind == STATEMENT_DISCARD;
     Number holds = true;

@@ -69,6 +69,9 @@ static bool evaluate_step(Evaluation *evaluation, const Expression *expression, 
                evaluate(evaluation, operands[0], expression->symbol->first_leaf + leaf, value);
     case EXPRESSION_SWIZZLE: return evaluate(evaluation, operands[0], expression->leaves[leaf], value);
     case EXPRESSION_INDEX: return evaluate_index(evaluation, expression, leaf, value);
+    case EXPRESSION_COMPOSITE:
+        *value = 0;
+        return !expression->count || evaluate_list(evaluation, expression, leaf, value);
     case EXPRESSION_LIST: return evaluate_list(evaluation, expression, leaf, value);
     case EXPRESSION_OPERATION: return evaluate_operation(evaluation, expression, expression->op, leaf, value);
     case EXPRESSION_INTRINSIC:

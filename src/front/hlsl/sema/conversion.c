@@ -1,6 +1,7 @@
 /* Which types convert to which, how well, and the type that two operands meet in. The rules are DXC's. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static bool is_unsigned(Component component) {
@@ -200,6 +201,9 @@ static Expression *apply_conversion(Checker *checker, Expression *value, const T
 
 Expression *convert_to_other(Checker *checker, Expression *value, const Type *to) {
     const Type *from = value->type;
+    Expression *coerced = is_slang(checker) ? coerce(checker, value, to, false) : NULL;
+    if (coerced)
+        return coerced;
     if (!can_convert(checker, from, to, false))
         return FAIL(checker, value->location, "cannot convert from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));
@@ -217,6 +221,9 @@ static Expression *leading_components(Checker *checker, Expression *vector, cons
 
 Expression *cast(Checker *checker, Expression *value, const Type *to) {
     const Type *from = value->type;
+    Expression *coerced = is_slang(checker) ? coerce(checker, value, to, true) : NULL;
+    if (coerced)
+        return coerced;
     if (!can_convert(checker, from, to, true))
         return FAIL(checker, value->location, "cannot cast from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));

@@ -1,6 +1,7 @@
 /* The walk over declarations, and the simpler kinds: namespaces, typedefs, `using` and assertions. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static void check_typedef(Checker *checker, const Declaration *declaration) {
@@ -13,7 +14,7 @@ static void check_typedef(Checker *checker, const Declaration *declaration) {
     vet_symbol(checker, symbol);
 }
 
-static Scope *open_namespace(Checker *checker, const Declaration *declaration) {
+Scope *open_namespace(Checker *checker, const Declaration *declaration) {
     Scope *outer = checker->at.scope;
     Symbol *symbol = find_declared(checker, outer, declaration->name);
     if (symbol && symbol->kind == SYMBOL_NAMESPACE)
@@ -42,7 +43,7 @@ static void check_namespace(Checker *checker, const Declaration *declaration) {
     checker->at = outer;
 }
 
-static void check_using(Checker *checker, const Declaration *declaration) {
+void check_using(Checker *checker, const Declaration *declaration) {
     bool is_directive = declaration->kind == DECLARATION_USING_NAMESPACE;
     Symbol *target = resolve_name(checker, declaration->value, is_directive ? "namespace" : "identifier");
     if (!target)
@@ -73,6 +74,8 @@ static void check_assertion(Checker *checker, const Declaration *declaration) {
 }
 
 void check_declaration(Checker *checker, const Declaration *declaration) {
+    if (is_slang(checker) && check_slang_declaration(checker, declaration))
+        return;
     if (declaration->is_template) {
         declare_template(checker, declaration);
         return;
@@ -91,10 +94,11 @@ void check_declaration(Checker *checker, const Declaration *declaration) {
     case DECLARATION_USING:
     case DECLARATION_USING_NAMESPACE: check_using(checker, declaration); break;
     case DECLARATION_ASSERTION: check_assertion(checker, declaration); break;
+    default: break;
     }
 }
 
-Program *check_program(Context *context, const Options *options, const Declaration *declarations) {
+Program *check_program(Context *context, const Options *options, const SourceModule *modules) {
     Program *program = NEW(&context->arena, Program);
     program->types.arena = &context->arena;
     Checker checker = {
@@ -102,7 +106,9 @@ Program *check_program(Context *context, const Options *options, const Declarati
     checker.error = new_expression(&checker, EXPRESSION_ERROR, type_simple(checker.types, TYPE_ERROR), NO_LOCATION, 0);
     checker.builtin_scope = new_scope(&checker, SCOPE_BUILTIN, NULL, NULL);
     checker.at.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, checker.builtin_scope, NULL);
-    LIST_EACH (const Declaration, declaration, declarations)
+    if (modules->is_slang)
+        check_modules(&checker, modules);
+    LIST_EACH (const Declaration, declaration, modules->is_slang ? NULL : modules->declarations)
         check_declaration(&checker, declaration);
     /* As in C++, instances are checked at the end, where they see every declaration. */
     ARRAY_EACH (i, checker.wanted)

@@ -7,11 +7,11 @@ bool same_template_argument(const TemplateArgument *left, const TemplateArgument
     return left->qualified.type == right->qualified.type;
 }
 
-static TemplateArgument type_argument(const Type *type) {
+TemplateArgument type_argument(const Type *type) {
     return (TemplateArgument){.qualified.type = type};
 }
 
-static TemplateArgument value_argument(Checker *checker, Number value) {
+TemplateArgument value_argument(Checker *checker, Number value) {
     return (TemplateArgument){
         .qualified.type = type_scalar(checker->types, COMPONENT_INT64), .is_value = true, .value = value};
 }
@@ -37,25 +37,29 @@ static bool deduce_each(Checker *checker, Deduction *deduction, const Syntax *pa
     return true;
 }
 
-static bool deduce_builtin(Checker *checker, Deduction *deduction, const Syntax *pattern, const BuiltinType *builtin,
-                           const Type *type) {
+uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const Type *type,
+                           TemplateArgument *arguments) {
+    uint32_t count = 0;
     if ((type->kind == TYPE_OBJECT || type_is_buffer_pointer(type)) && type->object == builtin) {
-        TemplateArgument arguments[] = {type_argument(type->element), value_argument(checker, type->count)};
-        return deduce_each(checker, deduction, pattern, arguments + !type->element, type->element ? 2 : 1);
+        if (type->element)
+            arguments[count++] = type_argument(type->element);
+        arguments[count++] = value_argument(checker, type->count);
+    } else if (builtin->kind == BUILTIN_MATRIX ? type->kind == TYPE_MATRIX
+                                               : builtin->kind == BUILTIN_VECTOR && type->kind == TYPE_VECTOR) {
+        arguments[count++] = type_argument(type_scalar(checker->types, type->component));
+        if (type->kind == TYPE_MATRIX)
+            arguments[count++] = value_argument(checker, type->rows);
+        arguments[count++] = value_argument(checker, type->columns);
     }
-    bool is_matrix = builtin->kind == BUILTIN_MATRIX && type->kind == TYPE_MATRIX;
-    if (!is_matrix && (builtin->kind != BUILTIN_VECTOR || type->kind != TYPE_VECTOR))
-        return true;
-    TemplateArgument arguments[] = {type_argument(type_scalar(checker->types, type->component)),
-                                    value_argument(checker, is_matrix ? type->rows : type->columns),
-                                    value_argument(checker, type->columns)};
-    return deduce_each(checker, deduction, pattern, arguments, COUNT_OF(arguments));
+    return count;
 }
 
 static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
     const BuiltinType *builtin = type->kind == TYPE_STRUCT ? NULL : builtin_type_named(pattern->name->text);
+    TemplateArgument arguments[BUILTIN_ARGUMENTS];
     if (builtin)
-        return deduce_builtin(checker, deduction, pattern->arguments, builtin, type);
+        return deduce_each(checker, deduction, pattern->arguments, arguments,
+                           builtin_arguments(checker, builtin, type, arguments));
     for (; type && type->kind == TYPE_STRUCT; type = type_base_class(type)) {
         const Instance *instance = type->symbol->instance;
         if (instance && instance->origin->name == pattern->name)

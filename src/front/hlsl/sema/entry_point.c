@@ -108,7 +108,10 @@ static void read_group_size(const Chooser *chooser, StageAttributes *attributes)
         attributes->group_size[0] = attributes->group_size[1] = attributes->group_size[2] = 1;
         return;
     }
-    const Attribute *size = required(chooser, ATTRIBUTE_NUMTHREADS);
+    static const Attribute one_thread = {.numbers = {1, 1, 1}};
+    bool is_implied = chooser->options->language == LANGUAGE_SLANG &&
+                      !find_attribute(chooser->entry->function->attributes, ATTRIBUTE_NUMTHREADS);
+    const Attribute *size = is_implied ? &one_thread : required(chooser, ATTRIBUTE_NUMTHREADS);
     if (!size)
         return;
     memcpy(attributes->group_size, size->numbers, sizeof attributes->group_size);

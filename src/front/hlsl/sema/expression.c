@@ -1,6 +1,7 @@
 /* Expressions: the dispatch, names, casts, and what may be written to. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 Expression *new_ternary(Checker *checker, ExpressionKind kind, const Type *type, Location location,
                         Expression *const operands[3]) {
@@ -19,11 +20,14 @@ static Expression *check_this(Checker *checker, Location location) {
 }
 
 Expression *implicit_this(Checker *checker, const Symbol *member, Location location) {
-    const Symbol *function = checker->at.function;
-    if (!function || !type_derives_from(function->function->receiver, member->owner->symbol->type))
+    const Symbol *function = checker->at.function, *self = checker->at.self;
+    if (!type_derives_from(self       ? self->type
+                           : function ? function->function->receiver
+                                      : NULL,
+                           member->owner->symbol->type))
         return FAIL(checker, location, "'%s' needs an object of type '%s'", member->name->text,
                     member->owner->symbol->name->text);
-    return check_this(checker, location);
+    return (self ? refer_to_self : check_this)(checker, location);
 }
 
 static Expression *refer_to_variable(Checker *checker, Symbol *variable, Location location) {
@@ -49,6 +53,9 @@ static Expression *refer_to_variable(Checker *checker, Symbol *variable, Locatio
 }
 
 Expression *refer_to(Checker *checker, Symbol *symbol, Location location) {
+    Expression *special = is_slang(checker) ? refer_to_slang_symbol(checker, symbol, location) : NULL;
+    if (special)
+        return special;
     switch (symbol->kind) {
     case SYMBOL_VARIABLE: return refer_to_variable(checker, symbol, location);
     case SYMBOL_CONSTANT: return new_literal(checker, symbol->type, symbol->value, location);
@@ -63,6 +70,8 @@ Expression *refer_to(Checker *checker, Symbol *symbol, Location location) {
 
 void note_write(Checker *checker, const Expression *place) {
     const Expression *root = place_root(place);
+    if (root->kind == EXPRESSION_CALL && root->is_writable)
+        defer_write_back(checker, (Expression *)root);
     if (root->kind == EXPRESSION_VARIABLE)
         root->symbol->is_assigned = true;
     if (root->kind != EXPRESSION_THIS &&
@@ -77,6 +86,8 @@ bool require_writable(Checker *checker, const Expression *place) {
     else if (root->kind == EXPRESSION_VARIABLE && root->symbol->storage > STORAGE_GROUP_SHARED)
         report_error(checker->context, place->location,
                      "cannot write to '%s': a global that is not static is read-only", root->symbol->name->text);
+    else if (root->kind == EXPRESSION_VARIABLE && root->symbol == checker->at.self && !root->is_writable)
+        report_error(checker->context, place->location, "only a method that is [mutating] can write to 'this'");
     else if (root->kind == EXPRESSION_VARIABLE && !root->is_writable)
         report_error(checker->context, place->location, "cannot write to the constant '%s'", root->symbol->name->text);
     else if (root->kind == EXPRESSION_LITERAL)
@@ -142,7 +153,15 @@ static Expression *check_by_kind(Checker *checker, const Syntax *syntax) {
     }
 }
 
+static Expression *check_in_slang(Checker *checker, const Syntax *syntax) {
+    uint32_t write_back_count = checker->write_backs.count;
+    Expression *expression = check_slang_expression(checker, syntax);
+    return with_write_backs(checker, expression ? expression : check_by_kind(checker, syntax), write_back_count);
+}
+
 Expression *check_expression(Checker *checker, const Syntax *syntax) {
+    if (is_slang(checker))
+        return check_in_slang(checker, syntax);
     Expression *expression = check_by_kind(checker, syntax);
     vet_expression(checker, syntax, expression);
     return expression;

@@ -2,6 +2,7 @@
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 /* An overload, found by the first of its set and its parameters' types, so that large sets are not searched. */
 typedef struct Signature {
@@ -108,7 +109,7 @@ static Symbol *check_parameter(Checker *checker, const Declaration *declaration)
     Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
     const Type *type = qualified.type;
     if (type->kind == TYPE_VOID || type->kind == TYPE_STRING || type->kind == TYPE_AUTO ||
-        (type->kind == TYPE_ARRAY && !type->count && type->holds_data))
+        (type->kind == TYPE_ARRAY && !type->count && type->holds_data && !is_slang(checker)))
         type = FAIL(checker, parameter->location, "a parameter cannot be of type '%s'", name_of(checker, type))->type;
     parameter->type = type;
     parameter->storage = STORAGE_PARAMETER;
@@ -144,10 +145,12 @@ Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *ow
     Symbol *outer_user = checker->at.user;
     checker->at.user = symbol;
     QualifiedType result = resolve_type(checker, declaration->type);
-    check_operator(checker, declaration, owner);
+    if (!is_slang(checker))
+        check_operator(checker, declaration, owner);
     symbol->owner = owner;
     symbol->type = result.type;
-    symbol->modifiers = (result.modifiers & ~MODIFIER(CONST)) | (declaration->modifiers & MODIFIER(CONST));
+    symbol->modifiers = (result.modifiers & ~MODIFIER(CONST)) |
+                        (declaration->modifiers & (is_slang(checker) ? ~UINT64_C(0) : MODIFIER(CONST)));
     if (result.type->kind == TYPE_ARRAY && !result.type->count)
         symbol->type = FAIL(checker, symbol->location, "a function cannot return an array without a size")->type;
     function->context = checker->at.scope;
@@ -155,9 +158,13 @@ Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *ow
     if (owner->kind == SCOPE_TYPE && !(symbol->modifiers & MODIFIER(STATIC)))
         function->receiver = owner->symbol->type;
     LIST_EACH (const Declaration, syntax, declaration->members) {
+        if (is_slang(checker) && add_pack_parameters(checker, symbol, syntax))
+            continue;
         Symbol *parameter = check_parameter(checker, syntax);
         ARRAY_PUSH(checker->arena, function->parameters, parameter);
     }
+    if (is_slang(checker))
+        finish_slang_signature(checker, symbol);
     checker->at.user = outer_user;
     return symbol;
 }
@@ -229,7 +236,9 @@ void check_function(Checker *checker, const Declaration *declaration) {
     if (function->attributes)
         check_node_function(checker, function);
     check_stage_types(checker, function);
-    if (outer.methods)
+    if (is_slang(checker))
+        ARRAY_PUSH(checker->arena, checker->wanted, function);
+    else if (outer.methods)
         ARRAY_PUSH(checker->arena, *outer.methods, function);
     else
         check_body(checker, function);
@@ -271,7 +280,8 @@ void check_body(Checker *checker, Symbol *function) {
         require_complete(checker, parameter->type, parameter->location);
         declare_symbol(checker, parameter);
     }
-    function->function->body = check_function_block(checker, function->declaration->value);
+    function->function->body = is_slang(checker) ? check_slang_body(checker, function)
+                                                 : check_function_block(checker, function->declaration->value);
     leave_block(checker, 0);
     if (checker->context->error_count == error_count && function->declaration->value->end)
         vet_outputs(checker, function);

@@ -1,7 +1,6 @@
 /* Initializer lists and constructors, which pour their values' leaves into a type whatever the braces say. */
 #include "front/hlsl/sema/checker.h"
-
-typedef Array(Expression *) ExpressionList;
+#include "front/hlsl/sema/slang/slang.h"
 
 static bool gather_items(Checker *checker, const Syntax *list, ExpressionList *items) {
     bool is_valid = true;
@@ -69,6 +68,8 @@ Expression *check_initializer(Checker *checker, const Type **type, const Syntax 
     ExpressionList items = {0};
     if (syntax->kind != SYNTAX_LIST)
         value = check_expression(checker, syntax);
+    else if (is_slang(checker))
+        value = convert(checker, check_expression(checker, syntax), *type);
     else if (gather_items(checker, syntax, &items))
         value = new_list(checker, *type, items.items, items.count, syntax->location);
     if ((*type)->kind == TYPE_AUTO) {

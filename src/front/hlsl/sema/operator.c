@@ -1,6 +1,7 @@
 /* The built-in operators. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 typedef enum OperatorClass { ARITHMETIC, BITWISE, SHIFT, COMPARISON, LOGICAL } OperatorClass;
 
@@ -85,25 +86,36 @@ Expression *check_unary(Checker *checker, const Syntax *syntax) {
         operand->type->kind == TYPE_STRUCT ? call_operator(checker, token, syntax->location, operand, NULL) : NULL;
     if (call)
         return call;
+    if (token == TOKEN_STAR || token == TOKEN_AMPERSAND)
+        return is_error(operand) ? operand
+                                 : FAIL(checker, syntax->location, "the prefix '%s' does not apply to '%s'",
+                                        token_kind_spelling(token), name_of(checker, operand->type));
     if (!accepts(checker, token, token == TOKEN_TILDE, operand, syntax->location))
         return checker->error;
     if (token == TOKEN_INCREMENT || token == TOKEN_DECREMENT)
         return check_increment(checker, syntax, operand);
-    Component own = operand->type->component;
+    const Type *type = operand->type;
+    Component own = type->component;
     operand = with_component(checker, operand,
                              token == TOKEN_NOT      ? COMPONENT_BOOL
                              : own == COMPONENT_BOOL ? COMPONENT_INT
                                                      : own);
     if (token == TOKEN_PLUS)
         return operand;
-    return finish_operation(checker, new_unary(checker, EXPRESSION_OPERATION, operand->type, syntax->location, operand),
-                            token == TOKEN_MINUS ? IR_NEGATE : IR_NOT);
+    Expression *result =
+        finish_operation(checker, new_unary(checker, EXPRESSION_OPERATION, operand->type, syntax->location, operand),
+                         token == TOKEN_MINUS ? IR_NEGATE : IR_NOT);
+    return token == TOKEN_TILDE && type->kind == TYPE_ENUM && is_slang(checker) ? cast(checker, result, type) : result;
 }
 
-static Component operand_component(Operator operator, Component left, Component right) {
+static Component meeting_component(const Checker *checker, Component left, Component right) {
+    return is_slang(checker) ? slang_common_component(left, right) : common_component(left, right);
+}
+
+static Component operand_component(const Checker *checker, Operator operator, Component left, Component right) {
     if (operator.class == LOGICAL)
         return COMPONENT_BOOL;
-    Component component = left == right ? left : common_component(left, right);
+    Component component = left == right ? left : meeting_component(checker, left, right);
     /* A shift has the type of its left side, unless that is a literal. */
     if (operator.class == SHIFT)
         component = left != COMPONENT_LITERAL_INT || right == left ? left
@@ -134,14 +146,15 @@ static Expression *short_circuit(Checker *checker, const Syntax *syntax, Express
 
 static Expression *check_operation(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
     Operator operator= operators[syntax->operation];
-    if (operator.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021)
+    bool is_by_component = is_slang(checker) && left->type->leaf_count + right->type->leaf_count > 2;
+    if (operator.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021 && !is_by_component)
         return short_circuit(checker, syntax, left, right);
     const Type *shape = left->type == right->type ? left->type : common_shape(left->type, right->type);
     if (!shape)
         return FAIL(checker, syntax->location, "the shapes of '%s' and '%s' do not match", name_of(checker, left->type),
                     name_of(checker, right->type));
-    const Type *type = type_with_component(checker->types, shape,
-                                           operand_component(operator, left->type->component, right->type->component));
+    const Type *type = type_with_component(
+        checker->types, shape, operand_component(checker, operator, left->type->component, right->type->component));
     left = as_operand(checker, left, type);
     right = as_operand(checker, right, type);
     if (operator.class == COMPARISON)
@@ -151,6 +164,9 @@ static Expression *check_operation(Checker *checker, const Syntax *syntax, Expre
 }
 
 static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expression *place, Expression *value) {
+    Expression *setter = is_slang(checker) ? assign_through_setter(checker, place, value) : NULL;
+    if (setter)
+        return setter;
     if (!require_writable(checker, place))
         return checker->error;
     if (type_is_object(type_without_arrays(place->type), BUILTIN_RAY_QUERY))
@@ -172,8 +188,9 @@ static Expression *check_link(Checker *checker, const Syntax *syntax, Expression
         return new_binary(checker, EXPRESSION_COMMA, right->type, syntax->location, left, right);
     if (token == TOKEN_ASSIGN)
         return check_assignment(checker, syntax, left, right);
-    Expression *call =
-        left->type->symbol || right->type->symbol ? call_operator(checker, token, syntax->location, left, right) : NULL;
+    Expression *call = left->type->symbol || right->type->symbol || is_slang(checker)
+                           ? call_operator(checker, token, syntax->location, left, right)
+                           : NULL;
     if (call)
         return call;
     bool is_update = token >= TOKEN_PLUS_ASSIGN && token <= TOKEN_SHIFT_RIGHT_ASSIGN;
@@ -187,7 +204,7 @@ static Expression *check_link(Checker *checker, const Syntax *syntax, Expression
         return cast(checker, check_operation(checker, syntax, left, right), left->type);
     if (!is_update)
         return check_operation(checker, syntax, left, right);
-    Component component = operand_component(operator, left->type->component, right->type->component);
+    Component component = operand_component(checker, operator, left->type->component, right->type->component);
     return new_update(checker, operator.op, syntax->location, left,
                       as_operand(checker, right, type_with_component(checker->types, left->type, component)));
 }
@@ -216,6 +233,11 @@ Expression *check_binary(Checker *checker, const Syntax *syntax) {
     return result;
 }
 
+static bool converts_to(Checker *checker, const Type *from, const Type *to) {
+    return is_slang(checker) ? score_coercion(checker, zero_of(checker, from, NO_LOCATION), to) != NO_MATCH
+                             : can_convert(checker, from, to, false);
+}
+
 /* The type that both sides of `?:` convert to, or NULL. */
 static const Type *choice_type(Checker *checker, const Type *condition, const Type *left, const Type *right) {
     if (left == right && condition->leaf_count == 1)
@@ -223,14 +245,13 @@ static const Type *choice_type(Checker *checker, const Type *condition, const Ty
     if (!type_is_arithmetic(left) || !type_is_arithmetic(right)) {
         if (condition->leaf_count > 1)
             return NULL;
-        return can_convert(checker, right, left, false)   ? left
-               : can_convert(checker, left, right, false) ? right
-                                                          : NULL;
+        return converts_to(checker, right, left) ? left : converts_to(checker, left, right) ? right : NULL;
     }
     const Type *shape = common_shape(left, right);
     if (shape && condition->leaf_count > 1)
         shape = common_shape(condition, shape);
-    return shape ? type_with_component(checker->types, shape, common_component(left->component, right->component))
+    return shape ? type_with_component(checker->types, shape,
+                                       meeting_component(checker, left->component, right->component))
                  : NULL;
 }
 
@@ -240,7 +261,8 @@ Expression *check_conditional(Checker *checker, const Syntax *syntax) {
                *otherwise = check_expression(checker, syntax->otherwise);
     if (is_error(then) || is_error(otherwise) || !accepts(checker, TOKEN_QUESTION, false, condition, syntax->location))
         return checker->error;
-    bool is_lazy = checker->options->hlsl_version >= HLSL_2021;
+    bool is_lazy =
+        checker->options->hlsl_version >= HLSL_2021 && !(is_slang(checker) && condition->type->leaf_count > 1);
     if (is_lazy && condition->type->leaf_count > 1)
         return FAIL(checker, syntax->location, "'?:' takes a scalar condition; for vectors and matrices, use select()");
     const Type *type = choice_type(checker, condition->type, then->type, otherwise->type);

@@ -10,6 +10,7 @@ typedef struct Statement Statement;
 typedef struct Scope Scope;
 typedef struct Intrinsic Intrinsic;
 typedef struct Instance Instance;
+typedef Array(Expression *) ExpressionList;
 
 typedef enum AttributeKind {
 #define ATTRIBUTE(identifier, name, places, arguments) ATTRIBUTE_##identifier,
@@ -56,6 +57,8 @@ typedef enum SymbolKind {
     SYMBOL_TYPE_TEMPLATE,
     SYMBOL_BUILTIN_TEMPLATE,
     SYMBOL_NAMESPACE,
+    SYMBOL_PROPERTY,
+    SYMBOL_PACK, /* Its `members` are types, constants or parameters. */
     SYMBOL_ALIAS /* Brought in by `using`. */
 } SymbolKind;
 
@@ -71,6 +74,11 @@ typedef enum Storage {
     STORAGE_HEAP
 } Storage;
 
+typedef struct Closure {
+    SymbolList captured; /* By the field that holds a copy. */
+    Symbol *self;        /* What `this` means around the lambda. */
+} Closure;
+
 typedef struct Function {
     SymbolList parameters;
     const Type *receiver; /* The type of `this`, or NULL. */
@@ -82,6 +90,12 @@ typedef struct Function {
     bool is_lazy;             /* It belongs to a template, so its body is checked only if something calls it. */
     bool is_checked;
     Location first_call; /* Of a lazy function. */
+
+    /* Only in Slang. */
+    Symbol *self;    /* `this`: a parameter before the others, or a constructor's local. */
+    Symbol *failure; /* The last parameter of a function that throws. */
+    SymbolList packs;
+    Closure *closure;
 } Function;
 
 struct Symbol {
@@ -113,7 +127,10 @@ struct Symbol {
     union {
         struct { /* A variable or a field. */
             Expression *initializer;
-            Symbol *buffer;
+            union {
+                Symbol *buffer;
+                const Type *written_type; /* The interface of a parameter that has its argument's own type. */
+            };
             Symbol *uniform; /* What the application supplies for an entry point's parameter. */
             uint32_t index;  /* Among the fields that are stored, where bit-fields share one. */
             uint32_t first_leaf;
@@ -161,6 +178,11 @@ typedef enum ExpressionKind {
     EXPRESSION_UPDATE,      /* (place, value): `op` in the value's type. Unless writable, gives the old value. */
     EXPRESSION_COMMA,       /* (first, second) */
     EXPRESSION_CALL,        /* (`this` if it has one, arguments...) `symbol` */
+    EXPRESSION_TYPE,        /* A type where a value might have stood. */
+    EXPRESSION_COMPOSITE,   /* (each field or element...), or with no operands, all zeros. */
+    EXPRESSION_BLOCK,       /* (value, if it has one), after its `statements`. */
+    EXPRESSION_BOX,         /* (value) as the field `symbol` of an interface. `op` is set if it was opened at once. */
+    EXPRESSION_REINTERPRET, /* (value) */
     EXPRESSION_INTRINSIC,   /* (the object of a method, an argument or NULL for each parameter...) `intrinsic` */
     EXPRESSION_OUTPUT       /* (place): an `out` or `inout` argument, with the parameter's type. */
 } ExpressionKind;
@@ -176,6 +198,7 @@ struct Expression {
         Name *name;
         Symbol *symbol;
         const Intrinsic *intrinsic;
+        Statement *statements;
         uint8_t leaves[4]; /* As many as the type has. */
     };
     uint32_t count;
@@ -190,7 +213,10 @@ typedef enum StatementKind {
     STATEMENT_DO,       /* do body while (expression) */
     STATEMENT_SWITCH,   /* switch (expression) { otherwise, which never runs; body, a list of CASEs } */
     STATEMENT_CASE,     /* case expression: body, or without one, default. */
+    STATEMENT_BLOCK,    /* body, which a LEAVE may end early. */
+    STATEMENT_DEFER,    /* otherwise, and then body, however that is left. */
     STATEMENT_BREAK,
+    STATEMENT_LEAVE, /* `target` */
     STATEMENT_CONTINUE,
     STATEMENT_DISCARD,
     STATEMENT_RETURN
@@ -200,13 +226,14 @@ typedef enum StatementKind {
 struct Statement {
     uint8_t kind;
     bool has_continue;
+    bool is_left;       /* By a LEAVE. */
     uint8_t completion; /* What the search for a missing `return` has found out. */
     Location location;
     Statement *next;
     Expression *expression;
     Statement *body;
     union {
-        Statement *otherwise;
+        Statement *otherwise, *target;
         Expression *step;
         Symbol *variable;
     };
@@ -231,7 +258,7 @@ typedef struct Program {
 } Program;
 
 /* Both report what is wrong to the context. */
-Program *check_program(Context *context, const Options *options, const Declaration *declarations);
+Program *check_program(Context *context, const Options *options, const SourceModule *modules);
 void choose_entry_points(Context *context, const Options *options, Program *program);
 
 /* Whether a library offers the function to other libraries. Entry points are apart from that. */
@@ -266,6 +293,17 @@ static inline bool is_known_constant(const Symbol *variable) {
 /* A bit-field with no name takes room but is no leaf. */
 static inline bool field_is_padding(const Symbol *field) {
     return field->bit_width && !field->name;
+}
+
+/* Of a call. */
+static inline uint32_t operand_count_of(const Function *function) {
+    return function->parameters.count + (function->receiver != NULL);
+}
+
+/* NULL for HLSL's `this`. */
+static inline Symbol *parameter_for_operand(const Function *function, uint32_t index) {
+    uint32_t first = function->receiver != NULL;
+    return index < first ? function->self : function->parameters.items[index - first];
 }
 
 static inline bool parameter_is_output(const Symbol *parameter) {

@@ -1,6 +1,7 @@
 /* Structs and enumerations. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 static uint32_t storage_bits(const Type *type) {
     return scalar_bits(component_scalar(type->component));
@@ -46,15 +47,17 @@ static uint8_t check_bit_width(Checker *checker, const Symbol *field, const Synt
     return 0;
 }
 
-static void check_field(Checker *checker, Type *record, const Declaration *declaration) {
+void check_field(Checker *checker, Type *record, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *field = symbol_for(checker, SYMBOL_FIELD, declaration);
     const Type *type = qualified.type;
+    if (type->kind == TYPE_AUTO && declaration->value && is_slang(checker))
+        check_initializer(checker, &type, declaration->value);
     if (!require_complete(checker, type, field->location))
         type = error_type(checker);
     else if (type->kind == TYPE_AUTO || type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))
         type = FAIL(checker, field->location, "a field cannot be of type '%s'", name_of(checker, type))->type;
-    if (declaration->value)
+    if (declaration->value && !is_slang(checker))
         report_error(checker->context, declaration->value->location, "a field cannot have an initializer");
     field->type = type;
     field->modifiers = qualified.modifiers;
@@ -67,7 +70,7 @@ static void check_field(Checker *checker, Type *record, const Declaration *decla
 }
 
 /* An interface only promises methods, so it adds nothing to what is stored. */
-static void inherit(Checker *checker, Type *record, const Syntax *syntax) {
+void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     const Type *base = resolve_type(checker, syntax).type;
     if (base->kind == TYPE_ERROR || !require_complete(checker, base, syntax->location))
         return;
@@ -99,6 +102,10 @@ static void check_members(Checker *checker, Type *record, const Declaration *dec
 }
 
 void define_struct(Checker *checker, Symbol *symbol, const Declaration *declaration) {
+    if (declaration->is_generic) {
+        define_slang_type(checker, symbol, declaration);
+        return;
+    }
     if (!symbol->type) {
         symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
         symbol->scope = new_scope(checker, SCOPE_TYPE, checker->at.scope, symbol);
@@ -136,7 +143,7 @@ static Component underlying_component(Checker *checker, const Declaration *decla
     const Type *type = declaration->type ? resolve_type(checker, declaration->type).type : error_type(checker);
     if (type->kind == TYPE_SCALAR && !component_is_float(type->component))
         return type->component;
-    if (type->kind != TYPE_ERROR)
+    if (type->kind != TYPE_ERROR && !type_is_interface(type))
         report_error(checker->context, declaration->location, "an enumeration cannot be stored as '%s'",
                      name_of(checker, type));
     return COMPONENT_INT;
@@ -164,7 +171,8 @@ void check_enum(Checker *checker, const Declaration *declaration) {
     type->rows = type->columns = type->leaf_count = 1;
     type->holds_data = true;
     Scope *outer = checker->at.scope;
-    int64_t value = 0;
+    bool are_flags = is_slang(checker) && has_written_attribute(declaration, "Flags");
+    int64_t value = are_flags;
     /* Until it is complete, even a scoped enumeration's values are plain integers. */
     LIST_EACH (const Declaration, enumerator, declaration->members) {
         checker->at.scope = symbol->scope;
@@ -174,7 +182,7 @@ void check_enum(Checker *checker, const Declaration *declaration) {
         checker->at.scope = outer;
         if (!declaration->is_scoped)
             declare_enumerator(checker, enumerator, type, (Number)value);
-        value = (int64_t)((Number)value + 1);
+        value = (int64_t)(are_flags && value ? (Number)value << 1 : (Number)value + 1);
     }
     type->is_complete = true;
 }

@@ -1,5 +1,6 @@
 /* From the syntax of a type to the type. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 static QualifiedType unqualified(const Type *type) {
     return (QualifiedType){type, 0};
@@ -121,6 +122,8 @@ static Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name)
 static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
     uint32_t error_count = checker->context->error_count;
     Symbol *symbol = resolve_name(checker, name, "type");
+    if (symbol && is_slang(checker) && !require_access(checker, symbol, name->location))
+        return unqualified(error_type(checker));
     if (symbol)
         return resolve_type_symbol(checker, type_behind(checker, symbol, name), name);
     NumericName numeric;
@@ -129,7 +132,7 @@ static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
     return unqualified(error_type(checker));
 }
 
-QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
+static QualifiedType resolve_by_kind(Checker *checker, const Syntax *syntax) {
     switch (syntax->kind) {
     case SYNTAX_NAME: return resolve_type_name(checker, syntax);
     case SYNTAX_TYPE: return resolve_modified(checker, syntax);
@@ -144,7 +147,18 @@ QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
     }
 }
 
+QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
+    if (!is_slang(checker))
+        return resolve_by_kind(checker, syntax);
+    const Type *special = resolve_slang_type(checker, syntax);
+    QualifiedType result = special ? unqualified(special) : resolve_by_kind(checker, syntax);
+    result.modifiers |= checker->options->is_row_major_by_default ? MODIFIER_PACKED_BY_ROW : 0;
+    return result;
+}
+
 bool denotes_type(Checker *checker, const Syntax *syntax) {
+    if (is_slang(checker))
+        return denotes_slang_type(checker, syntax);
     while (syntax->kind == SYNTAX_SUBSCRIPT)
         syntax = syntax->left;
     if (syntax->kind != SYNTAX_NAME)

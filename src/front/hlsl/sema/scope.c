@@ -1,10 +1,15 @@
 /* Declaring names and finding them. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent, Symbol *symbol) {
     Scope *scope = NEW(checker->arena, Scope);
     *scope = (Scope){.kind = kind, .parent = parent, .symbol = symbol};
+    if (parent) {
+        scope->is_slang = parent->is_slang;
+        scope->module = parent->module;
+    }
     scope->is_in_template = kind == SCOPE_ARGUMENTS || (parent && parent->is_in_template && kind != SCOPE_FUNCTION);
     return scope;
 }
@@ -68,13 +73,15 @@ void add_symbol(Checker *checker, Scope *scope, Symbol *symbol) {
     ARRAY_PUSH(checker->arena, checker->locals, symbol);
 }
 
-static inline Symbol *find_in(Checker *checker, Scope *scope, Name *name) {
+Symbol *find_in(Checker *checker, Scope *scope, Name *name) {
     if (scope->kind == SCOPE_FUNCTION) {
         Symbol *local = name->symbol;
         while (local && local->owner != scope)
             local = local->next;
         return local;
     }
+    if (scope->is_slang && scope->kind != SCOPE_ARGUMENTS)
+        check_waiting(checker, scope, name);
     Symbol *symbol = name->member;
     if (symbol && symbol->owner != scope)
         symbol = symbol->has_namesakes ? find_namesake(checker, (MemberKey){scope, name}) : NULL;
@@ -115,6 +122,8 @@ void declare_symbol(Checker *checker, Symbol *symbol) {
 }
 
 Symbol *find_member(Checker *checker, Scope *scope, Name *name) {
+    if (scope->is_slang)
+        return find_slang_member(checker, scope, name);
     Symbol *symbol = find_in(checker, scope, name);
     if (symbol)
         return symbol->kind == SYMBOL_ALIAS && (scope->kind == SCOPE_FUNCTION || !symbol->next) ? symbol->target
@@ -149,6 +158,8 @@ Symbol *find_visible(Checker *checker, Name *name) {
 Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     if (qualifier->kind == SYNTAX_GLOBAL)
         return checker->global_scope;
+    if (is_slang(checker))
+        return resolve_slang_qualifier(checker, qualifier);
     Symbol *symbol = resolve_name(checker, qualifier, "namespace or type");
     if (!symbol)
         return NULL;

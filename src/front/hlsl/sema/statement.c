@@ -1,12 +1,13 @@
 /* Statements. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/slang/slang.h"
 
 /* Where the next statement of a list goes. */
 typedef Statement **Tail;
 
 static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail);
 
-static Statement *new_statement(Checker *checker, StatementKind kind, Location location) {
+Statement *new_statement(Checker *checker, StatementKind kind, Location location) {
     Statement *statement = arena_allocate(checker->arena, sizeof *statement);
     *statement = (Statement){.kind = (uint8_t)kind, .location = location};
     return statement;
@@ -17,13 +18,16 @@ static Tail append(Tail tail, Statement *statement) {
     return &statement->next;
 }
 
-static Tail check_statements(Checker *checker, const Syntax *first, Tail tail) {
-    LIST_EACH (const Syntax, syntax, first)
+Tail check_statements(Checker *checker, const Syntax *first, Tail tail) {
+    LIST_EACH (const Syntax, syntax, first) {
+        if (syntax->kind == SYNTAX_DEFER)
+            return append(tail, check_defer(checker, syntax, syntax->next));
         tail = check_statement(checker, syntax, tail);
+    }
     return tail;
 }
 
-static Statement *check_in_own_block(Checker *checker, const Syntax *syntax) {
+Statement *check_in_own_block(Checker *checker, const Syntax *syntax) {
     Statement *first = NULL;
     uint32_t outer_start = enter_block(checker);
     if (syntax)
@@ -138,6 +142,8 @@ static Statement *check_switch(Checker *checker, const Syntax *syntax) {
             tail = &label->body;
             continue;
         }
+        if (item->kind == SYNTAX_DEFER)
+            report_error(checker->context, item->location, "'defer' in a case needs braces around the case");
         Tail start = tail;
         tail = check_statement(checker, item, tail);
         for (Statement *added = *start; added && item->kind == SYNTAX_DECLARATION; added = added->next)
@@ -176,6 +182,9 @@ static Statement *check_return(Checker *checker, const Syntax *syntax) {
 }
 
 static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail) {
+    Statement *special = is_slang(checker) ? check_slang_statement(checker, syntax) : NULL;
+    if (special)
+        return append(tail, special);
     switch (syntax->kind) {
     case SYNTAX_BLOCK: return check_block(checker, syntax, tail);
     case SYNTAX_DECLARATION: return check_local_declarations(checker, syntax->declarations, tail);

@@ -1,5 +1,6 @@
 /* Templates. An instance is the template's syntax checked in a scope that binds its parameters. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* What was declared for a template after it: a specialization, or the body of one of its methods. */
@@ -7,130 +8,6 @@ typedef struct Specialization {
     struct Specialization *next;
     const Declaration *declaration;
 } Specialization;
-
-static Deduction new_deduction(Checker *checker, const Declaration *parameters) {
-    Deduction deduction = {.parameters = parameters};
-    LIST_EACH (const Declaration, parameter, parameters)
-        deduction.count++;
-    deduction.arguments = NEW_ARRAY(checker->arena, TemplateArgument, deduction.count);
-    return deduction;
-}
-
-static void enter_template(Checker *checker, Scope *parent, Location location) {
-    uint32_t depth = checker->at.template_depth + 1;
-    if (depth > LIMIT_TEMPLATE_DEPTH)
-        report_fatal(checker->context, location, "templates are instantiated more than %d levels deep",
-                     LIMIT_TEMPLATE_DEPTH);
-    checker->at = (Environment){.scope = new_scope(checker, SCOPE_ARGUMENTS, parent, NULL), .template_depth = depth};
-}
-
-static bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_value, TemplateArgument *argument) {
-    const Modifiers kept = MODIFIER(ROW_MAJOR) | MODIFIER(COLUMN_MAJOR) | MODIFIER_PACKED_BY_ROW;
-    argument->is_value = is_value;
-    if (is_value) {
-        argument->qualified.type = type_scalar(checker->types, COMPONENT_INT64);
-        return check_constant(checker, syntax, argument->qualified.type, &argument->value);
-    }
-    argument->qualified = resolve_type(checker, syntax);
-    argument->qualified.modifiers &= type_without_arrays(argument->qualified.type)->kind == TYPE_MATRIX ? kept : 0;
-    return argument->qualified.type->kind != TYPE_ERROR;
-}
-
-static bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name) {
-    const Declaration *parameter = deduction->parameters;
-    LIST_EACH (const Syntax, syntax, name ? name->arguments : NULL) {
-        if (!parameter) {
-            report_error(checker->context, syntax->location, "too many template arguments for '%s'", name->name->text);
-            return false;
-        }
-        if (!check_template_argument(checker, syntax, parameter->kind == DECLARATION_VARIABLE,
-                                     &deduction->arguments[deduction->fixed_count++]))
-            return false;
-        parameter = parameter->next;
-    }
-    return true;
-}
-
-static bool bind(Checker *checker, const Declaration *parameter, TemplateArgument *argument) {
-    Symbol *symbol = symbol_for(checker, argument->is_value ? SYMBOL_CONSTANT : SYMBOL_TYPE, parameter);
-    if (argument->is_value) {
-        const Type *type = argument->qualified.type = resolve_type(checker, parameter->type).type;
-        if (type->kind != TYPE_ERROR &&
-            (!type_is_arithmetic(type) || type->leaf_count != 1 || component_is_float(type->component)))
-            type = FAIL(checker, parameter->location, "a template's value parameter must be an integer")->type;
-        if (type->kind == TYPE_ERROR)
-            return false;
-        symbol->value = argument->value = number_from_bits(component_scalar(type->component), argument->value);
-    }
-    symbol->type = argument->qualified.type;
-    symbol->modifiers = argument->qualified.modifiers;
-    declare_symbol(checker, symbol);
-    return true;
-}
-
-/* Binds every parameter in the current scope, taking its default where no argument is known. */
-static bool bind_all(Checker *checker, const Deduction *deduction, Location location) {
-    TemplateArgument *argument = deduction->arguments;
-    for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, argument++) {
-        bool is_value = parameter->kind == DECLARATION_VARIABLE;
-        const Syntax *fallback = is_value ? parameter->value : parameter->type;
-        if (!argument->qualified.type && !fallback)
-            report_error(checker->context, location, "no argument for the template parameter '%s'",
-                         parameter->name ? parameter->name->text : "");
-        if (!argument->qualified.type && (!fallback || !check_template_argument(checker, fallback, is_value, argument)))
-            return false;
-        if (!bind(checker, parameter, argument))
-            return false;
-    }
-    return true;
-}
-
-static bool is_same_instance(const void *item, const void *wanted) {
-    const Instance *left = item, *right = wanted;
-    for (uint32_t i = 0; left->origin == right->origin && i < left->count; i++)
-        if (!same_template_argument(&left->arguments[i], &right->arguments[i]))
-            return false;
-    return left->origin == right->origin;
-}
-
-static Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *deduction, bool *is_new) {
-    Instance wanted = {origin, deduction->count, deduction->arguments, NULL};
-    uint64_t hash = hash_pointer(0, origin);
-    for (uint32_t i = 0; i < wanted.count; i++)
-        hash = wanted.arguments[i].is_value ? hash_combine(hash, wanted.arguments[i].value)
-                                            : hash_pointer(hash, wanted.arguments[i].qualified.type);
-    Instance *instance = set_find(&checker->instances, hash, is_same_instance, &wanted);
-    *is_new = !instance;
-    if (!instance) {
-        if (checker->instances.count >= LIMIT_TEMPLATE_INSTANCES)
-            report_fatal(checker->context, origin->location, "templates have more than %d instances",
-                         LIMIT_TEMPLATE_INSTANCES);
-        instance = arena_copy(checker->arena, &wanted, sizeof wanted);
-        set_add(checker->arena, &checker->instances, hash, instance);
-    }
-    return instance;
-}
-
-/* While errors are silenced, failing to substitute an argument only rules a candidate out. */
-typedef struct Attempt {
-    Environment environment;
-    uint32_t error_count;
-    bool was_silenced;
-} Attempt;
-
-static Attempt begin_attempt(Checker *checker) {
-    Attempt attempt = {checker->at, checker->context->error_count, checker->context->is_silenced};
-    checker->context->is_silenced = true;
-    return attempt;
-}
-
-static bool end_attempt(Checker *checker, const Attempt *attempt) {
-    bool succeeded = checker->context->error_count == attempt->error_count;
-    checker->at = attempt->environment;
-    checker->context->error_count = attempt->error_count;
-    checker->context->is_silenced = attempt->was_silenced;
-    return succeeded;
-}
 
 /* Whether the specialization's arguments can be made those of the instance. Gives the scope in which they are. */
 static Scope *match_specialization(Checker *checker, const Declaration *declaration, const Instance *instance) {
@@ -168,7 +45,7 @@ static int rank_specialization(const Declaration *declaration) {
 }
 
 /* A template that is declared and then defined is two overloads, of which the definition wins. */
-static int rank_function(const Symbol *function) {
+int rank_function(const Symbol *function) {
     const Declaration *declaration = function->function->instance->origin->declaration;
     int rank = 0;
     LIST_EACH (const Declaration, parameter, declaration->members) {
@@ -239,7 +116,8 @@ QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *n
         return result;
     Environment outer = checker->at;
     enter_template(checker, origin->owner, name->location);
-    if (bind_all(checker, &deduction, name->location)) {
+    if (bind_all(checker, &deduction, name->location) &&
+        satisfies_constraints(checker, origin->declaration, name->location)) {
         bool is_new;
         Instance *instance = intern_instance(checker, origin, &deduction, &is_new);
         if (is_new)

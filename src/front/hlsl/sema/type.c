@@ -132,15 +132,16 @@ static uint64_t round_up(uint64_t size, uint32_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
 
-Extent type_extent(const Type *type) {
+static Extent measure(const Type *type, uint32_t bool_bytes) {
     if (type->kind == TYPE_OPAQUE)
         return type_is_buffer_pointer(type) ? (Extent){8, 8} : (Extent){type->rows, type->columns};
     if (type->kind == TYPE_ARRAY) {
-        Extent element = type_extent(type->element);
+        Extent element = measure(type->element, bool_bytes);
         return (Extent){element.size * type->count, element.alignment};
     }
     if (type->kind != TYPE_STRUCT) {
-        uint32_t bytes = scalar_bits(component_scalar(type->component)) / 8;
+        uint32_t bytes =
+            type->component == COMPONENT_BOOL ? bool_bytes : scalar_bits(component_scalar(type->component)) / 8;
         return (Extent){(uint64_t)bytes * type->leaf_count, bytes};
     }
     Extent whole = {0, 1};
@@ -148,12 +149,20 @@ Extent type_extent(const Type *type) {
         const Symbol *field = type->fields.items[i];
         if (field->bit_offset || !field->type->leaf_count)
             continue;
-        Extent part = type_extent(field->type);
+        Extent part = measure(field->type, bool_bytes);
         whole.size = round_up(whole.size, part.alignment) + part.size;
         whole.alignment = part.alignment > whole.alignment ? part.alignment : whole.alignment;
     }
     whole.size = round_up(whole.size, whole.alignment);
     return whole;
+}
+
+Extent type_extent(const Type *type) {
+    return measure(type, 4);
+}
+
+Extent type_natural_extent(const Type *type) {
+    return measure(type, 1);
 }
 
 static const char *array_name(Arena *arena, const Type *type) {
@@ -172,7 +181,7 @@ static const char *opaque_name(Arena *arena, const Type *type) {
 }
 
 const char *type_name(Arena *arena, const Type *type) {
-    static const char *const simple_names[] = {"<error>", "void", "auto", "string"};
+    static const char *const simple_names[] = {"<error>", "void", "auto", "string", "{...}"};
     const char *component = component_info[type->component].name;
     switch (type->kind) {
     case TYPE_SCALAR: return component;

@@ -13,6 +13,7 @@ typedef enum TypeKind {
     TYPE_VOID,
     TYPE_AUTO,
     TYPE_STRING,
+    TYPE_BRACES, /* Of a list in braces in Slang, until it is converted. */
     TYPE_SCALAR,
     TYPE_VECTOR,
     TYPE_MATRIX,
@@ -31,7 +32,9 @@ struct Type {
     bool holds_object;
     bool holds_data;
     bool holds_opaque;
-    bool lacks_size; /* It holds a vk::SpirvOpaqueType. */
+    bool lacks_size;   /* It holds a vk::SpirvOpaqueType, or an interface-typed value. */
+    bool is_interface; /* A struct that gains a field for each type that it may hold. */
+    bool is_archetype; /* It stands for any argument of a generic, whose definition is checked with it. */
     bool is_complete;
     uint32_t id;            /* Below TypeTable.count. */
     uint32_t rows, columns; /* A vector is one row, and a scalar or an enumeration is one by one. */
@@ -108,6 +111,8 @@ typedef struct Extent {
 } Extent;
 
 Extent type_extent(const Type *type);
+/* Slang's, in which a bool is one byte. */
+Extent type_natural_extent(const Type *type);
 
 /* As the source would spell it. */
 const char *type_name(Arena *arena, const Type *type);

@@ -2,6 +2,7 @@
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static Storage choose_storage(const Checker *checker, const Symbol *variable) {
@@ -13,7 +14,9 @@ static Storage choose_storage(const Checker *checker, const Symbol *variable) {
     if (target_reads_vulkan_attributes(checker->options->target) &&
         find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID))
         return STORAGE_SPECIALIZATION;
-    if (is_static || variable->type->kind == TYPE_STRING)
+    bool is_slang_constant = is_slang(checker) && variable->modifiers & MODIFIER(CONST) &&
+                             variable->declaration->value && !checker->at.buffer;
+    if (is_static || is_slang_constant || variable->type->kind == TYPE_STRING)
         return STORAGE_STATIC;
     bool is_pushed = target_reads_vulkan_attributes(checker->options->target) &&
                      find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT);
@@ -26,7 +29,9 @@ static void check_modifiers(Checker *checker, const Symbol *variable) {
         refused |= MODIFIER(GROUPSHARED) | MODIFIER(UNIFORM) | MODIFIER(EXTERN) | MODIFIER(SHARED);
     else if (variable->modifiers & MODIFIER(STATIC))
         refused |= MODIFIER(UNIFORM) | MODIFIER(EXTERN);
-    for (Keyword keyword = KEYWORD_FIRST_RESERVED; variable->modifiers & refused && --keyword;) {
+    if (is_slang(checker))
+        refused &= ~(MODIFIER(EXPORT) | MODIFIER(EXTERN) | MODIFIER(INLINE));
+    for (Keyword keyword = KEYWORD_FIRST_CONTEXTUAL; variable->modifiers & refused && --keyword;) {
         if ((variable->modifiers & refused) >> keyword & 1) {
             report_error(checker->context, variable->location, "this variable cannot be '%s'",
                          keyword_spelling(keyword));
@@ -203,6 +208,11 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
         checker->at.initialized = variable;
         initialize(checker, variable, declaration->value);
         checker->at.initialized = outer;
+    } else if (is_slang(checker) && variable->storage <= STORAGE_STATIC_LOCAL) {
+        Symbol *outer_user = checker->at.user;
+        checker->at.user = is_local ? outer_user : variable;
+        variable->initializer = implicit_initializer(checker, variable->type, variable->location);
+        checker->at.user = outer_user;
     }
     check_storage(checker, variable);
     vet_symbol(checker, variable);

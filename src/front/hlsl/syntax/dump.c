@@ -62,7 +62,7 @@ static void dump_detail(Text *text, const Syntax *syntax) {
     case SYNTAX_POSTFIX:
     case SYNTAX_BINARY: text_format(text, " %s", token_kind_spelling(syntax->operation)); break;
     case SYNTAX_TYPE:
-        for (Keyword keyword = KEYWORD_NONE + 1; keyword < KEYWORD_FIRST_RESERVED; keyword++)
+        for (Keyword keyword = KEYWORD_NONE + 1; keyword < KEYWORD_FIRST_CONTEXTUAL; keyword++)
             if (syntax->modifiers >> keyword & 1)
                 text_format(text, " %s", keyword_spelling(keyword));
         break;
@@ -110,7 +110,7 @@ static void dump_declaration_list(const Dump *dump, const Declaration *first, in
         dump_syntax_list(dump, declaration->path, depth + 1);
         dump_syntax_list(dump, declaration->type, depth + 1);
         dump_declaration_list(dump, declaration->members, depth + 1);
-        dump_syntax_list(dump, declaration->bit_width, depth + 1);
+        dump_syntax_list(dump, declaration->kind == DECLARATION_IMPORT ? NULL : declaration->bit_width, depth + 1);
         dump_syntax_list(dump, declaration->value, depth + 1);
     }
 }

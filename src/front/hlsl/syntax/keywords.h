@@ -25,10 +25,28 @@
     X(POINT, "point") X(LINE, "line") X(TRIANGLE, "triangle") X(LINEADJ, "lineadj") X(TRIANGLEADJ, "triangleadj") \
     X(VERTICES, "vertices") X(PRIMITIVES, "primitives") X(INDICES, "indices") X(PAYLOAD, "payload")
 
+#define SLANG_MODIFIERS(X) \
+    X(PUBLIC, "public") X(INTERNAL, "internal") X(PRIVATE, "private") X(OVERRIDE, "override") X(NO_DIFF, "no_diff") \
+    X(CONSTEXPR, "constexpr") X(CONSTANT_REFERENCE, "__constref") X(REFERENCE, "__ref") X(DYN, "dyn") X(SOME, "some") \
+    X(EXPORTED, "__exported") X(PREFIX, "__prefix") X(POSTFIX, "__postfix")
+
+/* These too are good names, wherever they cannot have their own meaning. */
+#define SLANG_WORDS(X) \
+    X(AS, "as") X(ASSOCIATEDTYPE, "associatedtype") X(CATCH, "catch") X(DEFER, "defer") X(EACH, "each") \
+    X(EXPAND, "expand") X(EXTENSION, "extension") X(FUNC, "func") X(FUNCTYPE, "functype") X(GENERIC, "__generic") \
+    X(IGNORED_BLOCK, "__ignored_block") X(IMPLEMENTING, "implementing") X(IMPLICIT, "implicit") \
+    X(IMPLICIT_CONVERSION, "__implicit_conversion") X(IMPORT, "import") X(INCLUDE, "__include") X(INIT, "__init") \
+    X(IS, "is") X(LET, "let") X(MODULE, "module") X(OPTIONAL, "optional") X(PROPERTY, "property") \
+    X(SUBSCRIPT, "__subscript") X(THROW, "throw") X(THROWS, "throws") X(TRANSPARENT_BLOCK, "__transparent_block") \
+    X(TRY, "try") X(TYPEALIAS, "typealias") X(VAR, "var") X(WHERE, "where")
+
 typedef enum Keyword {
     KEYWORD_NONE,
 #define X(identifier, spelling) KEYWORD_##identifier,
     MODIFIERS(X)
+    SLANG_MODIFIERS(X)
+    KEYWORD_FIRST_CONTEXTUAL,
+    SLANG_WORDS(X)
     KEYWORD_FIRST_RESERVED,
     KEYWORDS(X)
 #undef X
@@ -42,10 +60,12 @@ typedef uint64_t Modifiers;
 
 #define MESH_OUTPUT_MODIFIERS (MODIFIER(VERTICES) | MODIFIER(PRIMITIVES) | MODIFIER(INDICES))
 
+#define ACCESS_MODIFIERS (MODIFIER(PUBLIC) | MODIFIER(INTERNAL) | MODIFIER(PRIVATE))
+
 /* Not a word: matrices are row-major by default where the type was written. */
 #define MODIFIER_PACKED_BY_ROW MODIFIER(NONE)
 
-/* NULL for the two values that are no word. */
+/* NULL for the values that are no word. */
 const char *keyword_spelling(Keyword keyword);
 
 #endif

@@ -5,9 +5,13 @@ static Name *expect_any_word(Parser *parser) {
     return parser->kind == TOKEN_IDENTIFIER ? advance(parser)->name : expect_name(parser);
 }
 
-static Syntax *parse_attribute(Parser *parser) {
+Syntax *parse_attribute(Parser *parser) {
     Syntax *attribute = new_syntax(parser, SYNTAX_ATTRIBUTE, parser->token->location);
     attribute->name = expect_any_word(parser);
+    const char *vulkan_name = parser->is_slang ? after_prefix(attribute->name->text, "vk_") : NULL;
+    if (vulkan_name)
+        attribute->name =
+            name_from(&parser->context->names, format_string(&parser->context->arena, "vk::%s", vulkan_name));
     if (accept(parser, TOKEN_SCOPE)) {
         const char *text =
             format_string(&parser->context->arena, "%s::%s", attribute->name->text, expect_any_word(parser)->text);
@@ -24,7 +28,7 @@ Syntax *parse_attribute_lists(Parser *parser) {
         bool is_double = accept(parser, TOKEN_LEFT_BRACKET);
         do
             LIST_APPEND(&attributes, parse_attribute(parser));
-        while (accept(parser, TOKEN_COMMA));
+        while (accept(parser, TOKEN_COMMA) || (parser->is_slang && parser->kind == TOKEN_IDENTIFIER));
         expect(parser, TOKEN_RIGHT_BRACKET);
         if (is_double)
             expect(parser, TOKEN_RIGHT_BRACKET);
@@ -138,15 +142,16 @@ static void warn_of_effect(Parser *parser, const char *what) {
     report_warning(parser->context, WARNING_EFFECTS_SYNTAX, parser->token->location, "effect %s is ignored", what);
 }
 
+const Annotations no_annotations = {.register_index = IR_UNSTATED,
+                                    .register_space = IR_UNSTATED,
+                                    .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
+                                    .packed_offset = IR_UNSTATED};
+
 void parse_annotations(Parser *parser, Declaration *declaration) {
-    static const Annotations none = {.register_index = IR_UNSTATED,
-                                     .register_space = IR_UNSTATED,
-                                     .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
-                                     .packed_offset = IR_UNSTATED};
-    declaration->annotations = &none;
+    declaration->annotations = &no_annotations;
     if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)
         return;
-    Annotations annotations = none;
+    Annotations annotations = no_annotations;
     while (accept(parser, TOKEN_COLON)) {
         if (current_keyword(parser) == KEYWORD_REGISTER) {
             parse_register(parser, &annotations);

@@ -1,7 +1,7 @@
 /* Declarations, at any scope. Which of them a scope allows is the checker's to say. */
-#include "front/hlsl/syntax/parser.h"
+#include "front/hlsl/syntax/slang/parser.h"
 
-static Declaration *new_declaration(Parser *parser, DeclarationKind kind) {
+Declaration *new_declaration(Parser *parser, DeclarationKind kind) {
     Declaration *declaration = NEW(&parser->context->arena, Declaration);
     declaration->kind = (uint8_t)kind;
     declaration->location = parser->token->location;
@@ -12,9 +12,11 @@ static void parse_declared_name(Parser *parser, Declaration *declaration) {
     declaration->location = parser->token->location;
     if (parser->kind == TOKEN_COLON && peek(parser) == TOKEN_NUMBER && declaration->kind == DECLARATION_VARIABLE)
         return;
-    bool is_specialized = declaration->is_template && peek(parser) == TOKEN_LESS;
+    bool is_specialized = declaration->is_template && !declaration->is_generic && peek(parser) == TOKEN_LESS;
     if (peek(parser) != TOKEN_SCOPE && !is_specialized) {
         declaration->name = parse_word(parser);
+        if (parser->is_slang)
+            parse_generic_parameters(parser, declaration);
         return;
     }
     declaration->path = parse_name(parser);
@@ -35,6 +37,8 @@ Declaration *parse_parameter(Parser *parser) {
     SyntaxList attributes = {.first = parse_attributes(parser)};
     Modifiers modifiers = parse_modifiers(parser);
     parameter->attributes = attributes.first ? attributes.first : parse_attributes(parser);
+    if (parser->is_slang && parse_modern_parameter(parser, parameter, modifiers |= parse_modifiers(parser)))
+        return parameter;
     Syntax *type = parse_type_after(parser, modifiers);
     parameter->modifiers = modifiers_of(type);
     if (parser->kind == TOKEN_IDENTIFIER) {
@@ -49,13 +53,9 @@ Declaration *parse_parameter(Parser *parser) {
     return parameter;
 }
 
-static void parse_function(Parser *parser, Declaration *function) {
-    function->kind = DECLARATION_FUNCTION;
-    if (function->is_template)
-        function->name->flags = (uint16_t)(role_of(function->name) | NAME_IS_KNOWN | NAME_IS_TEMPLATE);
-    uint32_t hidden_count = parser->hidden.count;
+Declaration *parse_parameters(Parser *parser) {
     DeclarationList parameters = {0};
-    advance(parser);
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
     if (parser->kind == TOKEN_IDENTIFIER && peek(parser) == TOKEN_RIGHT_PARENTHESIS &&
         strcmp(parser->token->name->text, "void") == 0)
         advance(parser);
@@ -65,12 +65,24 @@ static void parse_function(Parser *parser, Declaration *function) {
         while (accept(parser, TOKEN_COMMA));
     }
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
-    function->members = parameters.first;
+    return parameters.first;
+}
+
+void parse_function(Parser *parser, Declaration *function) {
+    function->kind = DECLARATION_FUNCTION;
+    if (function->is_template)
+        function->name->flags = (uint16_t)(role_of(function->name) | NAME_IS_KNOWN | NAME_IS_TEMPLATE);
+    uint32_t hidden_count = parser->hidden.count;
+    function->members = parse_parameters(parser);
     function->type = parse_dimensions(parser, function->type);
     function->modifiers &= ~MODIFIER(CONST);
     if (accept_keyword(parser, KEYWORD_CONST))
         function->modifiers |= MODIFIER(CONST);
+    if (parser->is_slang)
+        parse_signature_end(parser, function);
     parse_annotations(parser, function);
+    if (parser->is_slang)
+        parse_constraints(parser, function);
     function->is_definition = parser->kind == TOKEN_LEFT_BRACE;
     if (function->is_definition)
         function->value = parse_block(parser);
@@ -107,7 +119,7 @@ static void parse_declarators(Parser *parser, const Declaration *shared, Declara
     expect(parser, TOKEN_SEMICOLON);
 }
 
-static void parse_members(Parser *parser, Declaration *declaration) {
+void parse_members(Parser *parser, Declaration *declaration) {
     descend(parser);
     declaration->is_definition = true;
     expect(parser, TOKEN_LEFT_BRACE);
@@ -116,7 +128,7 @@ static void parse_members(Parser *parser, Declaration *declaration) {
     parser->depth--;
 }
 
-static void parse_scoped_members(Parser *parser, Declaration *declaration) {
+void parse_scoped_members(Parser *parser, Declaration *declaration) {
     uint32_t hidden_count = parser->hidden.count;
     parse_members(parser, declaration);
     end_scope(parser, hidden_count);
@@ -144,9 +156,22 @@ static bool starts_type_declaration(const Parser *parser) {
     if (keyword != KEYWORD_STRUCT && keyword != KEYWORD_CLASS && keyword != KEYWORD_INTERFACE &&
         keyword != KEYWORD_ENUM)
         return false;
+    if (parser->is_slang)
+        return peek(parser) != TOKEN_IDENTIFIER || parser->token[2].kind != TOKEN_IDENTIFIER || keyword == KEYWORD_ENUM;
     bool is_type;
     const Token *after = skip_name(parser->token + 1, &is_type);
     return !after || after->kind != TOKEN_IDENTIFIER;
+}
+
+void parse_bases(Parser *parser, Declaration *declaration) {
+    if (parser->is_slang)
+        parse_constraints(parser, declaration);
+    SyntaxList bases = {0};
+    for (bool has_more = accept(parser, TOKEN_COLON); has_more; has_more = accept(parser, TOKEN_COMMA))
+        LIST_APPEND(&bases, parse_type(parser));
+    declaration->type = bases.first;
+    if (parser->is_slang)
+        parse_constraints(parser, declaration);
 }
 
 static void parse_type_declaration(Parser *parser, Declaration *declaration) {
@@ -156,25 +181,29 @@ static void parse_type_declaration(Parser *parser, Declaration *declaration) {
                                                        : DECLARATION_STRUCT;
     if (keyword == KEYWORD_ENUM)
         declaration->is_scoped = accept_keyword(parser, KEYWORD_CLASS) || accept_keyword(parser, KEYWORD_STRUCT);
-    declaration->attributes = parse_attributes(parser);
+    if (parser->kind == TOKEN_LEFT_BRACKET || !parser->is_slang)
+        declaration->attributes = parse_attributes(parser);
     declaration->is_anonymous = parser->kind != TOKEN_IDENTIFIER;
+    declaration->is_scoped |=
+        parser->is_slang && !declaration->is_anonymous && !has_written_attribute(declaration, "UnscopedEnum");
     if (!declaration->is_anonymous)
         parse_declared_name(parser, declaration);
     else
         declaration->name = name_from(
             &parser->context->names, format_string(&parser->context->arena, "anonymous.%u", parser->anonymous_count++));
     declare_type_name(declaration);
-    SyntaxList bases = {0};
-    for (bool has_more = accept(parser, TOKEN_COLON); has_more; has_more = accept(parser, TOKEN_COMMA))
-        LIST_APPEND(&bases, parse_type(parser));
-    declaration->type = bases.first;
+    parse_bases(parser, declaration);
+    if (parser->is_slang && accept(parser, TOKEN_ASSIGN)) {
+        declaration->kind = DECLARATION_TYPEDEF;
+        declaration->type = parse_type(parser);
+    }
     if (parser->kind == TOKEN_LEFT_BRACE)
         (keyword == KEYWORD_ENUM ? parse_enumerators : parse_scoped_members)(parser, declaration);
 }
 
 /* A type that is declared on the spot goes into the list first, and the declarators refer to it by name. */
 static void parse_typed_declaration(Parser *parser, Declaration *shared, DeclarationList *list) {
-    Modifiers modifiers = parse_modifiers(parser);
+    Modifiers modifiers = shared->modifiers | parse_modifiers(parser);
     if (accept_keyword(parser, KEYWORD_TYPEDEF))
         shared->kind = DECLARATION_TYPEDEF;
     if (!shared->attributes)
@@ -193,7 +222,7 @@ static void parse_typed_declaration(Parser *parser, Declaration *shared, Declara
     const Token *start = parser->token;
     Declaration *type = LIST_APPEND(list, arena_copy(&parser->context->arena, shared, sizeof *shared));
     parse_type_declaration(parser, type);
-    if (accept(parser, TOKEN_SEMICOLON)) {
+    if (accept(parser, TOKEN_SEMICOLON) || (parser->is_slang && type->is_definition && !declarator_follows(parser))) {
         type->attributes = shared->attributes ? shared->attributes : type->attributes;
         return;
     }
@@ -209,6 +238,12 @@ static void parse_namespace(Parser *parser, Declaration *declaration) {
     declaration->kind = DECLARATION_NAMESPACE;
     if (parser->kind == TOKEN_IDENTIFIER)
         declaration->name = expect_name(parser);
+    if (parser->is_slang && (accept(parser, TOKEN_DOT) || accept(parser, TOKEN_SCOPE))) {
+        descend(parser);
+        parse_namespace(parser, declaration->members = new_declaration(parser, DECLARATION_NAMESPACE));
+        parser->depth--;
+        return;
+    }
     parse_scoped_members(parser, declaration);
 }
 
@@ -231,7 +266,7 @@ static void parse_using(Parser *parser, Declaration *declaration) {
         declare_type_name(declaration);
     } else {
         declaration->kind = accept_keyword(parser, KEYWORD_NAMESPACE) ? DECLARATION_USING_NAMESPACE : DECLARATION_USING;
-        declaration->value = parse_name(parser);
+        declaration->value = (parser->is_slang ? parse_dotted_name : parse_name)(parser);
     }
     expect(parser, TOKEN_SEMICOLON);
 }
@@ -297,8 +332,11 @@ bool starts_declaration(const Parser *parser) {
     case KEYWORD_DECLTYPE:
     case KEYWORD_USING:
     case KEYWORD_STATIC_ASSERT: return true;
+    case KEYWORD_INTERFACE: return parser->is_slang;
     default: break;
     }
+    if (parser->is_slang)
+        return parser->kind != TOKEN_END && starts_slang_declaration(parser->token);
     bool is_type;
     const Token *after = parser->kind == TOKEN_END ? NULL : skip_name(parser->token, &is_type);
     return after &&
@@ -318,14 +356,15 @@ void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list
     }
     if (keyword_of(start) == KEYWORD_TEMPLATE)
         parse_template_header(parser, &shared);
-    void (*rule)(Parser *, Declaration *) = keyword_rules[current_keyword(parser)];
+    bool is_read = parser->is_slang && parse_slang_declaration(parser, &shared, list);
+    void (*rule)(Parser *, Declaration *) = is_read ? NULL : keyword_rules[current_keyword(parser)];
     if (rule) {
         advance(parser);
         rule(parser, LIST_APPEND(list, arena_copy(&parser->context->arena, &shared, sizeof shared)));
-    } else {
+    } else if (!is_read) {
         parse_typed_declaration(parser, &shared, list);
     }
-    if (shared.is_template)
+    if (shared.is_template || (list->last && list->last->is_generic))
         end_scope(parser, hidden_count);
 }
 

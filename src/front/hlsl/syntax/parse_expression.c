@@ -1,5 +1,5 @@
 /* Expressions, by precedence climbing. */
-#include "front/hlsl/syntax/parser.h"
+#include "front/hlsl/syntax/slang/parser.h"
 
 /* clang-format off */
 static const uint8_t precedences[TOKEN_KIND_COUNT] = {
@@ -10,7 +10,7 @@ static const uint8_t precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_STAR] = 10, [TOKEN_SLASH] = 10, [TOKEN_PERCENT] = 10};
 /* clang-format on */
 
-static inline Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
+Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
     const Token *token = advance(parser);
     Syntax *operation = new_syntax(parser, kind, token->location);
     operation->operation = token->kind;
@@ -32,7 +32,9 @@ static Syntax *parse_argument_list(Parser *parser) {
     SyntaxList arguments = {0};
     if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
         do
-            LIST_APPEND(&arguments, parse_assignment(parser));
+            LIST_APPEND(&arguments, parser->is_slang && parser->kind != TOKEN_END && is_only_a_type(parser->token)
+                                        ? parse_type(parser)
+                                        : parse_assignment(parser));
         while (accept(parser, TOKEN_COMMA));
     }
     return arguments.first;
@@ -58,11 +60,40 @@ static Syntax *parse_word_expression(Parser *parser) {
         type->left = parse_enclosed(parser, parse_expression, TOKEN_RIGHT_PARENTHESIS);
         return type;
     }
+    if (keyword == KEYWORD_SIZEOF)
+        return name_syntax(parser, "sizeof", advance(parser)->location);
     if (keyword == KEYWORD_UNSIGNED || keyword == KEYWORD_TYPENAME)
         return parse_type(parser);
     if (keyword >= KEYWORD_FIRST_RESERVED && keyword != KEYWORD_OPERATOR)
         fail_expecting(parser, "an expression");
     return parse_name(parser);
+}
+
+static Syntax *parse_parenthesized(Parser *parser) {
+    Location location = advance(parser)->location;
+    if (parser->module->language_version < SLANG_2026)
+        return parse_enclosed(parser, parse_expression, TOKEN_RIGHT_PARENTHESIS);
+    Syntax *items = parse_arguments(parser);
+    if (items && !items->next)
+        return items;
+    Syntax *tuple = new_syntax(parser, SYNTAX_TUPLE, location);
+    tuple->arguments = items;
+    return tuple;
+}
+
+/* Slang's subscripts take any number of indices, and its array types none. */
+static Syntax *parse_indices(Parser *parser) {
+    if (!parser->is_slang)
+        return parse_expression(parser);
+    return parser->kind == TOKEN_RIGHT_BRACKET ? NULL : parse_argument_list(parser);
+}
+
+/* `p->x` is `(*p).x`. */
+static Syntax *dereferenced(Parser *parser, Syntax *pointer) {
+    Syntax *pointee = new_syntax(parser, SYNTAX_PREFIX, parser->token->location);
+    pointee->operation = TOKEN_STAR;
+    pointee->left = pointer;
+    return pointee;
 }
 
 static inline Syntax *parse_primary(Parser *parser) {
@@ -72,9 +103,7 @@ static inline Syntax *parse_primary(Parser *parser) {
     case TOKEN_NUMBER: return parse_number(parser);
     case TOKEN_STRING: return parse_string(parser);
     case TOKEN_CHARACTER: return parse_character(parser);
-    case TOKEN_LEFT_PARENTHESIS:
-        advance(parser);
-        return parse_enclosed(parser, parse_expression, TOKEN_RIGHT_PARENTHESIS);
+    case TOKEN_LEFT_PARENTHESIS: return parse_parenthesized(parser);
     default:
         fail_expecting(parser, "an expression");
         return new_syntax(parser, SYNTAX_INVALID, parser->token->location);
@@ -99,21 +128,24 @@ static ALWAYS_INLINE Syntax *parse_postfix(Parser *parser) {
         case TOKEN_DECREMENT: result = new_operation(parser, SYNTAX_POSTFIX, result); break;
         case TOKEN_LEFT_BRACKET:
             result = new_operation(parser, SYNTAX_SUBSCRIPT, result);
-            result->right = parse_enclosed(parser, parse_expression, TOKEN_RIGHT_BRACKET);
+            result->right = parse_enclosed(parser, parse_indices, TOKEN_RIGHT_BRACKET);
             break;
         case TOKEN_LEFT_PARENTHESIS:
             result = new_operation(parser, SYNTAX_CALL, result);
             result->location = result->base->location;
             result->arguments = parse_arguments(parser);
             break;
-        default: parser->depth = depth; return result;
+        default:
+            if (parser->kind != TOKEN_ARROW || !parser->is_slang) {
+                parser->depth = depth;
+                return result;
+            }
+            result = parse_member(parser, dereferenced(parser, result));
         }
     }
 }
 
-static Syntax *parse_unary(Parser *parser);
-
-static Syntax *parse_prefixed(Parser *parser, SyntaxKind kind) {
+Syntax *parse_prefixed(Parser *parser, SyntaxKind kind) {
     descend(parser);
     Syntax *result = new_operation(parser, kind, NULL);
     if (kind == SYNTAX_CAST) {
@@ -128,7 +160,10 @@ static Syntax *parse_prefixed(Parser *parser, SyntaxKind kind) {
     return result;
 }
 
-static Syntax *parse_unary(Parser *parser) {
+Syntax *parse_unary(Parser *parser) {
+    Syntax *special = parser->is_slang ? parse_slang_prefix(parser) : NULL;
+    if (special)
+        return special;
     switch (parser->kind) {
     case TOKEN_PLUS:
     case TOKEN_MINUS:
@@ -137,11 +172,11 @@ static Syntax *parse_unary(Parser *parser) {
     case TOKEN_INCREMENT:
     case TOKEN_DECREMENT: return parse_prefixed(parser, SYNTAX_PREFIX);
     case TOKEN_LEFT_PARENTHESIS:
-        if (starts_parenthesized_type(parser->token))
+        if (parser->is_slang ? starts_slang_cast(parser->token) : starts_parenthesized_type(parser->token))
             return parse_prefixed(parser, SYNTAX_CAST);
         break;
     default:
-        if (current_keyword(parser) == KEYWORD_SIZEOF)
+        if (current_keyword(parser) == KEYWORD_SIZEOF && !parser->is_slang)
             return parse_prefixed(parser, SYNTAX_SIZEOF);
     }
     return parse_postfix(parser);
@@ -149,6 +184,8 @@ static Syntax *parse_unary(Parser *parser) {
 
 static unsigned current_precedence(const Parser *parser) {
     bool closes_arguments = parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT;
+    if (parser->kind == TOKEN_IDENTIFIER && parser->is_slang)
+        return starts_type_test(parser->token) ? precedences[TOKEN_LESS] : 0;
     return closes_arguments && parser->greater_ends_expression ? 0 : precedences[parser->kind];
 }
 
@@ -156,6 +193,10 @@ static unsigned current_precedence(const Parser *parser) {
 static Syntax *extend_chain(Parser *parser, Syntax *result, unsigned outer_precedence) {
     for (unsigned precedence; (precedence = current_precedence(parser)) > outer_precedence; parser->depth--) {
         descend(parser);
+        if (parser->kind == TOKEN_IDENTIFIER) {
+            result = parse_type_test(parser, result);
+            continue;
+        }
         result = new_operation(parser, SYNTAX_BINARY, result);
         result->right = parse_unary(parser);
         if (current_precedence(parser) > precedence)

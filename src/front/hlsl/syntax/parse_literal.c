@@ -111,7 +111,8 @@ static Syntax *read_number(Parser *parser, const Token *token) {
 
 Syntax *parse_number(Parser *parser) {
     const Token *token = advance(parser);
-    const Syntax *earlier = token->name->literal;
+    /* HLSL that Slang imports has other rules for the same spelling. */
+    const Syntax *earlier = parser->module->loader ? NULL : token->name->literal;
     if (!earlier)
         return read_number(parser, token);
     Syntax *literal = new_syntax(parser, SYNTAX_LITERAL, token->location);

@@ -1,7 +1,5 @@
 /* Statements. A `for`, and a condition that declares a variable, become a block around a simpler statement. */
-#include "front/hlsl/syntax/parser.h"
-
-static Syntax *parse_statement(Parser *parser);
+#include "front/hlsl/syntax/slang/parser.h"
 
 static Syntax *new_block(Parser *parser, Location location, Syntax *first) {
     Syntax *block = new_syntax(parser, SYNTAX_BLOCK, location);
@@ -27,8 +25,10 @@ static Syntax *parse_simple_statement(Parser *parser, Syntax *attributes) {
 
 /* Returns the statement that declares the condition's variable, if there is one. */
 static Syntax *parse_condition(Parser *parser, Syntax *statement) {
-    if (!starts_declaration(parser)) {
-        statement->condition = parse_expression(parser);
+    if (parser->is_slang || !starts_declaration(parser)) {
+        statement->condition = parser->is_slang && statement->kind == SYNTAX_IF ? parse_optional_binding(parser) : NULL;
+        if (!statement->condition)
+            statement->condition = parse_expression(parser);
         return NULL;
     }
     Syntax *declaration = new_syntax(parser, SYNTAX_DECLARATION, parser->token->location);
@@ -91,6 +91,8 @@ static Syntax *parse_for(Parser *parser, Syntax *loop) {
 
 static Syntax *parse_do(Parser *parser, Syntax *loop) {
     loop->body = parse_statement(parser);
+    if (current_keyword(parser) == KEYWORD_CATCH)
+        return parse_handlers(parser, loop->body);
     if (!accept_keyword(parser, KEYWORD_WHILE))
         fail_expecting(parser, "'while'");
     expect(parser, TOKEN_LEFT_PARENTHESIS);
@@ -110,6 +112,8 @@ static Syntax *parse_label(Parser *parser, Syntax *label) {
 static Syntax *parse_jump(Parser *parser, Syntax *jump) {
     if (jump->kind == SYNTAX_RETURN && parser->kind != TOKEN_SEMICOLON)
         jump->left = parse_expression(parser);
+    else if (jump->kind == SYNTAX_BREAK && parser->is_slang && parser->kind == TOKEN_IDENTIFIER)
+        jump->left = parse_name(parser);
     expect(parser, TOKEN_SEMICOLON);
     return jump;
 }
@@ -131,7 +135,7 @@ static const struct {
     [KEYWORD_RETURN] = {SYNTAX_RETURN, parse_jump},
 };
 
-static Syntax *parse_statement(Parser *parser) {
+Syntax *parse_statement(Parser *parser) {
     descend(parser);
     Syntax *attributes = parse_attributes(parser), *statement;
     Keyword keyword = current_keyword(parser);
@@ -141,7 +145,7 @@ static Syntax *parse_statement(Parser *parser) {
         statement = new_syntax(parser, statement_rules[keyword].kind, advance(parser)->location);
         statement->attributes = attributes;
         statement = statement_rules[keyword].parse_rest(parser, statement);
-    } else {
+    } else if (!parser->is_slang || !(statement = parse_slang_statement(parser))) {
         statement = parse_simple_statement(parser, attributes);
     }
     parser->depth--;

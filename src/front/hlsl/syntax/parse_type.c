@@ -1,9 +1,9 @@
 /* Names, template arguments and types. */
-#include "front/hlsl/syntax/parser.h"
+#include "front/hlsl/syntax/slang/parser.h"
 
 bool starts_modifier(const Token *token) {
     Keyword keyword = keyword_of(token);
-    if (keyword == KEYWORD_NONE || keyword >= KEYWORD_FIRST_RESERVED)
+    if (keyword == KEYWORD_NONE || keyword >= KEYWORD_FIRST_CONTEXTUAL)
         return false;
     return keyword == KEYWORD_CONST || keyword == KEYWORD_UNSIGNED || token[1].kind == TOKEN_IDENTIFIER ||
            token[1].kind == TOKEN_SCOPE;
@@ -98,6 +98,8 @@ Name *operator_name(Context *context, TokenKind kind) {
 static Syntax *parse_template_argument(Parser *parser) {
     Keyword keyword = current_keyword(parser);
     const Token *start = parser->token;
+    if (parser->is_slang && is_only_a_type(start))
+        return parse_type(parser);
     if (keyword && (starts_modifier(start) || keyword == KEYWORD_TYPENAME || keyword == KEYWORD_STRUCT))
         return parse_type(parser);
     Syntax *argument = parse_conditional(parser);
@@ -135,7 +137,8 @@ Syntax *parse_any_name(Parser *parser) {
         name = new_syntax(parser, SYNTAX_NAME, word->location);
         name->base = base;
         name->name = parse_word(parser);
-        if (parser->kind == TOKEN_LESS && (is_template || has_template_arguments(word)))
+        if (parser->kind == TOKEN_LESS &&
+            (is_template || (parser->is_slang ? has_generic_arguments : has_template_arguments)(word)))
             parse_template_arguments(parser, name);
         if (!accept(parser, TOKEN_SCOPE))
             break;
@@ -152,7 +155,7 @@ Modifiers parse_modifier_list(Parser *parser) {
 }
 
 Syntax *modified_type(Parser *parser, Syntax *base, Modifiers modifiers, const Token *start) {
-    if (start->flags & TOKEN_PACKS_ROW_MAJOR)
+    if (start->flags & TOKEN_PACKS_ROW_MAJOR && !parser->is_slang)
         modifiers |= MODIFIER_PACKED_BY_ROW;
     if (!modifiers)
         return base;
@@ -179,6 +182,8 @@ static Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
     }
     if (current_keyword(parser) == KEYWORD_DECLTYPE)
         return parse_conditional(parser);
+    if (parser->is_slang)
+        return parse_slang_type(parser);
     Keyword keyword = current_keyword(parser);
     if (keyword == KEYWORD_STRUCT || keyword == KEYWORD_CLASS || keyword == KEYWORD_ENUM || keyword == KEYWORD_TYPENAME)
         advance(parser);

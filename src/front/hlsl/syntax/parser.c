@@ -1,9 +1,9 @@
 /* The parser's cursor, its errors, and what it knows about names. */
-#include "front/hlsl/syntax/parser.h"
+#include "front/hlsl/syntax/slang/parser.h"
 
 static const char *const keyword_spellings[KEYWORD_COUNT] = {
 #define X(identifier, spelling) [KEYWORD_##identifier] = (spelling),
-    MODIFIERS(X) KEYWORDS(X)
+    MODIFIERS(X) SLANG_MODIFIERS(X) SLANG_WORDS(X) KEYWORDS(X)
 #undef X
 };
 
@@ -106,6 +106,8 @@ void find_builtin_role(Name *name) {
 }
 
 void hide_role(Parser *parser, Name *name, unsigned role) {
+    if (!role && parser->is_slang)
+        role = name->flags & NAME_IS_TYPE ? NAME_IS_TYPE : NAME_IS_VALUE;
     if (name->flags != (role | NAME_IS_KNOWN))
         ARRAY_PUSH(&parser->context->arena, parser->hidden, (HiddenRole){name, name->flags});
     name->flags = (uint16_t)(role | NAME_IS_KNOWN);
@@ -118,12 +120,29 @@ void end_scope(Parser *parser, uint32_t hidden_count) {
     }
 }
 
-Declaration *parse_translation_unit(Context *context, const Options *options, const TokenList *tokens) {
+static void mark_keywords(Context *context, const Options *options) {
+    bool is_slang = options->language == LANGUAGE_SLANG;
     for (Keyword keyword = 0; keyword < KEYWORD_COUNT; keyword++)
-        if (keyword_spellings[keyword])
+        if (keyword_spellings[keyword] && (is_slang || keyword < KEYWORD_PUBLIC || keyword > KEYWORD_FIRST_RESERVED))
             name_from(&context->names, keyword_spellings[keyword])->keyword = (uint16_t)keyword;
     if (options->hlsl_version >= HLSL_202X)
         name_from(&context->names, "static_assert")->keyword = KEYWORD_STATIC_ASSERT;
-    Parser parser = {.context = context, .options = options, .token = tokens->items, .kind = tokens->items->kind};
+    if (is_slang)
+        name_from(&context->names, "__extension")->keyword = KEYWORD_EXTENSION;
+}
+
+Declaration *parse_module_file(Context *context, const Options *options, const TokenList *tokens,
+                               SourceModule *module) {
+    mark_keywords(context, options);
+    if (module->is_slang)
+        mark_declared_types(tokens);
+    if (ARRAY_LAST(*tokens).flags & TOKEN_IN_SLANG_2026)
+        module->language_version = SLANG_2026;
+    Parser parser = {.context = context,
+                     .options = options,
+                     .token = tokens->items,
+                     .kind = tokens->items->kind,
+                     .module = module,
+                     .is_slang = module->is_slang};
     return parse_declarations(&parser, TOKEN_END);
 }

@@ -6,7 +6,12 @@
 #include "front/hlsl/syntax/tree.h"
 
 /* Name.flags. `(a) - b` and `a < b > (c)` cannot be parsed without knowing this much about `a`. */
-typedef enum NameRole { NAME_IS_KNOWN = 1 << 0, NAME_IS_TYPE = 1 << 1, NAME_IS_TEMPLATE = 1 << 2 } NameRole;
+typedef enum NameRole {
+    NAME_IS_KNOWN = 1 << 0,
+    NAME_IS_TYPE = 1 << 1,
+    NAME_IS_TEMPLATE = 1 << 2,
+    NAME_IS_VALUE = 1 << 3 /* Recorded only in Slang. */
+} NameRole;
 
 typedef struct HiddenRole {
     Name *name;
@@ -20,6 +25,8 @@ typedef struct Parser {
     /* The current token's kind, but for two cases: half of a `>>` is TOKEN_GREATER, and after an error it is
      * TOKEN_END, so that every rule returns quietly until one recovers. */
     TokenKind kind;
+    SourceModule *module;
+    bool is_slang;
     bool has_failed;
     bool has_ever_failed; /* From then on nothing joins the tree: what was skipped would be missed. */
     bool greater_ends_expression;
@@ -151,6 +158,10 @@ Syntax *parse_type(Parser *parser);
 
 /* parse_expression.c */
 
+/* A node for the current token, which it passes. */
+Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left);
+Syntax *parse_prefixed(Parser *parser, SyntaxKind kind);
+Syntax *parse_unary(Parser *parser);
 Syntax *parse_expression(Parser *parser);
 Syntax *parse_assignment(Parser *parser);
 Syntax *parse_conditional(Parser *parser);
@@ -166,6 +177,7 @@ Syntax *parse_string(Parser *parser);
 
 /* parse_annotation.c */
 
+Syntax *parse_attribute(Parser *parser);
 Syntax *parse_attribute_lists(Parser *parser);
 
 static inline Syntax *parse_attributes(Parser *parser) {
@@ -179,10 +191,19 @@ bool skip_effect_state(Parser *parser);
 
 /* parse_statement.c */
 
+Syntax *parse_statement(Parser *parser);
 Syntax *parse_block(Parser *parser);
 
 /* parse_declaration.c */
 
+Declaration *new_declaration(Parser *parser, DeclarationKind kind);
+/* With their parentheses. */
+Declaration *parse_parameters(Parser *parser);
+/* From its parameters on. */
+void parse_function(Parser *parser, Declaration *function);
+void parse_bases(Parser *parser, Declaration *declaration);
+void parse_members(Parser *parser, Declaration *declaration);
+void parse_scoped_members(Parser *parser, Declaration *declaration);
 bool starts_declaration(const Parser *parser);
 /* One declaration may declare several names. */
 void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list);

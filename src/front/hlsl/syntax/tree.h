@@ -12,40 +12,55 @@ typedef struct Syntax Syntax;
 typedef struct Declaration Declaration;
 
 /* Each kind with the fields that it uses. A field in the plural is a list. */
-#define SYNTAX_KINDS(X)                                                                               \
-    /* Expressions. Whether a NAME is a type or a value is the checker's to say. */                   \
-    X(INVALID)                                                                                        \
-    X(LITERAL) /* number, component */                                                                \
-    X(STRING)  /* name */                                                                             \
-    X(NAME)    /* base::name<arguments> */                                                            \
-    X(GLOBAL)  /* The empty base of ::name. */                                                        \
-    X(THIS)                                                                                           \
-    X(MEMBER)      /* base.name<arguments>, or base.scope::name */                                    \
-    X(SUBSCRIPT)   /* left[right] */                                                                  \
-    X(CALL)        /* base(arguments) */                                                              \
-    X(PREFIX)      /* operation left */                                                               \
-    X(POSTFIX)     /* left operation */                                                               \
-    X(BINARY)      /* left operation right, assignments and the comma included */                     \
-    X(CONDITIONAL) /* condition ? then : otherwise */                                                 \
-    X(CAST)        /* (left)right */                                                                  \
-    X(SIZEOF)      /* sizeof left */                                                                  \
-    X(LIST)        /* {arguments} */                                                                  \
-    /* Types. */                                                                                      \
-    X(TYPE)     /* modifiers base */                                                                  \
-    X(ARRAY)    /* left[right], where right may be NULL */                                            \
-    X(DECLTYPE) /* __decltype(left) */                                                                \
-    /* Statements. An expression is one too. */                                                       \
-    X(DECLARATION) /* declarations */                                                                 \
-    X(BLOCK)       /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */ \
-    X(IF)          /* attributes if (condition) then else otherwise */                                \
-    X(WHILE)       /* attributes for (; condition; step) body */                                      \
-    X(DO)          /* attributes do body while (condition) */                                         \
-    X(SWITCH)      /* attributes switch (condition) body */                                           \
-    X(CASE)        /* case left: or, without left, default: */                                        \
-    X(BREAK)                                                                                          \
-    X(CONTINUE)                                                                                       \
-    X(DISCARD)                                                                                        \
-    X(RETURN)    /* return left */                                                                    \
+#define SYNTAX_KINDS(X)                                                                                             \
+    /* Expressions. Whether a NAME is a type or a value is the checker's to say. */                                 \
+    X(INVALID)                                                                                                      \
+    X(LITERAL) /* number, component */                                                                              \
+    X(STRING)  /* name */                                                                                           \
+    X(NAME)    /* base::name<arguments> */                                                                          \
+    X(GLOBAL)  /* The empty base of ::name. */                                                                      \
+    X(THIS)                                                                                                         \
+    X(MEMBER)      /* base.name<arguments>, or base.scope::name */                                                  \
+    X(SUBSCRIPT)   /* left[right] */                                                                                \
+    X(CALL)        /* base(arguments) */                                                                            \
+    X(PREFIX)      /* operation left */                                                                             \
+    X(POSTFIX)     /* left operation */                                                                             \
+    X(BINARY)      /* left operation right, assignments and the comma included */                                   \
+    X(CONDITIONAL) /* condition ? then : otherwise */                                                               \
+    X(CAST)        /* (left)right */                                                                                \
+    X(SIZEOF)      /* sizeof left */                                                                                \
+    X(LIST)        /* {arguments} */                                                                                \
+    /* Slang's. */                                                                                                  \
+    X(STANDARD)   /* The base of a name that means the prelude's, whatever else has that name. */                   \
+    X(KNOWN)      /* known: a type or a value that the checker has made. */                                         \
+    X(TUPLE)      /* (arguments) */                                                                                 \
+    X(LAMBDA)     /* declarations: its function. */                                                                 \
+    X(EXPAND)     /* expand left */                                                                                 \
+    X(EACH)       /* each left */                                                                                   \
+    X(IS)         /* left is right */                                                                               \
+    X(AS)         /* left as right */                                                                               \
+    X(UNWRAP)     /* let name = left, as a condition. */                                                            \
+    X(CONSTRAINT) /* left : right, left == right, left(right), left = right for an implicit conversion, or left? */ \
+    /* Types. */                                                                                                    \
+    X(TYPE)     /* modifiers base */                                                                                \
+    X(ARRAY)    /* left[right], where right may be NULL */                                                          \
+    X(DECLTYPE) /* __decltype(left) */                                                                              \
+    /* Statements. An expression is one too. */                                                                     \
+    X(DECLARATION) /* declarations */                                                                               \
+    X(BLOCK)       /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */               \
+    X(IF)          /* attributes if (condition) then else otherwise */                                              \
+    X(WHILE)       /* attributes for (; condition; step) body */                                                    \
+    X(DO)          /* attributes do body while (condition) */                                                       \
+    X(SWITCH)      /* attributes switch (condition) body */                                                         \
+    X(CASE)        /* case left: or, without left, default: */                                                      \
+    X(BREAK)       /* break left, which is a label or NULL. */                                                      \
+    X(LABEL)       /* name: body */                                                                                 \
+    X(DEFER)       /* defer body */                                                                                 \
+    X(THROW)       /* throw left */                                                                                 \
+    X(CATCH)       /* do left catch (declarations) right */                                                         \
+    X(CONTINUE)                                                                                                     \
+    X(DISCARD)                                                                                                      \
+    X(RETURN)    /* return left */                                                                                  \
     X(ATTRIBUTE) /* [name(arguments)], where the name includes any namespace */
 
 typedef enum SyntaxKind {
@@ -56,8 +71,11 @@ typedef enum SyntaxKind {
 
 struct Syntax {
     uint8_t kind;
-    uint8_t operation;  /* TokenKind */
-    uint8_t component;  /* Component */
+    uint8_t operation; /* TokenKind */
+    union {
+        uint8_t component; /* Component */
+        bool is_optional;  /* Of a constraint. */
+    };
     bool has_arguments; /* There are angle brackets, if only empty ones. */
     Location location;
     Syntax *next;
@@ -67,6 +85,7 @@ struct Syntax {
         Modifiers modifiers;
         Declaration *declarations;
         Syntax *attributes;
+        struct Expression *known;
         Location end; /* A block's closing brace, unless a syntax error cut it short. */
     };
     union {
@@ -98,6 +117,10 @@ struct Syntax {
     X(TBUFFER)                                                                                                     \
     X(USING)           /* using value */                                                                           \
     X(USING_NAMESPACE) /* using namespace value */                                                                 \
+    X(EXTENSION)       /* extension path : type, ... {members} */                                                  \
+    X(PROPERTY)        /* property type name. Its accessors follow it, as functions. */                            \
+    X(ASSOCIATED_TYPE) /* associatedtype name : type, ... */                                                       \
+    X(IMPORT)          /* import imported */                                                                       \
     X(ASSERTION)       /* _Static_assert(value, name) */
 
 typedef enum DeclarationKind {
@@ -130,10 +153,14 @@ static inline int32_t stated_register(const Annotations *annotations, char class
 
 struct Declaration {
     uint8_t kind;
-    bool is_template;   /* If only `template <>`. */
-    bool is_definition; /* It has braces. */
-    bool is_anonymous;  /* The parser made up its name. */
-    bool is_scoped;     /* An `enum class`. */
+    bool is_template;    /* If only `template <>`. */
+    bool is_definition;  /* It has braces. */
+    bool is_anonymous;   /* The parser made up its name. */
+    bool is_scoped;      /* An `enum class`. */
+    bool is_generic : 1; /* A template by Slang's rules. */
+    bool is_pack : 1;    /* Of a generic's parameter. */
+    bool is_accessor : 1;
+    bool assigns_what_it_returns : 1; /* The setter that a `ref` accessor implies. */
     Location location;
     Declaration *next;
     Name *name;
@@ -142,17 +169,47 @@ struct Declaration {
     Syntax *attributes;
     Syntax *type;
     Syntax *value;
-    Syntax *bit_width;
+    union {
+        Syntax *bit_width;
+        Syntax *thrown; /* The type after `throws`. */
+        const struct SourceModule *imported;
+    };
+    Syntax *constraints;
     Declaration *members;
     Declaration *template_parameters;
     const Annotations *annotations;
 };
 
+extern const Annotations no_annotations;
+
+typedef struct SourceModule SourceModule;
+
+/* How the parser gets at the other files that a Slang file names. */
+typedef struct ModuleLoader {
+    const SourceModule *(*import)(SourceModule *importer, const char *name, Location location);
+    const Declaration *(*include)(SourceModule *module, const char *name, Location location);
+} ModuleLoader;
+
+struct SourceModule {
+    SourceModule *next;
+    ModuleLoader *loader; /* NULL in an HLSL program, which is one module. */
+    const Declaration *declarations;
+    uint32_t index;
+    SlangVersion language_version;
+    bool is_slang;
+    bool has_access_control; /* Otherwise all that it declares is public. */
+};
+
 /* Reports every syntax error, and returns what stands before the first. */
-Declaration *parse_translation_unit(Context *context, const Options *options, const TokenList *tokens);
+Declaration *parse_module_file(Context *context, const Options *options, const TokenList *tokens, SourceModule *module);
 
 /* The name of the function that overloads an operator; a pair of brackets goes by its first. */
 Name *operator_name(Context *context, TokenKind kind);
+
+/* The names of a property's functions. A subscript's getter is operator[]. */
+Name *getter_name(Context *context, const Name *property);
+Name *setter_name(Context *context, const Name *getter);
+bool has_written_attribute(const Declaration *declaration, const char *name);
 
 void dump_declarations(Text *text, Context *context, const Declaration *first);
 

@@ -1,0 +1,52 @@
+/* Overloaded operators in Slang. */
+#include "front/hlsl/sema/slang/slang.h"
+
+static Expression *call_overloaded(Checker *checker, TokenKind operation, Location location, Expression *left,
+                                   Expression *right) {
+    Expression *operands[] = {left, right};
+    Call call = {operator_name(checker->context, operation), location, NULL, left, operands + 1, right != NULL};
+    bool is_built_in = type_is_arithmetic(left->type) && (!right || type_is_arithmetic(right->type));
+    Search search = search_members(checker, left->type, call.name);
+    Candidate best = choose_candidate(checker, &search, &call);
+    if (best.score != NO_MATCH && (!is_built_in || !best.score))
+        return call_candidate(checker, &best, &call);
+    call = (Call){call.name, location, NULL, NULL, operands, call.count + 1};
+    search = (Search){.name = call.name, .wants_overloads = true};
+    /* The prelude's operators are for types that have none built in. */
+    for (Scope *scope = checker->at.scope; scope && !(is_built_in && scope == checker->slang->prelude);
+         scope = scope->parent)
+        if (scope->kind != SCOPE_TYPE)
+            search_scope(checker, scope, &search);
+    for (uint32_t i = 0; !is_built_in && i < call.count; i++) {
+        const Symbol *type = operands[i]->type->symbol;
+        for (Scope *scope = type ? type->scope : NULL; scope && scope->kind != SCOPE_BUILTIN; scope = scope->parent)
+            if (scope->kind == SCOPE_NAMESPACE || scope == type->scope)
+                offer_symbol(checker, &search, find_in(checker, scope, call.name));
+    }
+    best = choose_candidate(checker, &search, &call);
+    bool applies = best.function && !best.function->function->receiver && (!is_built_in || !best.score);
+    return applies ? call_candidate(checker, &best, &call) : NULL;
+}
+
+/* Where only `+` is overloaded, `a += b` is `a = a + b`. */
+static Expression *update_through_operator(Checker *checker, TokenKind operation, Location location, Expression *place,
+                                           Expression *value) {
+    Sequence sequence = {0};
+    if (!require_writable(checker, place))
+        return checker->error;
+    Expression *held = place->kind == EXPRESSION_VARIABLE ? place : hold_place(checker, &sequence, place);
+    Expression *result = call_overloaded(checker, operation, location, held, value);
+    if (!result || is_error(result))
+        return result;
+    add_assignment(checker, &sequence, held, result);
+    return sequence_value(checker, &sequence, held, location);
+}
+
+Expression *call_slang_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
+                                Expression *right) {
+    Expression *result = call_overloaded(checker, operation, location, left, right);
+    bool is_update = operation >= TOKEN_PLUS_ASSIGN && operation <= TOKEN_SHIFT_RIGHT_ASSIGN;
+    if (result || !is_update || (type_is_arithmetic(left->type) && type_is_arithmetic(right->type)))
+        return result;
+    return update_through_operator(checker, operation - TOKEN_PLUS_ASSIGN + TOKEN_PLUS, location, left, right);
+}

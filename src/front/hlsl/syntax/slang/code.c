@@ -1,0 +1,109 @@
+/* The expressions and statements that only Slang has. */
+#include "front/hlsl/syntax/slang/parser.h"
+
+static Syntax *parse_lambda(Parser *parser) {
+    uint32_t hidden_count = parser->hidden.count;
+    Syntax *lambda = new_syntax(parser, SYNTAX_LAMBDA, parser->token->location);
+    Declaration *function = lambda->declarations = new_declaration(parser, DECLARATION_FUNCTION);
+    function->name = operator_name(parser->context, TOKEN_LEFT_PARENTHESIS);
+    function->type = name_syntax(parser, "auto", lambda->location);
+    function->modifiers = MODIFIER(CONST) | MODIFIER(PUBLIC);
+    function->annotations = &no_annotations;
+    function->is_definition = true;
+    function->members = parse_parameters(parser);
+    expect(parser, TOKEN_ASSIGN);
+    expect(parser, TOKEN_GREATER);
+    if (parser->kind == TOKEN_LEFT_BRACE) {
+        function->value = parse_block(parser);
+    } else {
+        function->value = new_syntax(parser, SYNTAX_BLOCK, parser->token->location);
+        function->value->body = new_syntax(parser, SYNTAX_RETURN, parser->token->location);
+        function->value->body->left = parse_assignment(parser);
+    }
+    end_scope(parser, hidden_count);
+    return lambda;
+}
+
+/* `try x` and `no_diff x` are calls of the checker's special forms, without the parentheses. */
+static Syntax *parse_prefix_word(Parser *parser, Keyword keyword) {
+    const Token *word = advance(parser);
+    SyntaxKind kind = keyword == KEYWORD_EXPAND ? SYNTAX_EXPAND : keyword == KEYWORD_EACH ? SYNTAX_EACH : SYNTAX_CALL;
+    Syntax *result = new_syntax(parser, kind, word->location);
+    descend(parser);
+    Syntax *operand = kind == SYNTAX_EXPAND ? parse_assignment(parser) : parse_unary(parser);
+    parser->depth--;
+    result->left = kind == SYNTAX_CALL ? name_syntax(parser, word->name->text, word->location) : operand;
+    result->arguments = kind == SYNTAX_CALL ? operand : NULL;
+    return result;
+}
+
+Syntax *parse_slang_prefix(Parser *parser) {
+    Keyword keyword = current_keyword(parser);
+    if (parser->kind == TOKEN_LEFT_BRACE)
+        return parse_initializer(parser);
+    if (parser->kind == TOKEN_STAR || parser->kind == TOKEN_AMPERSAND)
+        return parse_prefixed(parser, SYNTAX_PREFIX);
+    if (parser->kind == TOKEN_LEFT_PARENTHESIS)
+        return starts_lambda(parser->token) ? parse_lambda(parser) : NULL;
+    bool is_prefix =
+        keyword == KEYWORD_EXPAND || keyword == KEYWORD_EACH || keyword == KEYWORD_TRY || keyword == KEYWORD_NO_DIFF;
+    return is_prefix && starts_prefix_word(parser->token) ? parse_prefix_word(parser, keyword) : NULL;
+}
+
+Syntax *parse_type_test(Parser *parser, Syntax *operand) {
+    if (operand->kind == SYNTAX_IS || operand->kind == SYNTAX_AS)
+        fail_at(parser, parser->token->location, "put parentheses around the first of two type tests");
+    Syntax *test = new_operation(parser, current_keyword(parser) == KEYWORD_IS ? SYNTAX_IS : SYNTAX_AS, operand);
+    test->right = parse_type(parser);
+    return test;
+}
+
+Syntax *parse_slang_statement(Parser *parser) {
+    Keyword keyword = current_keyword(parser);
+    bool is_label = parser->kind == TOKEN_IDENTIFIER && is_plain_word(parser->token) && peek(parser) == TOKEN_COLON;
+    if (!is_label && ((keyword != KEYWORD_DEFER && keyword != KEYWORD_THROW) || role_of(parser->token->name)))
+        return NULL;
+    const Token *word = advance(parser);
+    Syntax *statement = new_syntax(parser,
+                                   is_label                   ? SYNTAX_LABEL
+                                   : keyword == KEYWORD_DEFER ? SYNTAX_DEFER
+                                                              : SYNTAX_THROW,
+                                   word->location);
+    statement->name = word->name;
+    if (is_label)
+        advance(parser);
+    if (statement->kind != SYNTAX_THROW) {
+        statement->body = parse_statement(parser);
+        return statement;
+    }
+    statement->left = parse_expression(parser);
+    expect(parser, TOKEN_SEMICOLON);
+    return statement;
+}
+
+Syntax *parse_handlers(Parser *parser, Syntax *body) {
+    uint32_t depth = parser->depth;
+    for (; current_keyword(parser) == KEYWORD_CATCH; descend(parser)) {
+        uint32_t hidden_count = parser->hidden.count;
+        body = new_operation(parser, SYNTAX_CATCH, body);
+        if (accept(parser, TOKEN_LEFT_PARENTHESIS)) {
+            body->declarations = parse_parameter(parser);
+            expect(parser, TOKEN_RIGHT_PARENTHESIS);
+        }
+        body->right = parse_statement(parser);
+        end_scope(parser, hidden_count);
+    }
+    parser->depth = depth;
+    return body;
+}
+
+Syntax *parse_optional_binding(Parser *parser) {
+    if (current_keyword(parser) != KEYWORD_LET || peek(parser) != TOKEN_IDENTIFIER)
+        return NULL;
+    advance(parser);
+    Syntax *binding = new_syntax(parser, SYNTAX_UNWRAP, parser->token->location);
+    binding->name = expect_name(parser);
+    expect(parser, TOKEN_ASSIGN);
+    binding->left = parse_expression(parser);
+    return binding;
+}
