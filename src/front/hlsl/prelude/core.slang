@@ -54,7 +54,7 @@ interface IFunc<Result, each Parameters> : IMutatingFunc<Result, Parameters> {
 }
 
 interface IDefaultInitializable { __init(); }
-interface __EnumType {}
+interface __EnumType { associatedtype __Tag; }
 
 interface IArray<T> {
     int getCount();

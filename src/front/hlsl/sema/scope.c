@@ -145,7 +145,8 @@ static inline Symbol *find_obvious(const Checker *checker, const Name *name) {
     if (name->symbol)
         return symbol->owner == checker->at.scope ? symbol : NULL;
     bool is_outermost = symbol->owner == checker->builtin_scope || symbol->owner == checker->global_scope;
-    return is_outermost && !symbol->has_namesakes ? symbol : NULL;
+    /* In Slang a nearer declaration may still be waiting. */
+ return is_outermost && !symbol->has_namesakes && !checker->slang ? symbol : NULL;
 }
 
 Symbol *find_visible(Checker *checker, Name *name) {

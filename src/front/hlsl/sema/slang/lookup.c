@@ -1,4 +1,5 @@
 /* Finding names in Slang, where a type's members come from several places and overloads from several scopes. */
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/slang/slang.h"
 
 static bool is_within_type(const Scope *scope, const Type *type) {
@@ -172,5 +173,7 @@ Scope *resolve_slang_qualifier(Checker *checker, const Syntax *qualifier) {
         return symbol ? symbol->scope : NULL;
     const Type *type = symbol && symbol_is_type(symbol) ? resolve_type_symbol(checker, symbol, qualifier).type
                                                         : take_boxed(check_term(checker, qualifier))->type;
-    return type->kind == TYPE_ERROR ? NULL : own_facet(checker, type)->scope;
+    if (type_is_object(type, BUILTIN_HIT_OBJECT))
+ return hit_object_scope(checker);
+ return type->kind == TYPE_ERROR ? NULL : own_facet(checker, type)->scope;
 }
