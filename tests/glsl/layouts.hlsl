@@ -11,6 +11,9 @@ struct Tight {
     int first;
     int3 rest;
 };
+struct Switches {
+    bool on[2];
+};
 cbuffer Settings { // data: 1.0 2.0 3.0 4.0  5.0 0*3 6.0 0*3  7 0*3 8 0*3
     float scale;
     float3 shift;
@@ -20,6 +23,8 @@ cbuffer Settings { // data: 1.0 2.0 3.0 4.0  5.0 0*3 6.0 0*3  7 0*3 8 0*3
 StructuredBuffer<Mixed> mixed;    // data: 1.0 2.0 3.0 4.0 1.0 2.0 3.0 4.0
 RWStructuredBuffer<Tight> tight;  // data: 1 2 3 4 5 6 7 8
                                   // expect: -9 2 3 4 5 4 3 2
+RWStructuredBuffer<Switches> switches; // data: 1 0 7 7
+                                       // expect: 1 0 1 0
 RWStructuredBuffer<float> result;
 
 [numthreads(1, 1, 1)]
@@ -33,5 +38,6 @@ void main(uint zero : SV_GroupIndex) {
     tight.GetDimensions(count, stride);
     result[5] = count * 100 + stride;     // expect: 216
     tight[zero + 1].rest = tight[zero].rest.zyx;
+    switches[1] = switches[zero];
     InterlockedMin(tight[zero].first, -9);
 }

@@ -74,6 +74,10 @@ Form glsl_form(Printer *printer, const IrValue *value) {
     case IR_CONSTRUCT:
         return postfix_form(!value->operand_count ? "$T(0)" : printer_is_splat(value) ? "$T($0)" : "$T($*)");
     case IR_SHUFFLE: return printer_shuffle_form(printer, value);
+    case IR_CONVERT: /* Minimum precision is no type of its own. */
+        return postfix_form(
+            strcmp(printer_type(printer, value->type), printer_type(printer, value->operands[0]->type)) != 0 ? "$T($0)"
+                                                                                                             : "$0");
     case IR_PRECISE: return postfix_form("$0");
     case IR_BUFFER_POINTER: return postfix_form(value->type->element->kind == IR_TYPE_ARRAY ? "$0.data" : "$0");
     case IR_BUFFER_LENGTH: return length_form(printer, value);

@@ -157,8 +157,11 @@ static void print_variable(Printer *printer, const IrGlobal *global, const char 
     const char *storage = global->space == SPACE_GROUP_SHARED ? "shared "
                           : global->space == SPACE_PRIVATE    ? ""
                                                               : "const ";
-    if (global->space == SPACE_SPECIALIZATION && glsl_is_vulkan(printer->state))
+    if (global->space == SPACE_SPECIALIZATION && glsl_is_vulkan(printer->state)) {
         storage = format_string(printer->arena, "layout(constant_id = %u) const ", global->index);
+        if (!printer_is_new(printer, storage))
+            glsl_refuse(printer->state, printer->location, "specialization constants that share an ID");
+    }
     const char *declarator = glsl_declarator(printer, global->field.type, name);
     printer_line(printer, NO_LOCATION, "%s%s%s%s;", storage, declarator, global->initializer ? " = " : "",
                  global->initializer ? glsl_initializer(printer, global->initializer) : "");

@@ -50,18 +50,37 @@ static IrValue *expand_atomic(Glsl *glsl, IrBuilder *builder, const IrValue *ato
     return printer_build_native(builder, pattern, EFFECT, atomic->type, operands, count);
 }
 
-/* A block is no value. */
-static IrValue *load_block(IrBuilder *builder, IrValue *block) {
-    const IrType *type = block->type->element;
-    IrValue **members = NEW_ARRAY(builder->module->arena, IrValue *, type->count);
+static bool holds_bool(const IrType *type) {
+    type = ir_type_without_arrays(type);
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+        if (holds_bool(type->fields[i].type))
+            return true;
+    return type->kind != IR_TYPE_STRUCT && type->scalar == SCALAR_BOOL;
+}
+
+/* A block is no value, and glslang miscompiles a copy of aggregates whose bools lie in a buffer. */
+static bool is_copied_by_member(IrValue *pointer) {
+    const IrType *type = pointer->type->element;
+    return pointer->op == IR_BUFFER_POINTER ||
+           (type->kind > IR_TYPE_VECTOR && ir_pointer_root(pointer)->op == IR_BUFFER_POINTER && holds_bool(type));
+}
+
+static IrValue *load(IrBuilder *builder, IrValue *pointer) {
+    const IrType *type = pointer->type->element;
+    if (!is_copied_by_member(pointer))
+        return ir_load(builder, pointer);
+    IrValue **members = NEW_ARRAY(&builder->module->context->scratch, IrValue *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        members[i] = ir_load(builder, ir_access_member(builder, block, i));
+        members[i] = load(builder, ir_access_member(builder, pointer, i));
     return ir_construct(builder, type, members);
 }
 
-static IrValue *store_block(IrBuilder *builder, IrValue *block, IrValue *value) {
-    for (uint32_t i = 0; i < value->type->count; i++)
-        ir_store(builder, ir_access_member(builder, block, i), ir_extract(builder, value, i));
+static IrValue *store(IrBuilder *builder, IrValue *pointer, IrValue *value) {
+    if (!is_copied_by_member(pointer))
+        ir_store(builder, pointer, value);
+    else
+        for (uint32_t i = 0; i < value->type->count; i++)
+            store(builder, ir_access_member(builder, pointer, i), ir_extract(builder, value, i));
     return NULL;
 }
 
@@ -126,9 +145,8 @@ static IrValue *expand(IrRewriter *rewriter, IrValue *instruction) {
     IrValue **operands = instruction->operands;
     bool is_vector = instruction->type->kind == IR_TYPE_VECTOR;
     switch (instruction->op) {
-    case IR_LOAD: return operands[0]->op == IR_BUFFER_POINTER ? load_block(builder, operands[0]) : instruction;
-    case IR_STORE:
-        return operands[0]->op == IR_BUFFER_POINTER ? store_block(builder, operands[0], operands[1]) : instruction;
+    case IR_LOAD: return is_copied_by_member(operands[0]) ? load(builder, operands[0]) : instruction;
+    case IR_STORE: return is_copied_by_member(operands[0]) ? store(builder, operands[0], operands[1]) : instruction;
     case IR_ATOMIC:
     case IR_COMPARE_EXCHANGE: return expand_atomic(glsl, builder, instruction);
     case IR_CONSTRUCT: return printer_gather_components(builder, instruction);
