@@ -117,6 +117,7 @@ Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *ded
 Attempt begin_attempt(Checker *checker) {
     Attempt attempt = {checker->at, checker->context->error_count, checker->context->is_silenced};
     checker->context->is_silenced = true;
+    checker->at.is_definition = false;
     return attempt;
 }
 

@@ -47,6 +47,7 @@ typedef struct Environment {
     Symbol *self;
     const Exit *exits;
     uint32_t pack_element; /* From 1, inside an `expand`. */
+    bool is_definition;    /* In a rehearsal, directly in the body that it is for. */
     bool is_trying, is_deferred, is_converting;
     bool opens_values; /* A dispatcher's case, where an interface-typed value holds whatever type is wanted of it. */
     bool explains_mismatch; /* Why a generic does not fit is reported. */
@@ -71,6 +72,7 @@ typedef struct Checker {
     Expression *error;
     Slang *slang; /* Or NULL. */
     Array(WriteBack *) write_backs;
+    bool is_rehearsal;        /* Of generics at their definitions: see slang/definition.c. */
     bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
 } Checker;
 
@@ -205,6 +207,8 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
 
 /* declaration.c, variable.c, record.c, function.c */
 
+/* Gives it its error and its outermost scopes. */
+void start_checker(Checker *checker);
 void check_declaration(Checker *checker, const Declaration *declaration);
 Scope *open_namespace(Checker *checker, const Declaration *declaration);
 void check_using(Checker *checker, const Declaration *declaration);

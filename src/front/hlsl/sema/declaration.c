@@ -98,14 +98,18 @@ void check_declaration(Checker *checker, const Declaration *declaration) {
     }
 }
 
+void start_checker(Checker *checker) {
+    checker->error = new_expression(checker, EXPRESSION_ERROR, type_simple(checker->types, TYPE_ERROR), NO_LOCATION, 0);
+    checker->builtin_scope = new_scope(checker, SCOPE_BUILTIN, NULL, NULL);
+    checker->at.scope = checker->global_scope = new_scope(checker, SCOPE_NAMESPACE, checker->builtin_scope, NULL);
+}
+
 Program *check_program(Context *context, const Options *options, const SourceModule *modules) {
     Program *program = NEW(&context->arena, Program);
     program->types.arena = &context->arena;
     Checker checker = {
         .context = context, .arena = &context->arena, .options = options, .program = program, .types = &program->types};
-    checker.error = new_expression(&checker, EXPRESSION_ERROR, type_simple(checker.types, TYPE_ERROR), NO_LOCATION, 0);
-    checker.builtin_scope = new_scope(&checker, SCOPE_BUILTIN, NULL, NULL);
-    checker.at.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, checker.builtin_scope, NULL);
+    start_checker(&checker);
     if (modules->is_slang)
         check_modules(&checker, modules);
     LIST_EACH (const Declaration, declaration, modules->is_slang ? NULL : modules->declarations)

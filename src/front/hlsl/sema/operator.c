@@ -157,6 +157,17 @@ static Expression *check_operation(Checker *checker, const Syntax *syntax, Expre
         checker->types, shape, operand_component(checker, operator, left->type->component, right->type->component));
     left = as_operand(checker, left, type);
     right = as_operand(checker, right, type);
+    Number count;
+    uint32_t width = scalar_bits(component_scalar(type->component));
+    /* HLSL takes a count modulo the width. Slang shifts everything out, where it knows the count. */
+    if (operator.class == SHIFT && is_slang(checker) && right->type->leaf_count == 1 &&
+        evaluate_constant(checker, right, &count) && count >= width) {
+        left = finish_operation(checker,
+                                new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left,
+                                           new_literal(checker, type, width - 1, right->location)),
+                                operator.op);
+        right = new_literal(checker, type, 1, right->location);
+    }
     if (operator.class == COMPARISON)
         type = type_with_component(checker->types, type, COMPONENT_BOOL);
     return finish_operation(

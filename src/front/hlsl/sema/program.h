@@ -96,6 +96,7 @@ typedef struct Function {
     Symbol *failure; /* The last parameter of a function that throws. */
     SymbolList packs;
     Closure *closure;
+    bool is_rehearsed;
 } Function;
 
 struct Symbol {

@@ -142,8 +142,10 @@ static Statement *check_switch(Checker *checker, const Syntax *syntax) {
             tail = &label->body;
             continue;
         }
-        if (item->kind == SYNTAX_DEFER)
-            report_error(checker->context, item->location, "'defer' in a case needs braces around the case");
+        if (item->kind == SYNTAX_DEFER) {
+            tail = append(tail, check_defer_in_case(checker, &item));
+            continue;
+        }
         Tail start = tail;
         tail = check_statement(checker, item, tail);
         for (Statement *added = *start; added && item->kind == SYNTAX_DECLARATION; added = added->next)

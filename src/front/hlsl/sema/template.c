@@ -100,7 +100,7 @@ static void define_instance(Checker *checker, Instance *instance, Location locat
     /* What is wrong inside a struct is an error even while a candidate is being tried. */
     bool was_silenced = checker->context->is_silenced;
     uint32_t error_count = checker->context->error_count;
-    checker->context->is_silenced = false;
+    checker->context->is_silenced = checker->is_rehearsal;
     define_struct(checker, symbol, declaration);
     if (checker->context->error_count > error_count) {
         report_note(checker->context, location, "in the instance of '%s' that is named here", symbol->name->text);

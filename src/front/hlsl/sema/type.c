@@ -1,4 +1,4 @@
-#include "front/hlsl/sema/program.h"
+#include "front/hlsl/sema/checker.h"
 
 #include <inttypes.h>
 
@@ -180,6 +180,36 @@ static const char *opaque_name(Arena *arena, const Type *type) {
                          type->count ? ", " : "", type->count);
 }
 
+static void append_arguments(Text *text, const Instance *instance) {
+    enum { LONGEST_NAME = 200 };
+    for (const TemplateArgument *argument = instance->arguments; argument < instance->arguments + instance->count;
+         argument++) {
+        const Type *type = argument->qualified.type;
+        if (argument->pack) {
+            append_arguments(text, argument->pack);
+            continue;
+        }
+        text_append(text, text->bytes[text->length - 1] == '<' ? "" : ", ");
+        if (argument->is_value) {
+            text_format(text, "%" PRId64, (int64_t)argument->value);
+        } else if (type->symbol && type->symbol->instance && text->length < LONGEST_NAME) {
+            text_format(text, "%s<", type->symbol->name->text);
+            append_arguments(text, type->symbol->instance);
+            text_append_character(text, '>');
+        } else {
+            text_append(text, text->length < LONGEST_NAME ? type_name(text->arena, type) : "...");
+        }
+    }
+}
+
+static const char *instance_name(Arena *arena, const Symbol *symbol) {
+    Text text = {.arena = arena};
+    text_format(&text, "%s<", symbol->name->text);
+    append_arguments(&text, symbol->instance);
+    text_append_character(&text, '>');
+    return text_string(&text);
+}
+
 const char *type_name(Arena *arena, const Type *type) {
     static const char *const simple_names[] = {"<error>", "void", "auto", "string", "{...}"};
     const char *component = component_info[type->component].name;
@@ -192,7 +222,9 @@ const char *type_name(Arena *arena, const Type *type) {
     case TYPE_MATRIX: return format_string(arena, "%s%ux%u", component, type->rows, type->columns);
     case TYPE_ARRAY: return array_name(arena, type);
     case TYPE_ENUM:
-    case TYPE_STRUCT: return type->symbol->name->text;
+    case TYPE_STRUCT:
+        return type->symbol->instance && type->symbol->declaration->is_generic ? instance_name(arena, type->symbol)
+                                                                               : type->symbol->name->text;
     case TYPE_OPAQUE: return opaque_name(arena, type);
     case TYPE_OBJECT:
         return type->element ? format_string(arena, "%s<%s>", type->object->name, type_name(arena, type->element))

@@ -116,6 +116,10 @@ static void parse_declarators(Parser *parser, const Declaration *shared, Declara
         if (declaration->is_definition)
             return;
     } while (accept(parser, TOKEN_COMMA));
+    /* slangc lets a line break end a typedef. */
+    if (parser->is_slang && shared->kind == DECLARATION_TYPEDEF && parser->token->flags & TOKEN_STARTS_LINE &&
+        parser->kind != TOKEN_SEMICOLON)
+        return;
     expect(parser, TOKEN_SEMICOLON);
 }
 

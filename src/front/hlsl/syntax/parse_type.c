@@ -138,7 +138,7 @@ Syntax *parse_any_name(Parser *parser) {
         name->base = base;
         name->name = parse_word(parser);
         if (parser->kind == TOKEN_LESS &&
-            (is_template || (parser->is_slang ? has_generic_arguments : has_template_arguments)(word)))
+            (is_template || (parser->is_slang ? has_generic_arguments(parser, word) : has_template_arguments(word))))
             parse_template_arguments(parser, name);
         if (!accept(parser, TOKEN_SCOPE))
             break;

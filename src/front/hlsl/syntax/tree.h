@@ -197,6 +197,7 @@ struct SourceModule {
     uint32_t index;
     SlangVersion language_version;
     bool is_slang;
+    bool has_generics;       /* Or interfaces. */
     bool has_access_control; /* Otherwise all that it declares is public. */
 };
 

@@ -54,7 +54,7 @@ Attempt begin_detour(Checker *checker, Scope *scope, Location location) {
     if (++checker->slang->depth > LIMIT_TEMPLATE_DEPTH)
         report_fatal(checker->context, location, "declarations need later ones more than %d levels deep",
                      LIMIT_TEMPLATE_DEPTH);
-    checker->context->is_silenced = false;
+    checker->context->is_silenced = checker->is_rehearsal;
     checker->at =
         (Environment){.scope = scope, .template_depth = scope->is_in_template ? checker->at.template_depth : 0};
     return detour;
@@ -119,4 +119,9 @@ void check_waiting(Checker *checker, Scope *scope, Name *name) {
 void check_all_members(Checker *checker, Facet *facet) {
     read_members(checker, facet);
     check_agenda(checker, &facet->agenda, NULL);
+}
+
+void rehearse_agenda(Checker *checker, const Agenda *agenda) {
+    ARRAY_EACH (i, *agenda)
+        rehearse(checker, agenda->items[i]->scope, agenda->items[i]->declaration);
 }

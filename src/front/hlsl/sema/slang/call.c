@@ -99,7 +99,8 @@ static void consider_set(Checker *checker, Symbol *first, uint32_t distance, con
         compare(best, &(Candidate){.function = function,
                                    .score = score,
                                    .preference = is_member ? preference(origin, distance, level, last)
-                                                           : preference(origin, level, distance, last)});
+                                                           : preference(origin, level ? 1 + distance : 0,
+                                                                        level ? level : distance, last)});
     }
 }
 
@@ -132,6 +133,7 @@ Expression *call_candidate(Checker *checker, const Candidate *candidate, const C
         return report_ambiguity(checker, call, candidate->function, candidate->rival);
     if (!candidate->function)
         return call_intrinsic(checker, &candidate->intrinsic, call);
+    bind_call(checker, call, candidate->function);
     return require_access(checker, candidate->function, call->location) ? invoke(checker, candidate->function, call)
                                                                         : checker->error;
 }
@@ -179,6 +181,7 @@ Expression *call_member(Checker *checker, const Type *type, const Call *call) {
     Expression *access = call->object ? access_without_accessor(checker, call) : NULL;
     if (access)
         return access;
+    require_promise(checker, type, call->name, call->location);
     report_error(checker->context, call->location, "'%s' has no method named '%s'", name_of(checker, type),
                  call->name->text);
     if (type->symbol)
@@ -209,6 +212,8 @@ static Expression *call_name(Checker *checker, const Syntax *name, const Call *c
     for (; scope && !search_scope(checker, scope, &search) && name->base->kind == SYNTAX_GLOBAL;)
         scope = scope->parent;
     if (!search.first) {
+        if (!name->base || (scope && scope->kind == SCOPE_TYPE))
+            require_promise(checker, name->base ? scope->symbol->type : NULL, name->name, name->location);
         resolve_name(checker, name, "identifier");
         return checker->error;
     }

@@ -92,3 +92,13 @@ Expression *function_value(Checker *checker, Symbol *function, Location location
                 type = wrap_function(checker, function));
     return zero_of(checker, type->type, location);
 }
+
+Expression *generic_function_value(Checker *checker, const Syntax *name) {
+    Symbol *origin = peek_symbol(checker, name);
+    if (!origin || origin->kind != SYMBOL_FUNCTION_TEMPLATE || origin->next)
+        return NULL;
+    Symbol *instance =
+        instantiate_generic(checker, origin, &(Call){.name = name->name, .location = name->location, .callee = name});
+    return instance ? function_value(checker, instance, name->location)
+                    : FAIL(checker, name->location, "these arguments do not fit '%s'", name->name->text);
+}

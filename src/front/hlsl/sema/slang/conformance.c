@@ -95,8 +95,9 @@ static bool has_method(Checker *checker, const Facet *facet, const Declaration *
     for (uint32_t i = 0; i < call.count; i++)
         call.arguments[i] = variable_expression(checker, wanted->function->parameters.items[i], call.location);
     const Symbol *found = choose_candidate(checker, &search, &call).function;
+    /* Each instance of a generic interface may have its own associated type, and a name finds only one of them. */
     bool fits =
-        found && (wanted->type->kind == TYPE_VOID ||
+        found && (wanted->type->kind == TYPE_VOID || facet->interface->symbol->instance ||
                   score_coercion(checker, zero_of(checker, found->type, call.location), wanted->type) != NO_MATCH);
     return !end_attempt(checker, &attempt) || fits;
 }

@@ -5,6 +5,7 @@
 typedef struct Items {
     Expression **next, **end;
     Location location;
+    const Type *whole; /* That the list is for. */
 } Items;
 
 static Candidate choose_constructor(Checker *checker, const Type *type, const Call *call) {
@@ -127,7 +128,20 @@ static bool is_kept_back(const Symbol *field) {
            (field->modifiers & MODIFIER(PRIVATE) || (own & MODIFIER(PUBLIC) && field->modifiers & MODIFIER(INTERNAL)));
 }
 
+/* Whether each item is a whole field, as an argument of the implied constructor is. */
+static bool has_whole_fields(Checker *checker, const Type *type, const Items *items) {
+    size_t count = (size_t)(items->end - items->next);
+    if (count > type->fields.count || (count < type->fields.count && !has_initializers(checker, type)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (items->next[i]->type->kind != TYPE_BRACES &&
+            score_coercion(checker, items->next[i], type->fields.items[i]->type) == NO_MATCH)
+            return false;
+    return true;
+}
+
 static Expression *read_fields(Checker *checker, const Type *type, Items *items) {
+    bool are_whole = type == items->whole && has_whole_fields(checker, type, items);
     Expression **fields = NEW_ARRAY(checker->arena, Expression *, type->fields.count);
     uint32_t given_count = 0;
     ARRAY_EACH (i, type->fields) {
@@ -139,7 +153,8 @@ static Expression *read_fields(Checker *checker, const Type *type, Items *items)
         else if (is_kept_back(field))
             fields[i] = check_initializer(checker, &field_type, initializer_of(field));
         else
-            fields[i] = read_value(checker, field_type, items);
+            fields[i] =
+                are_whole ? convert(checker, *items->next++, field_type) : read_value(checker, field_type, items);
     }
     Expression *value = new_composite(checker, type, fields, given_count ? type->fields.count : 0, items->location);
     if (given_count == type->fields.count || !has_initializers(checker, type) || is_error(value))
@@ -161,7 +176,8 @@ static Expression *read_members(Checker *checker, const Type *type, Items *items
 }
 
 static Expression *read_all(Checker *checker, const Type *type, const Call *call) {
-    Items items = {call->arguments, call->count ? call->arguments + call->count : call->arguments, call->location};
+    Items items = {call->arguments, call->count ? call->arguments + call->count : call->arguments, call->location,
+                   type};
     Expression *value = read_members(checker, type, &items);
     return items.next == items.end || is_error(value)
                ? value

@@ -1,18 +1,33 @@
 /* createDynamicObject, which makes an interface-typed value from a number that -conformance gives a type. */
 #include "front/hlsl/sema/slang/slang.h"
 
-/* `a.b` among everything that the main module sees. Moves the cursor past it. */
-static const Type *read_type(Checker *checker, const char **cursor, Location location) {
+/* `a.b<c, 4>`. Moves the cursor past it. */
+static Syntax *read_path(Checker *checker, const char **cursor, Location location, uint32_t depth) {
     Syntax *name = NULL;
     do {
-        size_t length = strcspn(*cursor += name != NULL, ".:=");
+        *cursor += strspn(*cursor, ". ");
+        size_t length = strcspn(*cursor, ".:=<>, ");
         Syntax part = {.kind = SYNTAX_NAME,
                        .location = location,
                        .name = name_intern(&checker->context->names, *cursor, length),
                        .base = name};
+        uint32_t number;
+        if (read_decimal(cursor, &number))
+            return known_syntax(checker,
+                                new_literal(checker, type_scalar(checker->types, COMPONENT_UINT), number, location));
         name = arena_copy(checker->arena, &part, sizeof part);
         *cursor += length;
+        name->has_arguments = **cursor == '<' && depth < LIMIT_TEMPLATE_DEPTH;
+        for (Syntax **link = &name->arguments; name->has_arguments && **cursor && *(*cursor)++ != '>';
+             link = &(*link)->next)
+            *link = read_path(checker, cursor, location, depth + 1);
     } while (**cursor == '.');
+    return name;
+}
+
+/* Among everything that the main module sees. */
+static const Type *read_type(Checker *checker, const char **cursor, Location location) {
+    const Syntax *name = read_path(checker, cursor, location, 0);
     Attempt detour = begin_detour(checker, checker->global_scope, location);
     const Type *type = resolve_type(checker, name).type;
     end_detour(checker, &detour);
@@ -64,7 +79,9 @@ Expression *create_dynamic_object(Checker *checker, const Syntax *call) {
     Sequence sequence = {0};
     Expression *number =
         hold_value(checker, &sequence, convert(checker, check_expression(checker, call->arguments), word));
-    Expression *data = hold_value(checker, &sequence, check_expression(checker, call->arguments->next));
+    Expression *data = hold_value(checker, &sequence,
+                                  call->arguments->next ? check_expression(checker, call->arguments->next)
+                                                        : zero_of(checker, word, location));
     if (interface->kind == TYPE_ERROR || is_error(number) || is_error(data))
         return checker->error;
     if (!type_is_interface(interface))

@@ -130,6 +130,7 @@ static Expression *check_slang_member(Checker *checker, const Syntax *syntax) {
     Expression *object = take_boxed(viewed_content(checker, check_expression(checker, syntax->base)));
     Symbol *member = is_error(object) || syntax->scope ? NULL : find_type_member(checker, object->type, syntax->name);
     if (!member) {
+        require_promise(checker, object->type, syntax->name, syntax->location);
         Expression *swizzle =
             is_standard_type(checker, object->type, "Tuple") ? swizzle_tuple(checker, object, syntax) : NULL;
         return swizzle ? swizzle : access_member(checker, object, syntax);
@@ -193,6 +194,12 @@ Expression *check_slang_expression(Checker *checker, const Syntax *syntax) {
                    ? term
                    : FAIL(checker, syntax->location, "'%s' is a type, not a value", name_of(checker, term->type));
     switch (syntax->kind) {
+    case SYNTAX_NAME:
+        if (syntax->has_arguments)
+            return generic_function_value(checker, syntax);
+        if (checker->at.is_definition && !syntax->base && !find_visible(checker, syntax->name))
+            require_promise(checker, NULL, syntax->name, syntax->location);
+        return NULL;
     case SYNTAX_THIS: return refer_to_self(checker, syntax->location);
     case SYNTAX_MEMBER: return check_slang_member(checker, syntax);
     case SYNTAX_SUBSCRIPT: return check_slang_subscript(checker, syntax);

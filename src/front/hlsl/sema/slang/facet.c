@@ -30,7 +30,7 @@ Facet *new_facet(Checker *checker, Scope *parent, Symbol *self, const Declaratio
     return facet;
 }
 
-static Facet *facet_for(Checker *checker, Scope *parent, const Type *type, const Declaration *declaration) {
+Facet *facet_for(Checker *checker, Scope *parent, const Type *type, const Declaration *declaration) {
     Symbol *self = new_symbol(checker, SYMBOL_TYPE, intern(checker, name_of(checker, type)), NO_LOCATION);
     Facet *facet = new_facet(checker, parent, self, declaration);
     self->type = type;
@@ -230,5 +230,13 @@ void check_extensions(Checker *checker) {
             continue;
         Facet *facet = extension_facet(checker, extension->target, extension);
         ARRAY_PUSH(checker->arena, checker->slang->written_facets, facet);
+    }
+}
+
+void rehearse_extensions(Checker *checker) {
+    ARRAY_EACH (i, checker->slang->extensions) {
+        const Provider *extension = checker->slang->extensions.items[i];
+        if (!extension->scope->is_in_template)
+            rehearse(checker, extension->scope, extension->declaration);
     }
 }

@@ -101,7 +101,7 @@ static const Form forms[] = {
     {"alignof", 1, 1, false, check_extent},
     {"bit_cast", 1, 1, false, check_reinterpretation},
     {"countof", 1, 1, false, check_count},
-    {"createDynamicObject", 2, 2, false, create_dynamic_object},
+    {"createDynamicObject", 1, 2, false, create_dynamic_object},
     {"reinterpret", 1, 1, false, check_reinterpretation},
     {"sizeof", 1, 1, false, check_extent},
     {"try", 1, 1, false, check_try},

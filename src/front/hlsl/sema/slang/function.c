@@ -88,6 +88,7 @@ Statement *check_slang_body(Checker *checker, Symbol *symbol) {
         declare_symbol(checker, function->packs.items[i]);
     if (function->self)
         function->self->owner = checker->at.scope;
+    checker->at.is_definition = function->is_rehearsed;
     checker->at.self = function->closure ? function->closure->self : function->self;
     return is_constructor(checker, symbol) ? check_constructor_body(checker, symbol)
                                            : check_function_block(checker, symbol->declaration->value);

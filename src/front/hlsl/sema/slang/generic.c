@@ -1,8 +1,7 @@
 /* Instances of generics, and their constraints. */
 #include "front/hlsl/sema/slang/slang.h"
 
-/* A pack meets a constraint if each of its types does. */
-static ExpressionList constrained_types(Checker *checker, const Syntax *syntax) {
+ExpressionList constrained_types(Checker *checker, const Syntax *syntax) {
     ExpressionList types = {0};
     if (!expand_pack(checker, syntax, &types)) {
         Expression *type = type_term(checker, resolve_type(checker, syntax).type, syntax->location);

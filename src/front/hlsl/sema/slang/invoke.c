@@ -73,8 +73,13 @@ static bool is_constrained(const Declaration *generic, const Name *parameter) {
 }
 
 /* The argument from which a constrained parameter was inferred to be an interface, or `call->count`. */
-static uint32_t opened_argument(const Symbol *function, const Call *call) {
-    uint32_t index = function->function->instance && !(call->callee && call->callee->has_arguments) ? 0 : call->count;
+static uint32_t opened_argument(const Checker *checker, const Symbol *function, const Call *call) {
+    /* A result such as Pair<T> could not be put back together, so there T stays the interface. */
+    bool is_inferred = function->function->instance && !(call->callee && call->callee->has_arguments);
+    uint32_t index = is_inferred && (!function->type->lacks_size || type_is_interface(function->type) ||
+                                     is_standard_type(checker, function->type, "Optional"))
+                         ? 0
+                         : call->count;
     for (; index < call->count; index++) {
         const Symbol *parameter = function->function->parameters.items[index];
         const Syntax *type = parameter->declaration ? parameter->declaration->type : NULL;
@@ -164,7 +169,7 @@ Expression *invoke(Checker *checker, Symbol *function, const Call *call) {
                         call->name->text, facet->scope->symbol->name->text);
         return build_call(checker, dispatcher_of(checker, function, object->type, 0), object, call);
     }
-    uint32_t opened = opened_argument(function, call);
+    uint32_t opened = opened_argument(checker, function, call);
     if (opened < call->count)
         return build_call(checker,
                           dispatcher_of(checker, function, function->function->receiver,

@@ -106,7 +106,7 @@ static void check_bodies(Checker *checker) {
     } while (extend_dispatchers(checker) || facet_count < slang->written_facets.count);
 }
 
-void check_modules(Checker *checker, const SourceModule *first) {
+static void open_modules(Checker *checker, const SourceModule *first) {
     Slang *slang = checker->slang = NEW(checker->arena, Slang);
     slang->constructor = intern(checker, "__init");
     slang->this_type = intern(checker, "This");
@@ -115,6 +115,35 @@ void check_modules(Checker *checker, const SourceModule *first) {
     LIST_EACH (const SourceModule, module, first->next)
         open_module(checker, module);
     check_agenda(checker, &slang->agenda, is_using);
+}
+
+/* Gives what it found the calls in generics to mean. */
+static Map rehearse_generics(Checker checker, const SourceModule *first) {
+    Context *context = checker.context;
+    uint32_t error_count = context->error_count;
+    checker.program = NEW(checker.arena, Program);
+    checker.types = &checker.program->types;
+    checker.types->arena = checker.arena;
+    checker.is_rehearsal = context->is_silenced = true;
+    start_checker(&checker);
+    open_modules(&checker, first);
+    rehearse_agenda(&checker, &checker.slang->agenda);
+    rehearse_extensions(&checker);
+    context->is_silenced = false;
+    context->error_count = error_count + checker.slang->broken_promise_count;
+    return checker.slang->bindings;
+}
+
+void check_modules(Checker *checker, const SourceModule *first) {
+    bool has_generics = false;
+    LIST_EACH (const SourceModule, module, first->next)
+        has_generics |= module->has_generics;
+    Map bindings = has_generics ? rehearse_generics(*checker, first) : (Map){0};
+    if (checker->context->error_count)
+        return;
+    open_modules(checker, first);
+    Slang *slang = checker->slang;
+    slang->bindings = bindings;
     /* Bindings follow the order of declarations, so none of these may wait to be used. */
     check_agenda(checker, &slang->agenda, is_parameter);
     check_agenda(checker, &slang->agenda, NULL);

@@ -46,6 +46,8 @@ Expression *call_slang_operator(Checker *checker, TokenKind operation, Location 
                                 Expression *right) {
     Expression *result = call_overloaded(checker, operation, location, left, right);
     bool is_update = operation >= TOKEN_PLUS_ASSIGN && operation <= TOKEN_SHIFT_RIGHT_ASSIGN;
+    if (!result && !is_update)
+        require_promise(checker, left->type, operator_name(checker->context, operation), location);
     if (result || !is_update || (type_is_arithmetic(left->type) && type_is_arithmetic(right->type)))
         return result;
     return update_through_operator(checker, operation - TOKEN_PLUS_ASSIGN + TOKEN_PLUS, location, left, right);

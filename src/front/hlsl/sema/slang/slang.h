@@ -22,6 +22,7 @@ struct Facet {
     TypeList bases;
     bool knows_bases, is_busy;
     bool is_structural; /* An interface without a declaration. What has all of its bases conforms to it. */
+    bool may_have_more; /* Of an archetype: than its bases promise. */
     bool has_read_members, has_checked_requirements;
     uint8_t has_initializers;
     Agenda agenda;
@@ -48,6 +49,7 @@ struct Slang {
     TypeList existentials;
     Map function_values;
     Map bindings; /* From a call in a generic to the declaration that its definition chose. */
+    uint32_t broken_promise_count;
     Name *constructor, *this_type;
 };
 
@@ -76,11 +78,19 @@ void check_modules(Checker *checker, const SourceModule *first);
 void schedule(Checker *checker, Agenda *agenda, Scope *scope, const Declaration *declaration);
 void check_waiting(Checker *checker, Scope *scope, Name *name);
 void check_agenda(Checker *checker, const Agenda *agenda, bool (*is_due)(const Declaration *));
+void rehearse_agenda(Checker *checker, const Agenda *agenda);
 void check_all_members(Checker *checker, Facet *facet);
 
 /* Checking something on the way to something else. Its errors count even if the other is only an attempt. */
 Attempt begin_detour(Checker *checker, Scope *scope, Location location);
 void end_detour(Checker *checker, const Attempt *detour);
+
+/* definition.c */
+
+void rehearse(Checker *checker, Scope *scope, const Declaration *declaration);
+/* The type lacks that member or, if it is NULL, nothing has that name. In a rehearsal, this may be a real error. */
+void require_promise(Checker *checker, const Type *type, const Name *name, Location location);
+void bind_call(Checker *checker, const Call *call, const Symbol *function);
 
 /* declaration.c */
 
@@ -134,11 +144,13 @@ const Syntax *as_qualified_name(Checker *checker, const Syntax *syntax);
 /* facet.c */
 
 Facet *new_facet(Checker *checker, Scope *parent, Symbol *self, const Declaration *declaration);
+Facet *facet_for(Checker *checker, Scope *parent, const Type *type, const Declaration *declaration);
 Facet *own_facet(Checker *checker, const Type *type);
 Facet *interface_facet(Checker *checker, const Type *type, const Type *interface);
 const TypeList *facet_bases(Checker *checker, Facet *facet);
 /* Records an extension or an interface as a source of the members that it declares. */
 void add_provider(Checker *checker, Scope *scope, const Declaration *declaration);
+void rehearse_extensions(Checker *checker);
 bool search_providers(Checker *checker, const Type *type, Search *search);
 void check_extensions(Checker *checker);
 
@@ -158,6 +170,8 @@ const Type *conformance_through(Checker *checker, Facet *facet, const Declaratio
 
 /* generic.c, infer.c */
 
+/* One, or those of a pack. */
+ExpressionList constrained_types(Checker *checker, const Syntax *syntax);
 bool satisfies_constraints(Checker *checker, const Declaration *generic, Location location);
 /* NULL if the generic does not fit the call. */
 Symbol *instantiate_generic(Checker *checker, Symbol *origin, const Call *call);
@@ -320,6 +334,8 @@ void check_existential_sizes(Checker *checker);
 
 Expression *check_lambda(Checker *checker, const Syntax *syntax);
 Expression *function_value(Checker *checker, Symbol *function, Location location);
+/* `f<int>`, or NULL if that is no generic function. */
+Expression *generic_function_value(Checker *checker, const Syntax *name);
 /* A local of an enclosing function, as the lambda that is being checked sees it. */
 Expression *capture(Checker *checker, Symbol *variable, Location location);
 
@@ -329,6 +345,8 @@ Expression *capture(Checker *checker, Symbol *variable, Location location);
 Statement *check_slang_statement(Checker *checker, const Syntax *syntax);
 /* `defer` takes the rest of its block along. */
 Statement *check_defer(Checker *checker, const Syntax *syntax, const Syntax *rest);
+/* Likewise the rest of its case. Moves the cursor to the last statement that it took. */
+Statement *check_defer_in_case(Checker *checker, const Syntax **cursor);
 void add_throw(Checker *checker, Sequence *sequence, Expression *error);
 
 #endif

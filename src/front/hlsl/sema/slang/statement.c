@@ -149,6 +149,20 @@ Statement *check_defer(Checker *checker, const Syntax *syntax, const Syntax *res
     return statement;
 }
 
+Statement *check_defer_in_case(Checker *checker, const Syntax **cursor) {
+    const Syntax *syntax = *cursor;
+    Syntax *rest = NULL, **link = &rest;
+    for (; (*cursor)->next && (*cursor)->next->kind != SYNTAX_CASE; link = &(*link)->next) {
+        *cursor = (*cursor)->next;
+        *link = arena_copy(checker->arena, *cursor, sizeof **cursor);
+    }
+    *link = NULL;
+    Statement *statement = check_defer(checker, syntax, rest);
+    if ((*cursor)->next && can_complete(checker, statement))
+        report_error(checker->context, syntax->location, "a case that defers a statement cannot fall through");
+    return statement;
+}
+
 static Statement *check_slang_return(Checker *checker, const Syntax *syntax) {
     const Symbol *function = checker->at.function;
     Sequence sequence = {0};
@@ -184,9 +198,9 @@ Statement *check_slang_statement(Checker *checker, const Syntax *syntax) {
         add_throw(checker, &sequence, check_expression(checker, syntax->left));
         return as_block(checker, &sequence, syntax->location);
     case SYNTAX_IF:
-        return syntax->condition->kind == SYNTAX_UNWRAP ? check_if_let(checker, syntax)
-               : checker->at.template_depth             ? check_generic_if(checker, syntax)
-                                                        : NULL;
+        return syntax->condition->kind == SYNTAX_UNWRAP                   ? check_if_let(checker, syntax)
+               : checker->at.template_depth && !checker->at.is_definition ? check_generic_if(checker, syntax)
+                                                                          : NULL;
     default: return NULL;
     }
 }

@@ -120,7 +120,10 @@ static void make_setter(Parser *parser, Declaration *setter) {
     value->type = setter->type;
     value->annotations = &no_annotations;
     if (accept(parser, TOKEN_LEFT_PARENTHESIS) && !accept(parser, TOKEN_RIGHT_PARENTHESIS)) {
-        value = parse_parameter(parser);
+        if (peek(parser) == TOKEN_RIGHT_PARENTHESIS)
+            value->name = expect_name(parser);
+        else
+            value = parse_parameter(parser);
         expect(parser, TOKEN_RIGHT_PARENTHESIS);
     }
     setter->members = with_last_parameter(parser, setter->members, value);
@@ -295,12 +298,15 @@ static void parse_prefixes(Parser *parser, Declaration *shared) {
         if (accept_keyword(parser, KEYWORD_GENERIC))
             parse_generic_parameters(parser, shared);
     }
+    if (shared->modifiers & MODIFIER(CONSTEXPR))
+        shared->modifiers |= MODIFIER(CONST);
     parser->module->has_access_control |= (shared->modifiers & ACCESS_MODIFIERS) != 0;
 }
 
 bool parse_slang_declaration(Parser *parser, Declaration *shared, DeclarationList *list) {
     parse_prefixes(parser, shared);
     Keyword keyword = current_keyword(parser);
+    parser->module->has_generics |= keyword == KEYWORD_INTERFACE;
     if (!rules[keyword].parse || (rules[keyword].next && rules[keyword].next != peek(parser)))
         return false;
     shared->location = advance(parser)->location;

@@ -53,7 +53,7 @@ static bool is_value(const Token *word) {
     return word->kind == TOKEN_IDENTIFIER && role_of(word->name) == NAME_IS_VALUE;
 }
 
-bool has_generic_arguments(const Token *word) {
+bool has_generic_arguments(const Parser *parser, const Token *word) {
     if (word->kind != TOKEN_IDENTIFIER || word[1].kind != TOKEN_LESS)
         return false;
     const Token *after = skip_arguments(word + 1);
@@ -65,7 +65,7 @@ bool has_generic_arguments(const Token *word) {
     case TOKEN_MINUS:
     case TOKEN_PLUS:
     case TOKEN_NOT:
-    case TOKEN_TILDE: return role_of(word->name) & NAME_IS_TYPE;
+    case TOKEN_TILDE: return parser->greater_ends_expression || role_of(word->name) & NAME_IS_TYPE;
     default: return true;
     }
 }

@@ -10,7 +10,7 @@
 void mark_declared_types(const TokenList *tokens);
 /* The token after the type that could start here, or NULL. */
 const Token *skip_slang_type(const Token *token);
-bool has_generic_arguments(const Token *word);
+bool has_generic_arguments(const Parser *parser, const Token *word);
 bool starts_slang_cast(const Token *token);
 bool starts_slang_declaration(const Token *token);
 bool starts_lambda(const Token *token);

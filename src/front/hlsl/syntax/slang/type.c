@@ -146,7 +146,7 @@ void parse_generic_parameters(Parser *parser, Declaration *generic) {
     while (accept(parser, TOKEN_COMMA));
     parser->greater_ends_expression = false;
     expect_closing_angle(parser);
-    generic->is_template = generic->is_generic = true;
+    generic->is_template = generic->is_generic = parser->module->has_generics = true;
     generic->template_parameters = parameters.first;
 }
 
