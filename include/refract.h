@@ -71,14 +71,15 @@ void refract_job_set_include_callback(RefractJob *job, RefractIncludeCallback *c
 RefractStatus refract_job_run(RefractJob *job);
 
 typedef enum RefractOutputKind {
-    REFRACT_OUTPUT_BINARY,          /* Compiled code that is not text, such as SPIR-V. */
-    REFRACT_OUTPUT_TEXT,            /* Preprocessed source, a dump, or the answer to --help or --version. */
-    REFRACT_OUTPUT_REFLECTION,      /* The JSON that -reflection-json asks for. */
-    REFRACT_OUTPUT_HEADER,          /* The C array that -Fh asks for. */
-    REFRACT_OUTPUT_LISTING,         /* The readable DXIL that -Fc asks for. */
-    REFRACT_OUTPUT_PDB,             /* DXIL's debug information, which -Fd asks for. */
-    REFRACT_OUTPUT_DXIL_REFLECTION, /* What Direct3D's reflection reads, which -Fre asks for. */
-    REFRACT_OUTPUT_DEPENDENCIES     /* The rule for Make that -MD asks for. */
+    REFRACT_OUTPUT_BINARY,           /* Compiled code that is not text, such as SPIR-V. */
+    REFRACT_OUTPUT_TEXT,             /* Preprocessed source, a dump, or the answer to --help or --version. */
+    REFRACT_OUTPUT_REFLECTION,       /* The JSON that -reflection-json asks for. */
+    REFRACT_OUTPUT_HEADER,           /* The C array that -Fh asks for. */
+    REFRACT_OUTPUT_LISTING,          /* The readable DXIL that -Fc asks for. */
+    REFRACT_OUTPUT_PDB,              /* DXIL's debug information, which -Fd asks for. */
+    REFRACT_OUTPUT_DXIL_REFLECTION,  /* What Direct3D's reflection reads, which -Fre asks for. */
+    REFRACT_OUTPUT_DEPENDENCIES,     /* The rule for Make that -MD asks for. */
+    REFRACT_OUTPUT_REFLECTION_HEADER /* The C header that -reflection-header asks for. */
 } RefractOutputKind;
 
 typedef struct RefractOutput {

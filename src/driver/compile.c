@@ -7,6 +7,7 @@
 #include "ir/print.h"
 #include "pass/legalize/legalize.h"
 #include "pass/pipeline.h"
+#include "reflect/header.h"
 #include "reflect/reflect.h"
 #include "target/c/c.h"
 #include "target/cuda/cuda.h"
@@ -89,6 +90,10 @@ static OutputList emit_and_reflect(const Request *request, IrModule *module) {
         ARRAY_PUSH(&context->arena, outputs,
                    (RefractOutput){REFRACT_OUTPUT_REFLECTION, request->reflection_path, json.bytes, json.length});
     }
+    Text header = {.arena = &context->arena};
+    if (request->reflection_header_path)
+        reflect_print_header(context, &header, *request->reflection, request->reflection_header_path);
+    add_output(request, &outputs, REFRACT_OUTPUT_REFLECTION_HEADER, request->reflection_header_path, &header);
     return outputs;
 }
 

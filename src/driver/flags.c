@@ -71,6 +71,10 @@ static void set_reflection_output(Request *request, const FlagUse *use) {
     request->reflection_path = use->values[0];
 }
 
+static void set_reflection_header(Request *request, const FlagUse *use) {
+    request->reflection_header_path = use->values[0];
+}
+
 static void set_header(Request *request, const FlagUse *use) {
     request->header_path = use->values[0];
 }
@@ -103,6 +107,7 @@ static const Flag general[] = {
     {"target", "<target>", set_named_target, 0, "The target: spirv, dxil, hlsl, glsl, wgsl, cuda, ptx or c"},
     {"Fo* o", "<file>", set_output, 0, "Write the output to this file"},
     {"reflection-json", "<file>", set_reflection_output, 0, "Write the parameters and their bindings to this file"},
+    {"reflection-header", "<file>", set_reflection_header, 0, "Write the buffers and bindings as a C header"},
     {"Fh*", "<file>", set_header, 0, "Write the code to this file as a C array"},
     {"Vn*", "<name>", set_header_variable, 0, "The array's name, in place of g_ and the entry point's"},
     {"O0 Od", NULL, set_optimization, 0, "Do only what the target requires"},

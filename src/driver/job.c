@@ -112,7 +112,7 @@ static void run(RefractJob *job) {
         return;
     }
     job->status = REFRACT_COMPILE_ERROR;
-    if (job->wants_reflection || request.reflection_path)
+    if (job->wants_reflection || request.reflection_path || request.reflection_header_path)
         request.reflection = &job->reflection;
     job->outputs = compile_with_depfile(&request, &job->files);
     ARRAY_EACH (i, job->outputs) {

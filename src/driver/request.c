@@ -231,6 +231,7 @@ static void check_output_paths(const Request *request) {
         const char *path, *content;
     } outputs[] = {{request->output_path, "code"},
                    {request->reflection_path, "reflection"},
+                   {request->reflection_header_path, "reflection header"},
                    {request->header_path, "header"},
                    {request->listing_path, "listing"},
                    {request->options.dxil.database_path, "PDB"},
@@ -255,6 +256,8 @@ static void check_combination(Request *request) {
         report_error(context, NO_LOCATION, "'-Fi' names the output of '-P', which is not given");
     if (request->header_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-Fh' conflicts with '%s'", request->action_flag);
+    if (request->reflection_header_path && request->action != ACTION_COMPILE)
+        report_error(context, NO_LOCATION, "'-reflection-header' conflicts with '%s'", request->action_flag);
     if (request->reflection_path && request->action != ACTION_COMPILE)
         report_error(context, NO_LOCATION, "'-reflection-json' conflicts with '%s'", request->action_flag);
     if (request->batch.flag)

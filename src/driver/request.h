@@ -39,6 +39,7 @@ typedef struct Request {
     Action action;
     const char *input_path;
     const char *output_path;                   /* Or NULL. */
+    const char *reflection_header_path;        /* Or NULL. */
     const char *reflection_path;               /* Or NULL. */
     const char *header_path, *header_variable; /* Or NULL. */
     const char *listing_path;                  /* Or NULL. */

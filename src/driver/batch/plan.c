@@ -80,6 +80,7 @@ static void refuse_paths(const Request *request) {
     const char *paths[] = {request->output_path,
                            request->header_path,
                            request->reflection_path,
+                           request->reflection_header_path,
                            request->listing_path,
                            request->depfile.path,
                            request->options.dxil.database_path,

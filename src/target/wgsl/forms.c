@@ -175,6 +175,7 @@ Form wgsl_form(Printer *printer, const IrValue *value) {
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC: return memory_form(printer, value);
+    case IR_IS_RESIDENT: wgsl_refuse(printer->module, value->location, "sparse textures");
     case IR_PRINT: wgsl_refuse(printer->module, value->location, "printf");
     case IR_BARRIER: return barrier_form(printer, value->immediate);
     case IR_SHUFFLE: return printer_shuffle_form(printer, value);
