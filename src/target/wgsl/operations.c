@@ -1,9 +1,8 @@
-/* Needs wgsl_retype_storage.
+/* Needs wgsl_retype_storage and expand_vulkan_operations.
  * Establishes that every operation has a form, or is one that WGSL cannot express; that narrow integers stay in their
  * range; that no call has pointers which WGSL refuses; and that WGSL finds no error in what it evaluates ahead of time.
  * Nothing may fold afterwards. */
 #include "ir/rewrite.h"
-#include "ir/walk.h"
 #include "pass/legalize/arithmetic.h"
 #include "pass/legalize/legalize.h"
 #include "target/text/idioms.h"
@@ -50,7 +49,9 @@ static bool has_safe_argument(IrBuilder *builder, const IrValue *instruction) {
     const IrType *whole = instruction->op == IR_ACCESS ? operands[0]->type->element : operands[0]->type;
     switch (instruction->op) {
     case IR_DIVIDE:
-    case IR_REMAINDER: return surely(builder, IR_NOT_EQUAL, operands[1], ir_zero(builder->module, instruction->type));
+    case IR_REMAINDER:
+        return scalar_is_float(whole->scalar) ||
+               surely(builder, IR_NOT_EQUAL, operands[1], ir_zero(builder->module, instruction->type));
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT: return wgsl_is_within(operands[1], 0, 32);
     case IR_CLAMP: return !is_known(operands[2]) || surely(builder, IR_LESS_EQUAL, operands[1], operands[2]);
@@ -167,12 +168,22 @@ static IrValue *multiply_without_transposing(IrBuilder *builder, IrValue *produc
     return IR_BUILD(builder, IR_TRANSPOSE, type, 0, ir_build(builder, IR_MATRIX_PRODUCT, transposed, 0, operands, 2));
 }
 
-static IrValue *without_status(IrBuilder *builder, const IrValue *read) {
-    builder->flags = 0;
-    IrValue *texel =
-        ir_build(builder, read->op, read->type->fields[0].type, read->immediate, read->operands, read->operand_count);
-    IrValue *status = WGSL_BUILD(builder, NATIVE_RESIDENCY, 0, read->type->fields[1].type, texel);
-    return ir_construct(builder, read->type, (IrValue *[]){texel, status});
+/* A load has no offset, a gather has only one, and nothing gives a status. */
+static IrValue *read_texels(IrBuilder *builder, IrValue *read) {
+    const IrValue *offset = read->operands[TEXTURE_OFFSET];
+    bool has_offsets = offset->type->kind == IR_TYPE_ARRAY;
+    if (read->op == IR_TEXTURE_LOAD && !ir_is_absent(offset))
+        read = expand_operation(builder, read);
+    if (!(read->flags & IR_FLAG_SPARSE))
+        return has_offsets ? expand_operation(builder, read) : read;
+    IrValue plain = *read;
+    plain.type = read->type->fields[0].type;
+    plain.flags = builder->flags = 0;
+    IrValue *texels =
+        has_offsets ? expand_operation(builder, &plain)
+                    : ir_build(builder, plain.op, plain.type, plain.immediate, plain.operands, plain.operand_count);
+    IrValue *status = WGSL_BUILD(builder, NATIVE_RESIDENCY, 0, read->type->fields[1].type, texels);
+    return ir_construct(builder, read->type, (IrValue *[]){texels, status});
 }
 
 /* A function takes pointers to its caller's variables, but not to a component, nor two into one variable. */
@@ -215,8 +226,7 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_CONSTRUCT: return printer_gather_components(builder, instruction);
     case IR_SAMPLE:
     case IR_GATHER:
-    case IR_TEXTURE_LOAD:
-        return instruction->flags & IR_FLAG_SPARSE ? without_status(builder, instruction) : instruction;
+    case IR_TEXTURE_LOAD: return read_texels(builder, instruction);
     case IR_PRECISE:
     case IR_NON_UNIFORM: return operands[0];
     case IR_BITCAST:
@@ -250,6 +260,8 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
 
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     IrBuilder *builder = &rewriter->builder;
+    if (instruction->op == IR_QUAD_READ_LANE) /* A constant by now. */
+        instruction->operands[1] = ir_with_number(builder, IR_AND, instruction->operands[1], 3);
     hide_constants(builder, instruction);
     IrValue *expanded = expand(builder, instruction);
     if (expanded != instruction || !may_overflow(instruction->op) || !wgsl_is_narrow(instruction->type->scalar))
@@ -257,44 +269,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     return wrap(builder, again_with(builder, instruction, instruction->type, instruction->operands[0]));
 }
 
-/* Whether expand_operation must take it apart. What that builds may need this file's own expansions. */
-static bool is_lacking(const IrValue *instruction) {
-    const IrType *type = instruction->type;
-    switch (instruction->op) {
-    case IR_PACK_HALF:
-    case IR_UNPACK_HALF: return type->kind == IR_TYPE_VECTOR;
-    case IR_COUNT_BITS:
-    case IR_REVERSE_BITS:
-    case IR_LOWEST_BIT:
-    case IR_HIGHEST_BIT:
-    case IR_DERIVATIVE_X:
-    case IR_DERIVATIVE_Y: return scalar_bits(type->scalar) < 32;
-    case IR_MULTIPLY_ADD: return !scalar_is_float(type->scalar);
-    case IR_WAVE_MATCH:
-    case IR_WAVE_MULTI_PREFIX:
-    case IR_QUAD_ANY:
-    case IR_QUAD_ALL:
-    case IR_SAMPLE_POSITION: return true;
-    case IR_QUAD_READ_LANE: return !wgsl_is_within(instruction->operands[1], 0, 4);
-    case IR_TEXTURE_LOAD: return !ir_is_absent(instruction->operands[TEXTURE_OFFSET]);
-    case IR_GATHER: return instruction->operands[TEXTURE_OFFSET]->type->kind == IR_TYPE_ARRAY;
-    default: return false;
-    }
-}
-
-static IrValue *expand_compound(IrRewriter *rewriter, IrValue *instruction) {
-    return is_lacking(instruction) ? expand_operation(&rewriter->builder, instruction) : instruction;
-}
-
-static void find_lacking(void *state, IrValue *instruction) {
-    *(bool *)state |= is_lacking(instruction);
-}
-
 static void run(IrModule *module, IrFunction *function) {
-    bool has_lacking = false;
-    ir_walk(&function->body, find_lacking, &has_lacking);
-    if (has_lacking)
-        ir_rewrite_function(&(IrRewriter){.visit = expand_compound}, module, function);
     ir_rewrite_function(&(IrRewriter){.visit = visit}, module, function);
 }
 

@@ -16,6 +16,7 @@ static const Pass *const lowering[] = {
     &wgsl_check_entry_points,
     &wgsl_join_interface,
     &wgsl_remove_fallthrough,
+    &expand_vulkan_operations,
     &wgsl_expand_operations,
     &remove_dead_code};
 /* clang-format on */
