@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing for each job named: build, test, lint or ci. Debian's packages go into the system, the rest
+# Installs what is missing for each job named: build, test, browser, lint or ci. Debian's packages go into the system, the rest
 # into .tools/. When nothing is missing it does nothing, so on other systems install the same programs by hand.
 set -eu
 cd "$(dirname "$0")/.."
@@ -59,14 +59,19 @@ install_for_lint() {
     .tools/python/bin/pip install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 }
 
+install_for_browser() {
+    has chromium || debian_packages chromium
+}
+
 install_for_ci() {
     has gcc || debian_packages gcc libc6-dev
+    has c++ || debian_packages g++
     has clang || debian_packages clang
 }
 
 for job; do
     case $job in
-    build | test | lint | ci) "install_for_$job" ;;
-    *) echo "usage: $0 [build] [test] [lint] [ci]" >&2 && exit 2 ;;
+    build | test | browser | lint | ci) "install_for_$job" ;;
+    *) echo "usage: $0 [build] [test] [browser] [lint] [ci]" >&2 && exit 2 ;;
     esac
 done

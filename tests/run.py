@@ -21,7 +21,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-v", "--verbose", action="store_true", help="name the tests that pass too")
     parser.add_argument("--compiler", help="a program with DXC's flags, to stand in for refract in run tests")
     parser.add_argument("--require-tools", action="store_true", help="fail a test whose tool is missing")
-    parser.add_argument("--only-vulkan", action="store_true", help="do not repeat run tests on cpu, cuda-host and GLSL")
+    parser.add_argument("--only-vulkan", action="store_true", help="leave out cpu, cuda-host, GLSL, WGSL and Chromium")
     return parser.parse_args()
 
 

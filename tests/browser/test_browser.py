@@ -74,7 +74,9 @@ class Browser(CommandTest):
             self.skipTest("--only-vulkan leaves the browser out")
         wanted = self.vulkan_picture()
         self.assertGreater(len({tuple(map(round, pixel)) for pixel in wanted}), 500, "the scene is too plain")
-        kernels = [path for path in (tools.ROOT / "tests/wgsl-output").glob("*.hlsl") if "numthreads" in path.read_text()]
+        kernels = [
+            path for path in (tools.ROOT / "tests/wgsl-output").glob("*.hlsl") if "numthreads" in path.read_text()
+        ]
         scene = {
             "size": SIZE,
             "vertices": VERTICES,

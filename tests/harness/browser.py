@@ -71,7 +71,9 @@ def call(script: str, argument: object) -> Any:
     }
     with serve(files, replies) as server, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         command = [str(chromium), *FLAGS, f"--user-data-dir={profile}", f"http://127.0.0.1:{server.server_port}/"]
-        browser = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+        browser = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
+        )
         stopped = json.dumps({"error": "it stopped before the page answered"}).encode()
 
         def watch() -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from harness import dxil, glsl, native_test, shorthand, tools
+from harness import dxil, glsl, native_test, shorthand, tools, wgsl
 
 PIPELINE = re.compile(r"/\*\s*PIPELINE\b(.*?)\*/", re.DOTALL)
 FLAGS = re.compile(r"//\s*FLAGS:(.*)")
@@ -16,6 +16,7 @@ SPIRV_ONLY = re.compile(r"\bvk::(?:ext_|Spirv|BufferPointer|RawBuffer)")
 VULKAN_ONLY = re.compile(r"\bvk::|\s-f(?:vk|spv)-")
 SHADER = re.compile(r"\bStage:\s*(\w+),?\s+Entry:\s*(\w+)")
 LANGUAGE_FLAGS = re.compile(r" -(HV \w+|Zp[rc]|Gis|override \S+|fno-bounds-checks)\b")
+TEXT_TARGETS = {"glsl": glsl, "wgsl": wgsl}
 SHADER_MODEL = "6_8"
 LIBRARY_PROFILE = "lib_6_6"  # After that, a ray payload must have access qualifiers.
 PROFILES = {
@@ -83,19 +84,22 @@ def run_spirv(path: Path, pipeline: Path, flags: list[str], through_hlsl: bool =
     check_values(pipeline, objects)
 
 
-def run_glsl(path: Path, pipeline: Path, flags: list[str], may_refuse: bool = False) -> None:
-    objects = []
+def run_through_text(target: str, path: Path, pipeline: Path, flags: list[str], may_refuse: bool = False) -> None:
+    language = TEXT_TARGETS[target]
+    objects, can_run = [], True
     for index, step in enumerate(compile_steps(pipeline.read_text(encoding="utf-8"), flags)):
-        text = pipeline.with_name(f"shader{index}.glsl")
-        command: tools.Command = [tools.built("refract"), "-target", "glsl", *step, path, "-Fo", text]
+        text = pipeline.with_name(f"shader{index}.{target}")
+        command: tools.Command = [tools.built("refract"), "-target", target, *step, path, "-Fo", text]
         finished = tools.attempt(command, path.parent)
-        if finished.returncode and may_refuse and glsl.REFUSAL.search(finished.stderr):
+        if finished.returncode and may_refuse and language.REFUSAL.search(finished.stderr):
             return
         if finished.returncode:
             raise tools.describe(finished, f"exit status {finished.returncode}")
         objects.append(text.with_suffix(".spv"))
-        glsl.translate(text, step, objects[-1])
-    check_values(pipeline, objects)
+        language.translate(text, step, objects[-1])
+        can_run = can_run and not wgsl.has_moved_binding(text)
+    if can_run:
+        check_values(pipeline, objects)
 
 
 def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True) -> None:
@@ -118,8 +122,8 @@ def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True)
 RUNNERS: dict[str, Callable[[Path, Path, list[str]], None]] = {
     "spirv": run_spirv,
     "hlsl": partial(run_spirv, through_hlsl=True),
-    "glsl": run_glsl,
-    "glsl-if-able": partial(run_glsl, may_refuse=True),
+    **{target: partial(run_through_text, target) for target in TEXT_TARGETS},
+    **{f"{target}-if-able": partial(run_through_text, target, may_refuse=True) for target in TEXT_TARGETS},
     "dxil": run_dxil,
     "valid-dxil": partial(run_dxil, may_run=False),
 }
@@ -130,7 +134,7 @@ def targets_of(path: Path, source: str) -> list[str]:
         return stated[1].split()
     if SPIRV_ONLY.search(source):
         return ["spirv"]
-    targets = ["spirv", *(["glsl-if-able"] if tools.settings.runs_natively else [])]
+    targets = ["spirv", *(["glsl-if-able", "wgsl-if-able"] if tools.settings.runs_natively else [])]
     if path.suffix not in (".hlsl", ".wgsl"):
         return targets
     return [*targets, "hlsl"] if VULKAN_ONLY.search(source) else [*targets, "hlsl", "dxil"]
@@ -141,7 +145,7 @@ def run(path: Path, source: str, scratch: Path) -> None:
     pipeline.write_text(read_pipeline(source), encoding="utf-8")
     targets, lines = targets_of(path, source), FLAGS.findall(source) or [""]
     for target, line, level in product(targets, lines, ("-O3", "-O0")):
-        if target.startswith(("hlsl", "glsl")) and level == "-O0":  # The level does not change what is written.
+        if target.startswith(("hlsl", *TEXT_TARGETS)) and level == "-O0":  # The level does not change what is written.
             continue
         flags = [*shlex.split(line), level]
         try:

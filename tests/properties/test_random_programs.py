@@ -236,7 +236,7 @@ def program(seed):
     expected = [value for x in inputs for value in expected_values(generator.functions, x)]
     calls = " ".join(f"x = {name}(x, y, s);" for name, _ in generator.functions)
     # dxil-spirv cannot recover the structure of some of these programs, whichever compiler made the DXIL.
-    return f"""// TARGETS: spirv valid-dxil
+    return f"""// TARGETS: spirv valid-dxil wgsl
 StructuredBuffer<uint> inputs; // data: {" ".join(map(str, inputs))}
 RWStructuredBuffer<uint> result; // expect: {" ".join(map(str, expected))}
 {PRELUDE}{functions}

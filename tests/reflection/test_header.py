@@ -83,7 +83,9 @@ class Header(CommandTest):
             struct Table { count: u32, rows: array<vec3f> }
             @group(1) @binding(7) var<storage> table: Table;
             @id(5) override scale = 1.0;
-            @vertex fn main(@location(3) row: u32) -> @builtin(position) vec4f { return vec4f(table.rows[row], scale); }"""
+            @vertex fn main(@location(3) row: u32) -> @builtin(position) vec4f {
+                return vec4f(table.rows[row], scale);
+            }"""
         self.header(("table.wgsl", source), "w.h", "-target", "wgsl")
         facts = "w_table_SET == 1 && w_table_BINDING == 7 && w_scale_ID == 5 && w_main_row_LOCATION == 3"
         layout = "w_table_ELEMENTS_OFFSET == 16 && sizeof(w_table_Element) == 16 && sizeof(w_table_Contents) == 16"

@@ -39,7 +39,8 @@ class Refusals(CommandTest):
                 self.assertRegex(message, rf"shader.hlsl:3:\d+: error: WGSL has no {feature}")
 
     def test_stage_is_named(self):
-        source = "struct V { float4 p : SV_Position; }; [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {}"
+        source = """struct V { float4 p : SV_Position; };
+            [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {}"""
         self.assertIn("WGSL has no geometry shaders", self.refuse("gs", source))
 
     def test_resources_of_one_class_cannot_share_a_binding(self):

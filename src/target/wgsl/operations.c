@@ -113,12 +113,12 @@ static IrValue *cast_through_words(IrBuilder *builder, IrValue *value, const IrT
     uint32_t from = scalar_bits(value->type->scalar), to = scalar_bits(type->scalar);
     if (from == 64 || to == 64)
         wgsl_refuse(builder->module, builder->location, "64-bit numbers");
-    IrValue *words[4] = {0}, *components[4];
+    IrValue *zero = ir_constant_u32(builder->module, 0), *words[] = {zero, zero, zero, zero}, *components[4];
     for (uint32_t i = 0; i < ir_type_width(value->type); i++) {
         IrValue *bits =
             ir_with_number(builder, IR_SHIFT_LEFT, to_word(builder, ir_extract(builder, value, i)), i * from % 32);
         IrValue **word = &words[i * from / 32];
-        *word = *word ? ir_binary(builder, IR_OR, *word, bits) : bits;
+        *word = i * from % 32 ? ir_binary(builder, IR_OR, *word, bits) : bits;
     }
     for (uint32_t i = 0; i < ir_type_width(type); i++)
         components[i] =

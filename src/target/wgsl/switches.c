@@ -58,7 +58,7 @@ static IrRegion join_cases(IrModule *module, const IrValue *control, const IrReg
         }
         values = guard(&builder, is_entered, region, values);
     }
-    joined.last->next = last->first;
+    *(joined.last ? &joined.last->next : &joined.first) = last->first;
     joined.last = last->last;
     return joined;
 }

@@ -1,4 +1,5 @@
-// Intrinsics that are built from other arithmetic.
+// Intrinsics that are built from other arithmetic. In WGSL, a division by zero may give any value.
+// TARGETS: spirv hlsl dxil glsl-if-able
 StructuredBuffer<float> input; // data: -2.75 12 0.5
 RWStructuredBuffer<float2> result; // tolerance: 0.0001
 
