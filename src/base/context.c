@@ -32,6 +32,10 @@ const char *warning_name(Warning warning) {
     return warnings[warning].name;
 }
 
+bool warning_is_usually_error(Warning warning) {
+    return warnings[warning].severity == SEVERITY_ERROR;
+}
+
 /* Inlining, unrolling and templates bring one place up many times. */
 static bool repeats_recent(const Context *context, const Diagnostic *diagnostic) {
     uint32_t count = context->diagnostics.count;
@@ -73,13 +77,15 @@ void report_error(Context *context, Location location, const char *format, ...) 
 void report_warning(Context *context, Warning warning, Location location, const char *format, ...) {
     const WarningLevels *levels = sources_warning_levels(&context->sources, location);
     WarningLevel level = levels ? levels->of[warning] : LEVEL_UNSTATED;
+    if (level == LEVEL_UNSTATED)
+        level = context->warning_levels.of[warning];
     if (level == LEVEL_IGNORED || context->warning_is_off[warning] || context->is_silenced) {
         context->last_was_dropped = true;
         return;
     }
     Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warnings[warning].name};
     if (level == LEVEL_ERROR ||
-        (level == LEVEL_UNSTATED && (context->warnings_are_errors || warnings[warning].severity == SEVERITY_ERROR))) {
+        (level == LEVEL_UNSTATED && (context->warnings_are_errors || warning_is_usually_error(warning)))) {
         diagnostic.severity = SEVERITY_ERROR;
         count_error(context);
     }

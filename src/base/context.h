@@ -38,6 +38,7 @@ typedef struct Context {
     Array(Diagnostic) diagnostics;
     uint32_t error_count;
     bool warning_is_off[WARNING_COUNT];
+    WarningLevels warning_levels; /* From -Werror=NAME and -Wno-error=NAME. */
     bool warnings_are_errors;
     bool is_silenced;      /* Errors are counted but not kept, so that a checker can try something out. */
     bool last_was_dropped; /* Its notes go the same way. */
@@ -58,5 +59,6 @@ _Noreturn void report_fatal(Context *context, Location location, const char *for
 /* WARNING_COUNT if there is none of that name. */
 Warning warning_named(const char *name);
 const char *warning_name(Warning warning);
+bool warning_is_usually_error(Warning warning);
 
 #endif

@@ -21,6 +21,10 @@ typedef struct WarningOverride {
     const struct WarningLevels *levels; /* NULL if they say nothing. */
 } WarningOverride;
 
+typedef struct SourceRange {
+    Location start, end;
+} SourceRange;
+
 typedef struct SourceFile {
     const char *path;
     const char *text; /* Followed by a zero byte. Lines end in LF, CR LF or CR. */
@@ -29,6 +33,7 @@ typedef struct SourceFile {
     Array(uint32_t) line_starts; /* Found when first asked for. */
     Array(LineOverride) overrides;
     Array(WarningOverride) warning_overrides;
+    Array(SourceRange) skipped; /* By #if and its kin. */
 } SourceFile;
 
 typedef struct Sources {

@@ -2,14 +2,21 @@
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
+const IrType *bit_field_word(Lowering *lowering, const Symbol *field) {
+    Component component = field->type->component;
+    return ir_type_scalar(lowering->module, component == COMPONENT_BOOL ? SCALAR_U32 : component_scalar(component));
+}
+
 /* A field narrower than its word is moved to the top and back down, which extends it by its own signedness. */
 IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field) {
     IrBuilder *builder = &lowering->builder;
-    word = ir_convert(builder, word, component_scalar(field->type->component));
+    word = ir_convert(builder, word, bit_field_word(lowering, field)->scalar);
     uint32_t spare = scalar_bits(word->type->scalar) - field->bit_width;
-    if (!scalar_is_signed(word->type->scalar))
-        return ir_with_number(builder, IR_AND, ir_with_number(builder, IR_SHIFT_RIGHT, word, field->bit_offset),
-                              UINT64_MAX >> (64 - field->bit_width));
+    if (!scalar_is_signed(word->type->scalar)) {
+        word = ir_with_number(builder, IR_SHIFT_RIGHT, word, field->bit_offset);
+        word = ir_with_number(builder, IR_AND, word, UINT64_MAX >> (64 - field->bit_width));
+        return ir_convert(builder, word, component_scalar(field->type->component));
+    }
     return ir_with_number(builder, IR_SHIFT_RIGHT,
                           ir_with_number(builder, IR_SHIFT_LEFT, word, spare - field->bit_offset), spare);
 }
@@ -91,7 +98,7 @@ static IrValue *assemble(Lowering *lowering, const Type *type, LeafReader *reade
         push_value(lowering, assemble(lowering, type->element, reader));
     ARRAY_EACH (i, type->fields) {
         const Symbol *field = type->fields.items[i];
-        IrValue *zero = field->bit_width ? ir_zero(lowering->module, lower_type(lowering, field->type)) : NULL;
+        IrValue *zero = field->bit_width ? ir_zero(lowering->module, bit_field_word(lowering, field)) : NULL;
         IrValue *member = field_is_padding(field) ? zero : assemble(lowering, field->type, reader);
         if (field->bit_width)
             member = insert_bits(lowering, field->bit_offset ? ARRAY_POP(lowering->stack) : zero, field, member);

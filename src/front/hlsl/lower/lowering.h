@@ -114,6 +114,8 @@ static inline bool is_plain_memory(const Place *place) {
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
 IrValue *lower_zero(Lowering *lowering, const Type *type);
 IrValue *lower_list(Lowering *lowering, const Expression *list);
+/* The integer that a bit-field is kept in, if it is the first there. */
+const IrType *bit_field_word(Lowering *lowering, const Symbol *field);
 IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field);
 IrValue *insert_bits(Lowering *lowering, IrValue *word, const Symbol *field, IrValue *value);
 /* Of a scalar, a vector or a matrix, counting row by row. */

@@ -81,7 +81,9 @@ static const IrType *lower_struct(Lowering *lowering, const Type *type, bool kee
     uint32_t count = 0;
     ARRAY_EACH (i, type->fields) {
         const Symbol *field = type->fields.items[i];
-        if (!field->bit_offset && (keeps_resources || !type_is_only_objects(field->type)))
+        if (field->bit_width && !field->bit_offset)
+            fields[count++] = lower_field(lowering, field, bit_field_word(lowering, field));
+        else if (!field->bit_offset && (keeps_resources || !type_is_only_objects(field->type)))
             fields[count++] =
                 lower_field(lowering, field, (keeps_resources ? lower_type : lower_data_type)(lowering, field->type));
     }

@@ -1,5 +1,6 @@
 /* Attributes: their names, places and arguments. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static const struct {
@@ -38,18 +39,21 @@ static bool check_argument(Checker *checker, Attribute *attribute, const Syntax 
         return argument->kind == SYNTAX_STRING;
     }
     Number number;
-    if (!check_constant(checker, argument,
-                        type_scalar(checker->types, letter == 'f' ? COMPONENT_FLOAT : COMPONENT_INT64), &number))
+    if (!check_constant(checker, argument, type_scalar(checker->types, COMPONENT_DOUBLE), &number))
         return false;
     if (letter == 'f') {
-        attribute->real = (float)number_to_double(SCALAR_F32, number);
+        attribute->real = (float)number_to_double(SCALAR_F64, number);
         return true;
     }
+    number = number_convert(SCALAR_F64, SCALAR_I64, number);
     if (letter == 'u') {
         attribute->numbers[attribute->count] = (uint32_t)number;
         return true;
     }
-    if (number > INT32_MAX)
+    if (number > INT32_MAX && attribute->kind < ATTRIBUTE_BINDING)
+        report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, argument->location,
+                       "this argument of '%s' is out of range; the attribute is ignored", name);
+    else if (number > INT32_MAX)
         report_error(checker->context, argument->location, "this argument of '%s' is out of range", name);
     attribute->numbers[attribute->count] = (uint32_t)number;
     return number <= INT32_MAX;
@@ -84,9 +88,9 @@ static bool check_stage(Checker *checker, const Attribute *attribute, const Attr
     }
     const Attribute *other = find_attribute(others, ATTRIBUTE_SHADER);
     if (other && other->text != attribute->text) {
-        report_error(checker->context, attribute->location, "the shader stage '%s' conflicts with '%s'",
-                     attribute->text->text, other->text->text);
-        report_note(checker->context, other->location, "the other stage is given here");
+        report_error(checker->context, other->location, "the shader stage '%s' conflicts with '%s'", other->text->text,
+                     attribute->text->text);
+        report_note(checker->context, attribute->location, "the other stage is given here");
     }
     return !other;
 }
@@ -96,7 +100,7 @@ static bool check_wave_size(Checker *checker, const Attribute *attribute, const 
     const Attribute *other = find_attribute(others, ATTRIBUTE_WAVE_SIZE);
     const char *fault = NULL;
     if (other && memcmp(other->numbers, sizes, sizeof other->numbers) != 0)
-        fault = "this WaveSize conflicts with another";
+        report_error(checker->context, other->location, "this WaveSize conflicts with a later one");
     if (attribute->count > 1 &&
         (sizes[0] > sizes[1] || (attribute->count > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))))
         fault = "WaveSize takes the least size, the greatest, and a preferred one between them";
@@ -118,6 +122,25 @@ static void report_unknown(Checker *checker, const Syntax *syntax) {
                        "unknown attribute '%s' is ignored", name);
 }
 
+static bool is_only_for_vulkan(AttributeKind kind) {
+    return kind >= ATTRIBUTE_CAPABILITY && kind <= ATTRIBUTE_ALIASED_POINTER;
+}
+
+static void report_misplaced(Checker *checker, const Syntax *syntax, AttributeKind kind, AttributePlace place) {
+    const char *name = syntax->name->text;
+    bool is_vulkan = after_prefix(name, "vk::") && target_reads_vulkan_attributes(checker->options->target);
+    bool is_on_variable = place & (ON_GLOBAL | ON_LOCAL | ON_FIELD | ON_PARAMETER);
+    if (is_vulkan && kind >= ATTRIBUTE_BINDING && kind <= ATTRIBUTE_INPUT_ATTACHMENT)
+        report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global", name);
+    else if (is_only_for_vulkan(kind))
+        report_error(checker->context, syntax->location, "the attribute '%s' is not supported here", name);
+    else if (is_on_variable && follows_hlsl_rules(checker) && (is_vulkan || kind <= ATTRIBUTE_EARLY_DEPTH_STENCIL))
+        FORBID(checker, syntax->location, "the attribute '%s' does not apply here", name);
+    else
+        report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,
+                       "the attribute '%s' does not apply here and is ignored", name);
+}
+
 const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
                                   const Attribute *earlier) {
     LIST_EACH (const Syntax, syntax, first) {
@@ -129,27 +152,21 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
             report_unknown(checker, syntax);
             continue;
         }
-        bool is_only_vulkan = attribute.kind >= ATTRIBUTE_CAPABILITY && attribute.kind <= ATTRIBUTE_ALIASED_POINTER;
-        if (is_only_vulkan && !require_vulkan(checker, syntax->name->text, syntax->location))
+        if (is_only_for_vulkan(attribute.kind) && !require_vulkan(checker, syntax->name->text, syntax->location))
             continue;
         if (!check_arguments(checker, &attribute, syntax->arguments))
             continue;
         bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
         bool is_misplaced = !(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place));
-        if (is_misplaced && attribute.kind >= ATTRIBUTE_BINDING && attribute.kind <= ATTRIBUTE_INPUT_ATTACHMENT &&
-            target_reads_vulkan_attributes(checker->options->target))
-            report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global",
-                         syntax->name->text);
-        else if (is_misplaced && is_only_vulkan)
-            report_error(checker->context, syntax->location, "the attribute '%s' is not supported here",
-                         syntax->name->text);
-        else if (is_misplaced)
-            report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,
-                           "the attribute '%s' does not apply here and is ignored", syntax->name->text);
+        if (is_misplaced)
+            report_misplaced(checker, syntax, attribute.kind, place);
         else if (attribute.kind == ATTRIBUTE_WAVE_SIZE
                      ? check_wave_size(checker, &attribute, earlier)
                      : attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier))
             earlier = arena_copy(checker->arena, &attribute, sizeof attribute);
     }
+    if (place == ON_LOOP && find_attribute(earlier, ATTRIBUTE_LOOP) && find_attribute(earlier, ATTRIBUTE_UNROLL) &&
+        follows_hlsl_rules(checker))
+        FORBID(checker, earlier->location, "a loop cannot have both 'loop' and 'unroll'");
     return earlier;
 }

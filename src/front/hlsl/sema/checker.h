@@ -64,6 +64,7 @@ typedef struct Checker {
     Set members, signatures, instances;
     Map methods;          /* From a name to its first row among the methods of built-in objects. */
     Map inline_built_ins; /* From the number of one, plus 1, to the first attribute that names it. */
+    Map limited_calls;    /* From a function to its calls that not every entry point may reach. */
     SymbolList locals;
     Array(const Syntax *) links; /* Of the chains of operators that are being checked. */
     SymbolList wanted;           /* Functions of templates that are called and not yet checked. */
@@ -154,6 +155,8 @@ uint32_t enter_block(Checker *checker);
 void leave_block(Checker *checker, uint32_t outer_start);
 void note_use(Checker *checker, Symbol *symbol);
 void note_effect(Checker *checker);
+/* The symbol itself, and then all that it uses, directly or not. */
+SymbolList symbols_used_by(Arena *arena, Symbol *user);
 
 /* suggestion.c */
 
@@ -171,6 +174,8 @@ const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, co
 QualifiedType resolve_type(Checker *checker, const Syntax *syntax);
 /* The type that a symbol names, given the arguments that the name has. */
 QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name);
+/* The type of that name that a variable hides, or else the symbol itself. */
+Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name);
 /* For where the parser cannot tell: whether this is a type, not an expression. */
 bool denotes_type(Checker *checker, const Syntax *syntax);
 const Type *checked_array_type(Checker *checker, const Type *element, uint64_t count, Location location);

@@ -1,6 +1,7 @@
 /* Constant expressions. One scalar is computed at a time, so no composite value is ever built. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/intrinsic.h"
+#include "front/hlsl/sema/rules.h"
 
 typedef struct Evaluation {
     Checker *checker;
@@ -110,6 +111,9 @@ bool check_constant(Checker *checker, const Syntax *syntax, const Type *type, Nu
                      name_of(checker, expression->type));
         return false;
     }
+    if (component_is_float(expression->type->component) && component_is_integer(type->component) &&
+        follows_hlsl_rules(checker))
+        FORBID(checker, syntax->location, "expected a constant integer, not '%s'", name_of(checker, expression->type));
     if (evaluate_constant(checker, cast(checker, expression, type), value))
         return true;
     report_error(checker->context, syntax->location, "this expression is not a compile-time constant");

@@ -77,6 +77,7 @@ void check_declaration(Checker *checker, const Declaration *declaration) {
     if (is_slang(checker) && check_slang_declaration(checker, declaration))
         return;
     if (declaration->is_template) {
+        vet_template(checker, declaration);
         declare_template(checker, declaration);
         return;
     }
@@ -117,6 +118,7 @@ Program *check_program(Context *context, const Options *options, const SourceMod
     /* As in C++, instances are checked at the end, where they see every declaration. */
     ARRAY_EACH (i, checker.wanted)
         check_body(&checker, checker.wanted.items[i]);
+    vet_limited_calls(&checker);
     if (checker.has_failed_instance && !context->error_count)
         context->error_count++;
     return program;

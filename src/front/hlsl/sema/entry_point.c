@@ -96,10 +96,6 @@ static void read_hull_attributes(const Chooser *chooser, StageAttributes *attrib
     attributes->partitioning = required_word(chooser, ATTRIBUTE_PARTITIONING, partitionings);
     attributes->output_primitive = required_word(chooser, ATTRIBUTE_OUTPUT_TOPOLOGY, patch_topologies);
     attributes->output_vertices = required_number(chooser, ATTRIBUTE_OUTPUT_CONTROL_POINTS);
-    const Attribute *patch = required(chooser, ATTRIBUTE_PATCH_FUNCTION);
-    if (patch && !(chooser->entry->patch_function = find_function(chooser, patch->text->text, true)))
-        report_error(chooser->context, patch->location, "the patch constant function '%s' is not defined",
-                     patch->text->text);
 }
 
 static void read_group_size(const Chooser *chooser, StageAttributes *attributes) {
@@ -261,13 +257,39 @@ static void check_ray_signature(const Chooser *chooser) {
                                         : "no parameters");
 }
 
+static void forbid_call(const Chooser *chooser, Symbol *caller, const Symbol *callee) {
+    SymbolList used = symbols_used_by(&chooser->context->arena, caller);
+    for (uint32_t i = 1; i < used.count; i++)
+        if (used.items[i] == callee)
+            report_warning(chooser->context, WARNING_STRICT_HLSL, chooser->entry->function->location,
+                           "a hull shader and its patch constant function must be apart, but '%s' calls '%s'",
+                           caller->name->text, callee->name->text);
+}
+
 static void add_entry_point(Chooser *chooser, Symbol *function, Stage stage) {
     ARRAY_PUSH(&chooser->context->arena, chooser->program->entry_points,
                (EntryPoint){.function = function, .stage = stage});
     EntryPoint *entry = chooser->entry = &ARRAY_LAST(chooser->program->entry_points);
-    read_attributes(chooser);
+    const Attribute *patch = stage == STAGE_HULL ? required(chooser, ATTRIBUTE_PATCH_FUNCTION) : NULL;
+    if (!patch)
+        return;
+    entry->patch_function = find_function(chooser, patch->text->text, true);
     if (entry->patch_function)
         entry->patch_function->is_patch_function = true;
+    else
+        report_error(chooser->context, patch->location, "the patch constant function '%s' is not defined",
+                     patch->text->text);
+}
+
+static void read_entry_point(Chooser *chooser, EntryPoint *entry) {
+    Symbol *function = entry->function;
+    Stage stage = entry->stage;
+    chooser->entry = entry;
+    if (entry->patch_function && chooser->options->language == LANGUAGE_HLSL) {
+        forbid_call(chooser, function, entry->patch_function);
+        forbid_call(chooser, entry->patch_function, function);
+    }
+    read_attributes(chooser);
     ARRAY_EACH (i, function->function->parameters)
         read_parameter(chooser, function->function->parameters.items[i]);
     for (uint32_t i = 0; entry->patch_function && i < entry->patch_function->function->parameters.count; i++)
@@ -392,6 +414,9 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
             has_output = true;
         }
     }
+    /* What is wrong with the calls comes first, as in DXC. */
+    for (uint32_t i = 0, is_sound = !context->error_count; is_sound && i < program->entry_points.count; i++)
+        read_entry_point(&chooser, &program->entry_points.items[i]);
     if (!has_output)
         report_error(context, NO_LOCATION,
                      "nothing to compile: mark a function [shader(\"...\")], or give a profile with -T");

@@ -180,6 +180,7 @@ static Symbol *redeclare(Checker *checker, Symbol *earlier, Symbol *later) {
         report_note(checker->context, earlier->location, "the earlier declaration is here");
         return later;
     }
+    vet_redeclaration(checker, earlier, later);
     SymbolList *kept = &earlier->function->parameters, *dropped = &later->function->parameters;
     if (later->declaration->is_definition) {
         SymbolList prototype = *kept;

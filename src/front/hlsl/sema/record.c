@@ -4,7 +4,7 @@
 #include "front/hlsl/sema/slang/slang.h"
 
 static uint32_t storage_bits(const Type *type) {
-    return scalar_bits(component_scalar(type->component));
+    return type->component == COMPONENT_BOOL ? 32 : scalar_bits(component_scalar(type->component));
 }
 
 void add_field(Checker *checker, Type *record, Symbol *field) {
@@ -36,7 +36,7 @@ static uint8_t check_bit_width(Checker *checker, const Symbol *field, const Synt
         return 0;
     if (checker->options->hlsl_version < HLSL_2021)
         report_error(checker->context, syntax->location, "bit-fields need HLSL 2021");
-    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || !component_is_integer(type->component))
+    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || component_is_float(type->component))
         report_error(checker->context, field->location, "a bit-field must be an integer, not '%s'",
                      name_of(checker, type));
     else if (width < 1 || width > storage_bits(type))
@@ -74,6 +74,7 @@ void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     const Type *base = resolve_type(checker, syntax).type;
     if (base->kind == TYPE_ERROR || !require_complete(checker, base, syntax->location))
         return;
+    vet_base_class(checker, record, base, syntax->location);
     if (base->kind != TYPE_STRUCT) {
         report_error(checker->context, syntax->location, "a struct cannot inherit from '%s'", name_of(checker, base));
     } else if (base->symbol->declaration && base->symbol->declaration->kind == DECLARATION_INTERFACE) {

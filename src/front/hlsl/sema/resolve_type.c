@@ -108,7 +108,7 @@ QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax
 }
 
 /* `Light Light;` must not stop the next line from declaring another Light. */
-static Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name) {
+Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name) {
     if (symbol_is_type(symbol) || symbol->hidden_type || name->base)
         return symbol;
     for (Scope *scope = symbol->owner->parent; scope; scope = scope->parent) {

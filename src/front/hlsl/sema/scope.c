@@ -166,7 +166,7 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
         return NULL;
     if (symbol->kind == SYMBOL_NAMESPACE)
         return symbol->scope;
-    const Type *type = resolve_type_symbol(checker, symbol, qualifier).type;
+    const Type *type = resolve_type_symbol(checker, type_behind(checker, symbol, qualifier), qualifier).type;
     if (type_is_object(type, BUILTIN_HIT_OBJECT))
         return hit_object_scope(checker);
     if (type->symbol)
@@ -224,4 +224,21 @@ void note_use(Checker *checker, Symbol *symbol) {
 void note_effect(Checker *checker) {
     if (checker->at.user)
         checker->at.user->has_effects = true;
+}
+
+SymbolList symbols_used_by(Arena *arena, Symbol *user) {
+    SymbolList found = {0};
+    Map seen = {0};
+    ARRAY_PUSH(arena, found, user);
+    map_put(arena, &seen, (uintptr_t)user, user);
+    ARRAY_EACH (i, found) {
+        const SymbolList *uses = &found.items[i]->uses;
+        ARRAY_EACH (j, *uses) {
+            if (!map_get(&seen, (uintptr_t)uses->items[j])) {
+                map_put(arena, &seen, (uintptr_t)uses->items[j], user);
+                ARRAY_PUSH(arena, found, uses->items[j]);
+            }
+        }
+    }
+    return found;
 }

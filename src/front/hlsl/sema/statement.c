@@ -1,5 +1,6 @@
 /* Statements. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/slang/slang.h"
 
 /* Where the next statement of a list goes. */
@@ -93,9 +94,12 @@ static Statement *check_loop(Checker *checker, const Syntax *syntax) {
 typedef struct Labels {
     Map seen;
     const Syntax *default_label;
+    const Type *type;
+    Tail cases, tail;
 } Labels;
 
-static Statement *check_label(Checker *checker, const Syntax *syntax, const Type *type, Labels *labels) {
+static Statement *check_label(Checker *checker, const Syntax *syntax, Labels *labels) {
+    const Type *type = labels->type;
     Statement *label = new_statement(checker, STATEMENT_CASE, syntax->location);
     Number value;
     if (!syntax->left) {
@@ -125,6 +129,34 @@ static Expression *check_selector(Checker *checker, const Syntax *syntax) {
     return cast(checker, selector, type_scalar(checker->types, is_kept ? type->component : COMPONENT_INT));
 }
 
+static bool holds_label(const Syntax *block) {
+    LIST_EACH (const Syntax, item, block->kind == SYNTAX_BLOCK ? block->body : NULL)
+        if (item->kind == SYNTAX_CASE || holds_label(item))
+            return true;
+    return false;
+}
+
+static void check_cases(Checker *checker, const Syntax *first, Labels *labels) {
+    LIST_EACH (const Syntax, item, first) {
+        if (item->kind == SYNTAX_CASE) {
+            Statement *label = check_label(checker, item, labels);
+            labels->cases = append(labels->cases, label);
+            labels->tail = &label->body;
+        } else if (holds_label(item) && follows_hlsl_rules(checker)) {
+            uint32_t outer_start = enter_block(checker);
+            check_cases(checker, item->body, labels);
+            leave_block(checker, outer_start);
+        } else if (item->kind == SYNTAX_DEFER) {
+            labels->tail = append(labels->tail, check_defer_in_case(checker, &item));
+        } else {
+            Tail start = labels->tail;
+            labels->tail = check_statement(checker, item, start);
+            for (Statement *added = *start; added && item->kind == SYNTAX_DECLARATION; added = added->next)
+                added->variable->spans_cases = added->variable->is_assigned = true;
+        }
+    }
+}
+
 static Statement *check_switch(Checker *checker, const Syntax *syntax) {
     Statement *statement = new_statement(checker, STATEMENT_SWITCH, syntax->location),
               *outer_breakable = checker->at.breakable;
@@ -132,25 +164,9 @@ static Statement *check_switch(Checker *checker, const Syntax *syntax) {
     statement->expression = check_selector(checker, syntax->condition);
     checker->at.breakable = statement;
     uint32_t outer_start = enter_block(checker);
-    Labels labels = {0};
     /* What stands before the first label never runs, but its variables are there for the cases. */
-    Tail cases = &statement->body, tail = &statement->otherwise;
-    LIST_EACH (const Syntax, item, syntax->body->kind == SYNTAX_BLOCK ? syntax->body->body : syntax->body) {
-        if (item->kind == SYNTAX_CASE) {
-            Statement *label = check_label(checker, item, statement->expression->type, &labels);
-            cases = append(cases, label);
-            tail = &label->body;
-            continue;
-        }
-        if (item->kind == SYNTAX_DEFER) {
-            tail = append(tail, check_defer_in_case(checker, &item));
-            continue;
-        }
-        Tail start = tail;
-        tail = check_statement(checker, item, tail);
-        for (Statement *added = *start; added && item->kind == SYNTAX_DECLARATION; added = added->next)
-            added->variable->spans_cases = added->variable->is_assigned = true;
-    }
+    Labels labels = {.type = statement->expression->type, .cases = &statement->body, .tail = &statement->otherwise};
+    check_cases(checker, syntax->body->kind == SYNTAX_BLOCK ? syntax->body->body : syntax->body, &labels);
     leave_block(checker, outer_start);
     checker->at.breakable = outer_breakable;
     return statement;
@@ -201,12 +217,14 @@ static Tail check_statement(Checker *checker, const Syntax *syntax, Tail tail) {
         note_effect(checker);
         return append(tail, new_statement(checker, STATEMENT_DISCARD, syntax->location));
     case SYNTAX_CASE:
-        report_error(checker->context, syntax->location, "a label must stand directly in the braces of a switch");
+        report_error(checker->context, syntax->location,
+                     "a label must stand in a switch, and not inside a branch or a loop there");
         return tail;
     default: break;
     }
     Statement *statement = new_statement(checker, STATEMENT_EXPRESSION, syntax->location);
     statement->expression = check_expression(checker, syntax);
+    vet_discarded_value(checker, statement->expression);
     return append(tail, statement);
 }
 

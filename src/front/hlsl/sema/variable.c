@@ -42,19 +42,24 @@ static void check_modifiers(Checker *checker, const Symbol *variable) {
 
 /* What a variable's place or attributes rule out, or NULL. */
 static const char *placement_fault(Checker *checker, const Symbol *variable) {
-    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION,
-         is_vulkan = target_reads_vulkan_attributes(checker->options->target);
+    bool is_local = checker->at.scope->kind == SCOPE_FUNCTION;
     if (variable->declaration->annotations->packed_offset != IR_UNSTATED && !checker->at.buffer)
         return "only a member of a cbuffer or a tbuffer can have a packoffset";
     if (is_local && variable->type->kind == TYPE_STRING)
         return "a string can be declared only at global scope";
     if (variable->storage == STORAGE_SPECIALIZATION && variable->modifiers & MODIFIER(STATIC))
         return "a specialization constant cannot be static";
-    if (!is_vulkan || !find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT))
-        return NULL;
+    return NULL;
+}
+
+static void check_push_constant(Checker *checker, const Symbol *variable) {
+    const Attribute *mark = find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT);
+    if (!mark || !target_reads_vulkan_attributes(checker->options->target))
+        return;
     if (find_attribute(variable->attributes, ATTRIBUTE_BINDING))
-        return "a push constant cannot have a binding";
-    return checker->push_constant_count++ ? "there can be only one push constant" : NULL;
+        report_error(checker->context, mark->location, "a push constant cannot have a binding");
+    else if (checker->push_constant_count++)
+        report_error(checker->context, mark->location, "there can be only one push constant");
 }
 
 static void check_register(Checker *checker, const Declaration *declaration, char wanted) {
@@ -134,7 +139,9 @@ static void check_storage(Checker *checker, Symbol *variable) {
              evaluate_constant(checker, variable->initializer, &value))
         variable->initializer = new_literal(checker, type, value, variable->location);
     else
-        report_error(checker->context, variable->location,
+        report_error(checker->context,
+                     type->kind == TYPE_SCALAR ? variable->location
+                                               : find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->location,
                      "a specialization constant must be a scalar with a constant default");
 }
 
@@ -199,6 +206,7 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     variable->storage = (uint8_t)choose_storage(checker, variable);
     check_inline_variable(checker, variable);
     check_modifiers(checker, variable);
+    check_push_constant(checker, variable);
     const char *fault = placement_fault(checker, variable);
     if (fault)
         report_error(checker->context, declaration->location, "%s", fault);

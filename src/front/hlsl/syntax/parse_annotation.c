@@ -176,7 +176,9 @@ bool skip_effect_object(Parser *parser) {
     static const char *const techniques[] = {"technique", "technique10", "technique11"};
     static const char *const types[] = {"BlendState",       "DepthStencilState", "RasterizerState", "RenderTargetView",
                                         "DepthStencilView", "VertexShader",      "PixelShader",     "GeometryShader",
-                                        "HullShader",       "DomainShader",      "ComputeShader"};
+                                        "HullShader",       "DomainShader",      "ComputeShader",   "Texture",
+                                        "texture",          "pixelshader",       "vertexshader",    "pixelfragment",
+                                        "vertexfragment",   "stateblock",        "stateblock_state"};
     if (parser->kind != TOKEN_IDENTIFIER || role_of(parser->token->name) ||
         (peek(parser) != TOKEN_IDENTIFIER && peek(parser) != TOKEN_LEFT_BRACE) || current_keyword(parser))
         return false;

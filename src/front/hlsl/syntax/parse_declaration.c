@@ -128,6 +128,10 @@ void parse_members(Parser *parser, Declaration *declaration) {
     declaration->is_definition = true;
     expect(parser, TOKEN_LEFT_BRACE);
     declaration->members = parse_declarations(parser, TOKEN_RIGHT_BRACE);
+    /* The members after a syntax error are lost, and a method's body might name them. */
+    bool is_cut = parser->has_ever_failed && declaration->kind == DECLARATION_STRUCT;
+    LIST_EACH (Declaration, member, is_cut ? declaration->members : NULL)
+        member->is_definition &= member->kind != DECLARATION_FUNCTION;
     expect(parser, TOKEN_RIGHT_BRACE);
     parser->depth--;
 }
@@ -381,9 +385,10 @@ Declaration *parse_declarations(Parser *parser, TokenKind end) {
         if (!accept(parser, TOKEN_SEMICOLON) && !skip_effect_object(parser))
             parse_declaration(parser, parse_attributes(parser), &added);
         bool has_failed = recover(parser, start);
-        /* The first statements of a function make sense without the rest. */
+        /* What stands first in braces makes sense without the rest. */
         if (added.first &&
-            (!parser->has_ever_failed || (was_whole && !has_failed && added.last->kind == DECLARATION_FUNCTION))) {
+            (!parser->has_ever_failed ||
+             (was_whole && !has_failed && (added.last->kind == DECLARATION_FUNCTION || added.first->is_definition)))) {
             LIST_APPEND(&list, added.first);
             list.last = added.last;
         }

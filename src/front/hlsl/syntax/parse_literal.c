@@ -27,6 +27,18 @@ static const struct {
     {"h", COMPONENT_HALF, HLSL_2016},   {"f", COMPONENT_FLOAT, HLSL_2016},   {"l", COMPONENT_DOUBLE, HLSL_2016},
 };
 
+static void check_suffix(const Parser *parser, size_t row, Location location) {
+    const char *suffix = float_suffixes[row].text;
+    if (!suffix[1] || parser->options->language != LANGUAGE_HLSL)
+        return;
+    if (float_suffixes[row].component == COMPONENT_HALF && !parser->options->has_16_bit_types)
+        report_warning(parser->context, WARNING_STRICT_HLSL, location, "the suffix '%s' needs -enable-16bit-types",
+                       suffix);
+    else if (parser->options->hlsl_version < float_suffixes[row].since)
+        report_warning(parser->context, WARNING_HLSL_202X_EXTENSIONS, location, "the suffix '%s' is from HLSL 202x",
+                       suffix);
+}
+
 static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
     double value = float_read(&text);
     const char *after_infinity = after_prefix(text, "#INF");
@@ -37,7 +49,8 @@ static const char *read_float(const Parser *parser, const char *text, Syntax *li
     Component component = parser->options->hlsl_version >= HLSL_202X ? COMPONENT_FLOAT : COMPONENT_LITERAL_FLOAT;
     for (size_t i = 0; *text && i < COUNT_OF(float_suffixes); i++) {
         const char *rest = after_prefix_ignoring_case(text, float_suffixes[i].text);
-        if (rest && parser->options->hlsl_version >= float_suffixes[i].since) {
+        if (rest) {
+            check_suffix(parser, i, literal->location);
             component = float_suffixes[i].component;
             text = rest;
             break;
