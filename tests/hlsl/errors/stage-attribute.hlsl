@@ -1,10 +1,10 @@
-// RUN: refract -T lib_6_5 -spirv -fspv-target-env=vulkan1.2
-[shader("miss")]        // note: the other stage is given here
-[shader("callable")]    // error: the shader stage 'callable' conflicts with 'miss'
+// RUN: refract -T lib_6_5 -spirv -Wno-strict-hlsl -fspv-target-env=vulkan1.2
+[shader("miss")]        // error: the shader stage 'miss' conflicts with 'callable'
+[shader("callable")]    // note: the other stage is given here
 void both() {}
 
-[shader("miss")] void declared();       // note: the other stage is given here
-[shader("anyhit")] void declared() {}   // error: conflicts with 'miss'
+[shader("miss")] void declared();       // error: conflicts with 'anyhit'
+[shader("anyhit")] void declared() {}   // note: the other stage is given here
 
 [shader] void none() {}                 // error: too few arguments
 [shader("miss", "miss")] void two() {}  // error: too many arguments

@@ -1,4 +1,4 @@
-// RUN: refract -T ps_6_0 -spirv
+// RUN: refract -T ps_6_0 -spirv -Wno-strict-hlsl
 SubpassInput attachment;                               // error: 'attachment' needs a vk::input_attachment_index
 [[vk::image_format("r32i")]] RWBuffer<float> mistyped; // error: the format 'r32i' does not suit
 [[vk::image_format("r8ui")]] RWBuffer<uint> narrow;

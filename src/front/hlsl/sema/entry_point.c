@@ -415,7 +415,7 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
         }
     }
     /* What is wrong with the calls comes first, as in DXC. */
-    for (uint32_t i = 0, is_sound = !context->error_count; is_sound && i < program->entry_points.count; i++)
+    ARRAY_EACH (i, program->entry_points)
         read_entry_point(&chooser, &program->entry_points.items[i]);
     if (!has_output)
         report_error(context, NO_LOCATION,

@@ -153,7 +153,7 @@ void vet_conversion(Checker *checker, const Expression *value, const Type *to) {
     if (to->leaf_count < from->leaf_count)
         report_warning(checker->context, WARNING_CONVERSION, value->location, "implicit truncation from '%s' to '%s'",
                        name_of(checker, from), name_of(checker, to));
-    else if (!follows_hlsl_rules(checker))
+    else if (!follows_pipeline_rules(checker))
         return;
     else if (value->kind == EXPRESSION_LITERAL)
         vet_literal(checker, value, to);
