@@ -140,14 +140,18 @@ static Id allocate(Emitter *emitter, const IrValue *instruction) {
                    receiver.index);
 }
 
+/* spirv-val takes no type as this operand, so as in DXC's modules a variable of that type stands for it. */
+static Id ask_validity(Emitter *emitter, const IrValue *instruction) {
+    Receiver receiver = receiver_of(emitter, instruction->operands[0]);
+    Id type = pointer_type_id(emitter, SpvStorageClassFunction, receiver.type), variable = new_id(emitter);
+    PUT(emitter, SECTION_FUNCTIONS, SpvOpVariable, type, variable, SpvStorageClassFunction);
+    return COMPUTE(emitter, SpvOpIsNodePayloadValidAMDX, type_id(emitter, instruction->type), variable, receiver.index);
+}
+
 Id emit_node_operation(Emitter *emitter, const IrValue *instruction) {
     switch (instruction->op) {
     case IR_NODE_PORT: return instruction->type->count & NODE_INPUT ? emitter->usage.node_input : 0;
-    case IR_NODE_IS_VALID: {
-        Receiver receiver = receiver_of(emitter, instruction->operands[0]);
-        return COMPUTE(emitter, SpvOpIsNodePayloadValidAMDX, type_id(emitter, instruction->type), receiver.type,
-                       receiver.index);
-    }
+    case IR_NODE_IS_VALID: return ask_validity(emitter, instruction);
     case IR_NODE_ALLOCATE: return allocate(emitter, instruction);
     case IR_NODE_SEND_EMPTY: PERFORM(emitter, SpvOpEnqueueNodePayloadsAMDX, allocate(emitter, instruction)); return 0;
     case IR_NODE_COMPLETE:
