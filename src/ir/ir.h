@@ -186,6 +186,7 @@ struct IrFunction {
     bool is_exported;
     bool is_imported; /* It has parameters but no instructions. */
     bool is_native;   /* Imported from a source target's own language, and not listed in the module. */
+    bool is_built_in; /* The user never sees its source, so once inlined it has the location of its call. */
     uint8_t native_traits;
 };
 

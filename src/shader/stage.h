@@ -47,6 +47,11 @@ static inline bool stage_has_thread_groups(Stage stage) {
     return stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION || stage == STAGE_NODE;
 }
 
+/* Whether its threads fall into quads: in rows of four, or in squares. Those of a stage without groups do. */
+static inline bool group_has_quads(const uint32_t size[3]) {
+    return size[1] == 1 && size[2] == 1 ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0;
+}
+
 typedef enum Primitive {
     PRIMITIVE_NONE,
     PRIMITIVE_POINT,

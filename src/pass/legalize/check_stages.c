@@ -119,6 +119,7 @@ typedef struct Checker {
     Context *context;
     uint32_t stage; /* One bit. */
     const char *stage_name;
+    bool lacks_quads;         /* The size of its thread group rules out derivatives. */
     uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
 
@@ -132,15 +133,19 @@ static void check(void *state, IrValue *instruction) {
     if (restriction.stages && !(restriction.stages & checker->stage))
         report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,
                      checker->stage_name);
+    else if (restriction.stages == QUADS && checker->lacks_quads)
+        report_error(checker->context, instruction->location,
+                     "derivatives need a group whose width and height are even, or a row of a multiple of 4 threads");
 }
 
 static void run(IrModule *module, const Options *options) {
-    (void)options;
     uint32_t *checked_stages = NEW_ARRAY(&module->context->scratch, uint32_t, module->function_count);
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        Checker checker = {module->context, STAGE_BIT(entry_point->stage), stage_name(entry_point->stage),
+        Checker checker = {module->context, STAGE_BIT(entry_point->stage), stage_name(entry_point->stage), false,
                            checked_stages};
+        if (target_is_direct3d(options->target) || target_binds_descriptors(options->target))
+            checker.lacks_quads = !group_has_quads(entry_point->attributes.group_size);
         if (entry_point->node && entry_point->node->launch != LAUNCH_BROADCASTING) {
             bool is_thread = entry_point->node->launch == LAUNCH_THREAD;
             checker.stage = is_thread ? THREAD_NODE : COALESCING_NODE;

@@ -10,8 +10,9 @@
 
 typedef struct Inliner {
     CallGraph graph;
-    const bool *is_chosen; /* By function id. NULL chooses all. */
-    IrValueList blocks;    /* That stand for the calls being expanded. A return is an exit from the last. */
+    const bool *is_chosen;   /* By function id. NULL chooses all. */
+    IrValueList blocks;      /* That stand for the calls being expanded. A return is an exit from the last. */
+    const IrValue *built_in; /* The outermost of those that is of a built-in function, or NULL. */
 } Inliner;
 
 static bool is_inlined(const Inliner *inliner, const IrFunction *function) {
@@ -32,6 +33,8 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     IrValue *block = ir_open_control(&rewriter->builder, IR_BLOCK, 1, NULL, 0);
     IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_result(module, block, call->type);
     ARRAY_PUSH(&module->context->scratch, inliner->blocks, block);
+    if (callee->is_built_in && !inliner->built_in)
+        inliner->built_in = block;
     CallNode *node = &inliner->graph.nodes[callee->id];
     ir_rewrite_into_block(rewriter, block, &callee->body, --node->call_count || node->is_root);
     return result;
@@ -39,6 +42,8 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
 
 static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     Inliner *inliner = rewriter->state;
+    if (inliner->built_in)
+        instruction->location = inliner->built_in->location;
     if (instruction->op == IR_CALL && is_inlined(inliner, instruction->callee))
         return expand_call(rewriter, instruction);
     if (instruction->op == IR_RETURN && inliner->blocks.count) {
@@ -52,6 +57,8 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
     Inliner *inliner = rewriter->state;
     if (inliner->blocks.count && control == ARRAY_LAST(inliner->blocks))
         inliner->blocks.count--;
+    if (control == inliner->built_in)
+        inliner->built_in = NULL;
     ir_close_control(&rewriter->builder, control);
 }
 

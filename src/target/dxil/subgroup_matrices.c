@@ -16,7 +16,9 @@ static IrValue *transfer(IrBuilder *builder, const IrValue *instruction) {
     /* A buffer is counted in bytes, and groupshared memory in the matrix's components. */
     uint32_t element_bits = ir_type_width(element) * scalar_bits(element->scalar);
     uint32_t unit_bits = is_shared ? scalar_bits((stored ? stored->type : type)->scalar) : 8;
-    if (is_shared && (element_bits % unit_bits || ir_type_width(element) == 3))
+    bool is_own = element->scalar == (stored ? stored->type : type)->scalar;
+    if (is_shared &&
+        (!(is_own || scalar_is_integer(element->scalar)) || element_bits % unit_bits || ir_type_width(element) == 3))
         report_error(module->context, instruction->location,
                      "DXIL cannot keep this matrix in an array of such elements");
     IrValue *offset = ir_with_number(builder, IR_MULTIPLY, instruction->operands[1], element_bits / unit_bits);

@@ -18,9 +18,9 @@ IrValue *lower_node_record(Lowering *lowering, const Expression *content);
 
 const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type);
 
-/* intrinsic_hit_object.c */
+/* direct3d.c */
 
-/* Reports the first use of one, unless the target has them. */
-void check_hit_objects(Lowering *lowering);
+/* Marks the functions of dx/linalg.h, and reports the first hit object or matrix if the target has none. */
+void finish_direct3d(Lowering *lowering);
 
 #endif

@@ -32,7 +32,6 @@ IrValue *lower_dxil(IntrinsicCall *call) {
 
 const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type) {
     static const uint8_t scopes[] = {MATRIX_OF_THREAD, MATRIX_OF_WAVE, MATRIX_OF_GROUP};
-    require_dxil(lowering, "a linear algebra matrix");
     if (!type->rows) /* Without its attributes, nothing can be done with it. */
         return ir_type_struct(lowering->module, NULL, NULL, 0);
     uint32_t encoding = type->count & 0xFF;
@@ -45,12 +44,13 @@ const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type) {
 }
 
 IrValue *lower_linear_algebra(IntrinsicCall *call) {
+    call->builder->module->has_subgroup_matrices = true; /* Even for an operation on vectors alone. */
     if (!call->count || call->expression->operands[0]->kind != EXPRESSION_OUTPUT)
-        return lower_dxil(call);
+        return lower_direct(call);
     IntrinsicCall making = *call;
     making.type = call->operands[0]->type;
     memcpy(making.operands, call->operands + 1, --making.count * sizeof(IrValue *));
-    call->operands[0] = lower_dxil(&making);
+    call->operands[0] = lower_direct(&making);
     return NULL;
 }
 

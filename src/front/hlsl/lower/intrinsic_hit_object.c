@@ -1,7 +1,5 @@
 /* Hit objects, and what else shader models 6.9 and 6.10 tell about a hit. */
-#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
-#include "ir/walk.h"
 
 IrValue *lower_no_hit(IntrinsicCall *call) {
     require_dxil(call->lowering, "a hit object");
@@ -53,31 +51,4 @@ IrValue *lower_triangle_positions(IntrinsicCall *call) {
         push_value(call->lowering, ir_extract(call->builder, corners, i));
     call->type = positions;
     return pop_composite(call->lowering, positions);
-}
-
-static bool has_hit_object(const IrValue *value) {
-    return (value->type->kind == IR_TYPE_POINTER ? value->type->element : value->type)->holds_hit_object;
-}
-
-static void find_hit_object(void *state, IrValue *instruction) {
-    Location *first = state;
-    for (uint32_t i = 0; i < instruction->operand_count && !*first; i++)
-        *first = has_hit_object(instruction->operands[i]) ? instruction->location : NO_LOCATION;
-    if (!*first && has_hit_object(instruction))
-        *first = instruction->location;
-}
-
-void check_hit_objects(Lowering *lowering) {
-    if (!lowering->module->has_hit_objects || lowering->options->target == TARGET_DXIL ||
-        lowering->context->error_count)
-        return;
-    Location first = NO_LOCATION;
-    ARRAY_EACH (i, lowering->module->functions) {
-        const IrFunction *function = lowering->module->functions.items[i];
-        ir_walk(&function->body, find_hit_object, &first);
-        ARRAY_EACH (j, function->body.parameters)
-            first = !first && has_hit_object(function->body.parameters.items[j]) ? function->location : first;
-    }
-    if (first)
-        report_error(lowering->context, first, "a hit object is supported only for DXIL");
 }

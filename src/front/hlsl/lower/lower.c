@@ -21,5 +21,5 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
     complete_address_types(&lowering);
-    check_hit_objects(&lowering);
+    finish_direct3d(&lowering);
 }

@@ -159,15 +159,11 @@ static void put_tessellation_modes(Emitter *emitter, const IrEntryPoint *entry_p
 /* Says which threads of a group make a quad. Without it, quad operations still have the wave's own quads. */
 static void put_derivative_mode(Emitter *emitter, Stage stage, const uint32_t *size) {
     bool is_linear = size[1] == 1 && size[2] == 1;
-    bool has_quads = is_linear ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0;
     bool has_mode = stage == STAGE_COMPUTE || stage == STAGE_NODE || !uses_nvidia_meshes(emitter->options);
-    if (!emitter->usage.takes_derivatives && !(has_quads && has_mode))
+    if (!emitter->usage.takes_derivatives && !(group_has_quads(size) && has_mode))
         return;
     if (!has_mode)
         report_error(emitter->context, emitter->location, "derivatives in this stage need 'SPV_EXT_mesh_shader'");
-    else if (!has_quads)
-        report_error(emitter->context, emitter->location,
-                     "derivatives need a group whose width and height are even, or a row of a multiple of 4 threads");
     const char *nvidia = "SPV_NV_compute_shader_derivatives";
     require_extension(emitter,
                       is_extension_named(emitter->options, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
