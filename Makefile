@@ -27,6 +27,7 @@ test:
 bench:
 	$(MAKE) all BUILD=build-bench CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Release -DREFRACT_UNIT_TESTS=OFF"
 	python3 bench/compare.py --build build-bench
+	python3 bench/run_time.py --build build-bench
 
 lint:
 	scripts/install.sh build test lint
