@@ -43,6 +43,7 @@ static const Pass *const known_passes[] = {&fold,
                                            &trace_resources,
                                            &nest_exits,
                                            &share_values,
+                                           &bypass_components,
                                            &flatten_branches,
                                            &flatten_exits};
 

@@ -1,6 +1,7 @@
 /* Needs promote_variables, which leaves the variables that are indexed at run time.
  * Establishes that one of those that only ever holds constants is a global of SPACE_CONSTANT, and that one that is only
- * a copy of read-only memory is read from there. The variables themselves are left for remove_dead_code. */
+ * a copy of read-only memory, or of a variable that is not written afterwards, is read from there. The variables
+ * themselves are left for remove_dead_code. */
 #include "analysis/memory.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"
@@ -16,17 +17,19 @@ typedef struct Contents {
 
 typedef struct Variable {
     Contents contents;
-    bool varies;        /* Some part of it gets more than one value, or one that is not a constant. */
-    bool is_used;       /* So far. */
-    bool is_not_a_copy; /* Something other than one store of the whole fills it, or a use may come before that. */
-    uint32_t region;    /* Of that store. */
+    bool varies;         /* Some part of it gets more than one value, or one that is not a constant. */
+    bool is_used;        /* So far. */
+    bool is_not_a_copy;  /* Something other than one store of the whole fills it, or a use may come before that. */
+    uint32_t region;     /* Of that store. */
+    uint32_t write_time; /* Of the last instruction that may write to it. */
 } Variable;
 
 typedef struct Forwarder {
     Arena *arena;
     Array(Variable) variables; /* By a VARIABLE's note. */
     Array(bool) region_is_open;
-    Map globals; /* By initializer. */
+    uint32_t time; /* It counts such instructions. A LOAD from a variable has it as its note. */
+    Map globals;   /* By initializer. */
 } Forwarder;
 
 /* NULL if the place is not fixed, or is within one that is stored whole. */
@@ -55,7 +58,11 @@ static void scan_store(Forwarder *forwarder, Variable *variable, const IrValue *
         contents->constant = value;
 }
 
-static void scan_use(Forwarder *forwarder, Variable *variable, const IrValue *use, uint32_t region) {
+static void scan_use(Forwarder *forwarder, Variable *variable, IrValue *use, uint32_t region) {
+    if (use->op == IR_LOAD)
+        use->note = forwarder->time;
+    else if (use->op != IR_ACCESS)
+        variable->write_time = ++forwarder->time;
     if (use->op == IR_STORE)
         scan_store(forwarder, variable, use, region);
     else if (!only_follows_pointer(use))
@@ -105,12 +112,19 @@ static IrValue *constant_global(IrRewriter *rewriter, const IrValue *variable, I
     return global->pointer;
 }
 
-/* A pointer to read-only memory that holds the value, or NULL. */
-static IrValue *find_source(IrBuilder *builder, const IrValue *value) {
+/* A write that is further up can come again only in a loop that also repeats the load. */
+static bool is_never_changed(const Forwarder *forwarder, const IrValue *load) {
+    const IrValue *variable = pointer_variable(load->operands[0]);
+    return variable ? forwarder->variables.items[variable->note].write_time <= load->note
+                    : pointer_is_read_only(load->operands[0]);
+}
+
+/* A pointer to memory that holds the value from here on, or NULL. */
+static IrValue *find_source(IrRewriter *rewriter, const IrValue *value) {
     if (value->op == IR_LOAD)
-        return pointer_is_read_only(value->operands[0]) ? value->operands[0] : NULL;
-    IrValue *whole = value->op == IR_EXTRACT ? find_source(builder, value->operands[0]) : NULL;
-    return whole ? ir_access_member(builder, whole, (uint32_t)value->immediate) : NULL;
+        return is_never_changed(rewriter->state, value) ? value->operands[0] : NULL;
+    IrValue *whole = value->op == IR_EXTRACT ? find_source(rewriter, value->operands[0]) : NULL;
+    return whole ? ir_access_member(&rewriter->builder, whole, (uint32_t)value->immediate) : NULL;
 }
 
 static bool holds_only_constants(const Variable *variable, const IrType *type) {
@@ -124,8 +138,7 @@ static IrValue *visit_store(IrRewriter *rewriter, IrValue *store) {
         return NULL;
     if (root->op != IR_VARIABLE || forwarder->variables.items[root->note].is_not_a_copy)
         return store;
-    root->replacement =
-        ir_is_constant(value) ? constant_global(rewriter, root, value) : find_source(&rewriter->builder, value);
+    root->replacement = ir_is_constant(value) ? constant_global(rewriter, root, value) : find_source(rewriter, value);
     return root->replacement ? NULL : store;
 }
 

@@ -6,6 +6,7 @@
 
 extern const Pass nest_exits;
 extern const Pass share_values;
+extern const Pass bypass_components;
 extern const Pass flatten_branches;
 
 #endif

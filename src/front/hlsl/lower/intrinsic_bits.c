@@ -69,7 +69,19 @@ IrValue *lower_unpack(IntrinsicCall *call) {
                       bytes_of(call, call->operands[0], scalar_is_signed(scalar) ? SCALAR_I32 : SCALAR_U32), scalar);
 }
 
+/* Whether DXIL has an operation for the call. Its first two operands may be constants, which fold only if it is spelled
+ * out. */
+static bool is_native(const IntrinsicCall *call, uint32_t least_model) {
+    const Options *options = call->lowering->options;
+    return options->target == TARGET_DXIL && options->shader_model >= least_model &&
+           !(ir_is_constant(call->operands[0]) && ir_is_constant(call->operands[1]));
+}
+
 IrValue *lower_packed_dot(IntrinsicCall *call) {
+    if (is_native(call, SHADER_MODEL(6, 4)))
+        return IR_BUILD(call->builder, IR_PACKED_DOT, call->type, 0, call->operands[2],
+                        ir_bitcast(call->builder, call->operands[0], call->type),
+                        ir_bitcast(call->builder, call->operands[1], call->type));
     IrValue *left = bytes_of(call, call->operands[0], call->type->scalar),
             *right = bytes_of(call, call->operands[1], call->type->scalar);
     return ir_binary(call->builder, IR_ADD, dot_product(call->lowering, left, right), call->operands[2]);
@@ -92,10 +104,23 @@ IrValue *lower_pack(IntrinsicCall *call) {
     return word;
 }
 
+/* The four words that start at the first four bytes of a pair. */
+static IrValue *windows_of(const IntrinsicCall *call, IrValue *pair) {
+    IrBuilder *builder = call->builder;
+    IrValue *low = ir_extract(builder, pair, 0), *high = ir_extract(builder, pair, 1), *windows[4] = {low};
+    for (Number start = 1; start < 4; start++)
+        windows[start] = ir_binary(builder, IR_OR, ir_with_number(builder, IR_SHIFT_RIGHT, low, 8 * start),
+                                   ir_with_number(builder, IR_SHIFT_LEFT, high, 32 - 8 * start));
+    return ir_construct(builder, call->type, windows);
+}
+
 /* Sums of absolute differences between the reference's bytes and four windows of the source's. Zero bytes are masked.
  */
 IrValue *lower_masked_differences(IntrinsicCall *call) {
     IrBuilder *builder = call->builder;
+    if (is_native(call, SHADER_MODEL(6, 0)))
+        return IR_BUILD(builder, IR_MASKED_DIFFERENCE, call->type, 0, ir_splat(builder, call->type, call->operands[0]),
+                        windows_of(call, call->operands[1]), call->operands[2]);
     IrValue *reference = bytes_of(call, call->operands[0], SCALAR_U32);
     IrValue *counts = ir_convert(builder, ir_convert(builder, reference, SCALAR_BOOL), SCALAR_U32);
     IrValue *low = bytes_of(call, ir_extract(builder, call->operands[1], 0), SCALAR_U32);

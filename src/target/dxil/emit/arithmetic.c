@@ -124,12 +124,27 @@ static ScalarKind computed_kind(ScalarKind scalar) {
 static LlvmValue *fold(DxEmitter *emitter, const IrValue *instruction, LlvmValue *const *operands) {
     NumberOperation operation = ir_op_info[instruction->op].folding;
     ScalarKind scalar = computed_kind(instruction->operands[0]->type->scalar);
-    Number result;
-    if (operation == NUMBER_NONE || operands[0]->op != LLVM_NUMBER || operands[1]->op != LLVM_NUMBER ||
-        !number_apply(operation, scalar, number_from_bits(scalar, operands[0]->bits),
-                      number_from_bits(scalar, operands[1]->bits), &result))
+    if (operands[0]->op != LLVM_NUMBER || operands[1]->op != LLVM_NUMBER)
+        return NULL;
+    Number first = number_from_bits(scalar, operands[0]->bits), result;
+    if (instruction->op == IR_CONVERT)
+        result = number_convert(scalar, computed_kind(instruction->type->scalar), first);
+    else if (operation == NUMBER_NONE ||
+             !number_apply(operation, scalar, first, number_from_bits(scalar, operands[1]->bits), &result))
         return NULL;
     return llvm_number(&emitter->llvm, emitter->scalar_types[instruction->type->scalar], result);
+}
+
+/* A constant matrix has many factors that need no multiplying. */
+static LlvmValue *multiply_add(DxEmitter *emitter, ScalarKind scalar, LlvmValue *const *operands) {
+    LlvmValue *zero = number_like(emitter, operands[0], 0);
+    LlvmValue *one = number_like(emitter, zero, number_from_double(computed_kind(scalar), 1));
+    bool is_trivial =
+        operands[0] == zero || operands[0] == one || operands[1] == zero || operands[1] == one || operands[2] == zero;
+    if (!is_trivial || !emitter->code.is_fast || !emitter->code.folds_inexactly)
+        return apply(emitter, IR_MULTIPLY_ADD, scalar, operands, 3);
+    return llvm_binary(&emitter->code, LLVM_ADD, llvm_binary(&emitter->code, LLVM_MULTIPLY, operands[0], operands[1]),
+                       operands[2]);
 }
 
 static LlvmValue *emit_one(DxEmitter *emitter, const IrValue *instruction, LlvmValue *const *operands) {
@@ -144,6 +159,11 @@ static LlvmValue *emit_one(DxEmitter *emitter, const IrValue *instruction, LlvmV
     case IR_DERIVATIVE_X:
     case IR_DERIVATIVE_Y: return derivative(emitter, instruction, first);
     case IR_IS_RESIDENT: return dx_convert(emitter, first, scalar, SCALAR_BOOL);
+    case IR_MASKED_DIFFERENCE: return dx_call(emitter, DX_MASKED_DIFFERENCE, first->type, operands, 3);
+    case IR_PACKED_DOT:
+        return dx_call(emitter, scalar_is_signed(scalar) ? DX_SIGNED_PACKED_DOT : DX_UNSIGNED_PACKED_DOT, first->type,
+                       operands, 3);
+    case IR_MULTIPLY_ADD: return multiply_add(emitter, scalar, operands);
     case IR_ABSOLUTE:
         if (scalar_is_signed(scalar))
             return apply(emitter, IR_MAXIMUM, scalar, LLVM_LIST(LlvmValue, first, negate(emitter, first)));

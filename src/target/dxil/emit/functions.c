@@ -152,6 +152,7 @@ static void define(DxEmitter *emitter, const IrFunction *function, const DxilEnt
     if (entry_point && entry_point->source->attributes.flags & STAGE_WAVES_INCLUDE_HELPER_LANES)
         global->attributes[LLVM_HELPER_LANES] = "";
     llvm_start_function(&emitter->code, &emitter->llvm, global);
+    emitter->code.folds_inexactly = emitter->module->folds_inexactly;
     emitter->code.location = function->location;
     bind_parameters(emitter, function);
     if (is_entry)

@@ -103,52 +103,9 @@ LlvmValue *llvm_share(LlvmBuilder *builder, LlvmOp op, uint32_t code, LlvmType *
     return instruction;
 }
 
-static bool is_number(const LlvmValue *value, uint64_t bits) {
-    return value->op == LLVM_NUMBER && value->bits == bits;
-}
-
-/* Enough for addresses, and for the lanes of a vector constant that do nothing. */
-static LlvmValue *fold_integers(LlvmModule *module, LlvmBinary code, LlvmValue *left, LlvmValue *right) {
-    if (left->op == LLVM_NUMBER && right->op == LLVM_NUMBER && (code == LLVM_ADD || code == LLVM_MULTIPLY))
-        return llvm_number(module, left->type, code == LLVM_ADD ? left->bits + right->bits : left->bits * right->bits);
-    switch (code) {
-    case LLVM_MULTIPLY: return is_number(right, 1) ? left : is_number(right, 0) ? right : NULL;
-    case LLVM_AND: return is_number(right, 0) ? right : NULL;
-    case LLVM_ADD:
-    case LLVM_OR:
-    case LLVM_XOR: return is_number(right, 0) ? left : is_number(left, 0) ? right : NULL;
-    case LLVM_SUBTRACT:
-    case LLVM_SHIFT_LEFT:
-    case LLVM_SHIFT_RIGHT_UNSIGNED:
-    case LLVM_SHIFT_RIGHT: return is_number(right, 0) ? left : NULL;
-    default: return NULL;
-    }
-}
-
-LlvmValue *llvm_binary(LlvmBuilder *builder, LlvmBinary code, LlvmValue *left, LlvmValue *right) {
-    LlvmValue *folded = left->type->kind == LLVM_INTEGER ? fold_integers(builder->module, code, left, right) : NULL;
-    return folded ? folded : llvm_share(builder, LLVM_BINARY, code, left->type, LLVM_LIST(LlvmValue, left, right));
-}
-
-LlvmValue *llvm_cast(LlvmBuilder *builder, LlvmCast code, LlvmValue *value, LlvmType *type) {
-    if (value->type == type)
-        return value;
-    if (value->op == LLVM_NUMBER && (code == LLVM_TRUNCATE || code == LLVM_ZERO_EXTEND || code == LLVM_BITCAST))
-        return llvm_number(builder->module, type, value->bits);
-    if (code == LLVM_BITCAST && value->op == LLVM_CAST && value->code == LLVM_BITCAST)
-        return llvm_cast(builder, code, value->operands[0], type);
-    return llvm_share(builder, LLVM_CAST, code, type, &value, 1);
-}
-
 LlvmValue *llvm_compare(LlvmBuilder *builder, LlvmPredicate code, LlvmValue *left, LlvmValue *right) {
     LlvmType *type = llvm_type(builder->module, LLVM_INTEGER, 1, NULL);
     return llvm_share(builder, LLVM_COMPARE, code, type, LLVM_LIST(LlvmValue, left, right));
-}
-
-LlvmValue *llvm_select(LlvmBuilder *builder, LlvmValue *condition, LlvmValue *if_true, LlvmValue *if_false) {
-    if (condition->op == LLVM_NUMBER || if_true == if_false)
-        return is_number(condition, 0) ? if_false : if_true;
-    return llvm_share(builder, LLVM_SELECT, 0, if_true->type, LLVM_LIST(LlvmValue, if_true, if_false, condition));
 }
 
 LlvmValue *llvm_extract(LlvmBuilder *builder, LlvmValue *aggregate, uint32_t index) {

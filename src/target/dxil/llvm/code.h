@@ -30,7 +30,8 @@ typedef struct LlvmBuilder {
     LlvmGlobal *function;
     LlvmBlock *block; /* NULL after a terminator. */
     Location location;
-    bool is_fast; /* Whether float arithmetic is. */
+    bool is_fast;         /* Whether float arithmetic is. */
+    bool folds_inexactly; /* Whether fast arithmetic may be simplified as if on real numbers. */
     bool is_in_prologue;
 
     uint32_t scope;
@@ -58,6 +59,7 @@ LlvmValue *llvm_append(LlvmBuilder *builder, LlvmOp op, uint32_t code, LlvmType 
 LlvmValue *llvm_share(LlvmBuilder *builder, LlvmOp op, uint32_t code, LlvmType *type, LlvmValue *const *operands,
                       uint32_t count);
 
+/* These may give a constant or an earlier value. */
 LlvmValue *llvm_binary(LlvmBuilder *builder, LlvmBinary code, LlvmValue *left, LlvmValue *right);
 LlvmValue *llvm_cast(LlvmBuilder *builder, LlvmCast code, LlvmValue *value, LlvmType *type);
 LlvmValue *llvm_compare(LlvmBuilder *builder, LlvmPredicate code, LlvmValue *left, LlvmValue *right);
