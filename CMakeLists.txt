@@ -14,6 +14,11 @@ if(is_top_level AND NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 
+if(MINGW)
+  # Its printf is C99's, but the checker assumes Microsoft's. Builds for Linux check the formats.
+  add_compile_options(-Wno-format)
+endif()
+
 option(REFRACT_WERROR "Treat warnings as errors" OFF)
 option(REFRACT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(REFRACT_UNIT_TESTS "Build the programs under tests/unit" ${is_top_level})

@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Refract)
 
 install(TARGETS refract refract_public refract_shared EXPORT Refract)
+set(own_folder ${CMAKE_INSTALL_LIBDIR}/refract)
+install(TARGETS refract_dxcompiler EXPORT Refract LIBRARY DESTINATION ${own_folder} RUNTIME DESTINATION ${own_folder}
+        ARCHIVE DESTINATION ${own_folder})
 foreach(program refract-dynamic refract-run)
   if(TARGET ${program})
     install(TARGETS ${program})

@@ -43,6 +43,15 @@ set_target_properties(refract_shared PROPERTIES OUTPUT_NAME refract EXPORT_NAME 
 target_include_directories(refract_shared INTERFACE ${public_includes})
 add_library(Refract::shared ALIAS refract_shared)
 
+# It has a folder of its own, so that it never stands in for DXC's unless that is asked for.
+file(GLOB dxcompiler_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compat/dxcompiler/*.c)
+add_shared_library(refract_dxcompiler SOURCES ${dxcompiler_sources} EXPORTS DxcCreateInstance DxcCreateInstance2)
+target_include_directories(refract_dxcompiler PRIVATE ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(refract_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler EXPORT_NAME dxcompiler
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/dxcompiler
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/dxcompiler)
+add_library(Refract::dxcompiler ALIAS refract_dxcompiler)
+
 # With GNU's or LLVM's binary tools, the static library is one object in which every other name is local.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
   add_custom_command(

@@ -14,4 +14,7 @@ const char *environment_variable(Arena *arena, const char *name);
 /* Why this thread's last call for a library or a function failed. */
 const char *library_failure(Arena *arena);
 
+/* Memory that the caller of a COM interface frees with CoTaskMemFree, or NULL. */
+void *allocate_for_caller(size_t size);
+
 #endif

@@ -17,7 +17,7 @@ class Installed(CommandTest):
         self.build = tools.settings.build.resolve()
         if "REFRACT_SANITIZE:BOOL=ON" in (self.build / "CMakeCache.txt").read_text():
             raise SkipTest("a plain program cannot link libraries that were built with sanitizers")
-        if not all((self.build / name).exists() for name in ("librefract.so", "librefract.a")):
+        if not all((self.build / name).exists() for name in ("librefract.so", "librefract.a", "dxcompiler/libdxcompiler.so")):
             raise tools.missing("the libraries were not built")
         self.run_tool("cmake", "--install", self.build, "--prefix", self.folder / "first")
         self.prefix = (self.folder / "first").rename(self.folder / "moved")
@@ -39,6 +39,8 @@ class Installed(CommandTest):
         public = set(re.findall(r"(refract_\w+)\(", headers))
         self.assertEqual(self.names_in(self.libraries / "librefract.a", "--extern-only"), public)
         self.assertEqual(self.names_in(self.libraries / "librefract.so", "--dynamic"), public)
+        exports = self.names_in(self.libraries / "refract/libdxcompiler.so", "--dynamic")
+        self.assertEqual(exports, {"DxcCreateInstance", "DxcCreateInstance2"})
 
     def test_pkg_config(self):
         path = f"PKG_CONFIG_PATH={self.libraries / 'pkgconfig'}"

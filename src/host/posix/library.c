@@ -24,3 +24,7 @@ const char *library_failure(Arena *arena) {
     const char *reason = dlerror();
     return reason ? reason : "it was not found";
 }
+
+void *allocate_for_caller(size_t size) {
+    return malloc(size);
+}

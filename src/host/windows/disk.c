@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <io.h>
 #include <limits.h>
+#include <wchar.h>
 
 /* Only an absolute path behind \\?\ may be longer than MAX_PATH. */
 static const wchar_t *native_path(WideText *native, const char *path) {

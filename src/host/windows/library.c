@@ -26,3 +26,11 @@ const char *environment_variable(Arena *arena, const char *name) {
 const char *library_failure(Arena *arena) {
     return format_string(arena, "error %lu", GetLastError());
 }
+
+/* Found at run time, so that a program which never asks does not load all of COM. */
+void *allocate_for_caller(size_t size) {
+    typedef void *WINAPI Allocate(size_t);
+    void *library = LoadLibraryExW(L"ole32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    Allocate *allocate = library ? (Allocate *)library_function(library, "CoTaskMemAlloc") : NULL;
+    return allocate ? allocate(size) : NULL;
+}
