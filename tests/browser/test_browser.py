@@ -9,6 +9,7 @@ from harness.command_test import CommandTest
 
 INPUTS = Path(__file__).parent / "inputs"
 SIZE = 64
+KERNEL_FLAGS = ["-T", "cs_6_6", "-enable-16bit-types", "-fvk-use-dx-layout"]
 STAGES = [("vs_6_0", "place"), ("ps_6_0", "paint")]
 # A position, a style, and a texture coordinate. The second triangle also crosses the near plane.
 VERTICES = [
@@ -84,7 +85,7 @@ class Browser(CommandTest):
             "texels": TEXELS,
             "wgsl": self.scene_in("-target", "wgsl"),
             "glsl": self.scene_in("-target", "glsl", "-glsl-profile", "es300", "-glsl-remap-depth"),
-            "modules": {path.name: self.translate("-target", "wgsl", "-T", "cs_6_6", path) for path in kernels},
+            "modules": {path.name: self.translate("-target", "wgsl", *KERNEL_FLAGS, path) for path in kernels},
         }
         reply = browser.call((INPUTS / "page.js").read_text(), scene)
         self.assertEqual(reply["errors"], {path.name: "" for path in kernels})

@@ -43,6 +43,13 @@ class Refusals(CommandTest):
             [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {}"""
         self.assertIn("WGSL has no geometry shaders", self.refuse("gs", source))
 
+    def test_second_blend_source_needs_a_first(self):
+        source = "void main([[vk::location(0), vk::index(1)]] out float4 b : SV_Target1{}) {{ b = 1; {} }}"
+        self.assertIn("WGSL has no dual-source blending", self.refuse("ps", source.format("", "")))
+        self.write("pair.hlsl", source.format(", [[vk::location(0)]] out float4 a : SV_Target0", "a = 0;"))
+        self.assert_exits(self.refract("-target", "wgsl", "-T", "ps_6_0", "pair.hlsl", "-Fo", "pair.wgsl"), 0)
+        self.assert_exits(self.refract("-fsyntax-only", "pair.wgsl"), 0)
+
     def test_resources_of_one_class_cannot_share_a_binding(self):
         source = PIXEL.format("Texture2D a : register(t1), b : register(t1);", "a.Sample(s, uv) + b.Sample(s, uv)")
         self.assertIn("'a' and 'b' are both at 1 in group 0", self.refuse("ps", source))

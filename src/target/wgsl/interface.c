@@ -117,6 +117,28 @@ static uint32_t part_count(const IrField *field) {
     return is_passed_whole(field, field->type) ? 1 : signature_location_count(field->type);
 }
 
+/* WGSL blends from exactly two outputs, at location 0 and of one type, and each states its index. */
+static void pair_blend_sources(Interface *interface) {
+    IrField *sources[2] = {0};
+    uint32_t count = 0;
+    ARRAY_EACH (i, interface->outputs) {
+        IrField *output = &interface->outputs.items[i];
+        if (output->varying->builtin)
+            continue;
+        sources[output->varying->blend_index > 0] = output;
+        ((IrVarying *)output->varying)->blend_index = IR_UNSTATED;
+        count++;
+    }
+    if (!sources[1])
+        return;
+    if (count != 2 || !sources[0] || sources[0]->type != sources[1]->type || sources[0]->varying->location ||
+        sources[1]->varying->location)
+        wgsl_refuse(interface->module, interface->entry_point->function->location,
+                    "dual-source blending but from two outputs of one type at location 0");
+    for (int32_t i = 0; i < 2; i++)
+        ((IrVarying *)sources[i]->varying)->blend_index = i;
+}
+
 static void declare_outputs(Interface *interface, IrBuilder *builder) {
     IrModule *module = interface->module;
     IrFunction *function = interface->entry_point->function;
@@ -130,6 +152,7 @@ static void declare_outputs(Interface *interface, IrBuilder *builder) {
     }
     if (interface->entry_point->stage == STAGE_VERTEX && !has_position)
         wgsl_refuse(module, function->location, "vertex shaders without a position");
+    pair_blend_sources(interface);
     if (!interface->outputs.count)
         return;
     Name *name = wgsl_name(module, format_string(module->arena, "%s_output", function->name->text));

@@ -98,6 +98,15 @@ static const char *heading(Printer *printer, const IrFunction *function) {
                          parameters, *result ? " -> " : "", result);
 }
 
+/* Of what is not in a buffer. */
+static const char *variable_type(Printer *printer, const IrType *type) {
+    for (const IrType *array = type; array->kind == IR_TYPE_ARRAY; array = array->element)
+        if (array->count > UINT16_MAX)
+            wgsl_refuse(printer->module, printer->location,
+                        "arrays of more than 65535 elements outside storage buffers");
+    return printer_type(printer, type);
+}
+
 static const char *declaration(Printer *printer, const IrValue *value, const IrType *type, const char *name) {
     IrOp op = value->op;
     bool is_parameter = ((Writer *)printer->state)->is_in_heading;
@@ -105,7 +114,7 @@ static const char *declaration(Printer *printer, const IrValue *value, const IrT
         return format_string(printer->arena, "let %s", name);
     if (type->kind == IR_TYPE_POINTER)
         printer_set_place(printer, value, format_string(printer->arena, "(*%s)", name));
-    return format_string(printer->arena, "%s%s: %s", is_parameter ? "" : "var ", name, printer_type(printer, type));
+    return format_string(printer->arena, "%s%s: %s", is_parameter ? "" : "var ", name, variable_type(printer, type));
 }
 
 /* WGSL has no hints, but this sees each control instruction. A browser need not take more than 127 levels of braces,
@@ -209,7 +218,7 @@ static void print_global(Printer *printer, const IrGlobal *global) {
     bool is_override = global->space == SPACE_SPECIALIZATION;
     if (is_override && (global->index > UINT16_MAX || !wgsl_is_finite(global->initializer)))
         wgsl_refuse(printer->module, printer->location, "overrides that have an id above 65535 or are not finite");
-    const char *type = printer_type(printer, global->field.type);
+    const char *type = variable_type(printer, global->field.type);
     const char *value = global->initializer ? printer_expression(printer, global->initializer, PRECEDENCE_ANY) : "";
     printer_line(printer, NO_LOCATION, "%s %s: %s%s%s;",
                  is_override ? format_string(printer->arena, "@id(%u) override", global->index)
