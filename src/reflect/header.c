@@ -35,14 +35,14 @@ typedef Array(Member) MemberList;
 
 static bool is_reserved(const char *word) {
     static const char words[] =
-        " NULL alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class co_await co_return"
-        " co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do double"
-        " dynamic_cast else enum errno explicit export extern false float for friend goto if inline int linux long mutable"
-        " namespace new noexcept not not_eq nullptr offsetof operator or or_eq private protected public register"
-        " reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch"
-        " template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual void"
-        " volatile while xor xor_eq int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t char8_t char16_t"
-        " char32_t wchar_t ";
+        " NULL alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class co_await"
+        " co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default"
+        " delete do double dynamic_cast else enum errno explicit export extern false float for friend goto if inline"
+        " int linux long mutable namespace new noexcept not not_eq nullptr offsetof operator or or_eq private"
+        " protected public register reinterpret_cast requires restrict return short signed sizeof static"
+        " static_assert static_cast struct switch template this thread_local throw true try typedef typeid typename"
+        " typeof union unix unsigned using virtual void volatile while xor xor_eq int8_t int16_t int32_t int64_t"
+        " uint8_t uint16_t uint32_t uint64_t char8_t char16_t char32_t wchar_t ";
     return is_in_word_list(words, word);
 }
 

@@ -7,13 +7,13 @@ const char wgsl_keywords[] = "alias break case const const_assert continue conti
 
 bool wgsl_is_predeclared(const char *word) {
     static const char words[] =
-        " array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison function private workgroup uniform storage"
-        " immediate read write read_write abs acos all any arrayLength asin atan atan2 bitcast ceil clamp cos cosh"
-        " countOneBits cross determinant distance dot dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2"
-        " extractBits faceForward firstLeadingBit firstTrailingBit floor fma fract inverseSqrt length log log2 max min mix"
-        " normalize pack2x16float pow reflect refract reverseBits round saturate select sign sin sinh smoothstep sqrt step"
-        " tan tanh transpose trunc unpack2x16float storageBarrier workgroupBarrier workgroupUniformLoad quadBroadcast"
-        " from_bits uniform_word uniform_slot ";
+        " array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison function private workgroup uniform"
+        " storage immediate read write read_write abs acos all any arrayLength asin atan atan2 bitcast ceil clamp"
+        " cos cosh countOneBits cross determinant distance dot dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp"
+        " exp2 extractBits faceForward firstLeadingBit firstTrailingBit floor fma fract inverseSqrt length log log2"
+        " max min mix normalize pack2x16float pow reflect refract reverseBits round saturate select sign sin sinh"
+        " smoothstep sqrt step tan tanh transpose trunc unpack2x16float storageBarrier workgroupBarrier"
+        " workgroupUniformLoad quadBroadcast from_bits uniform_word uniform_slot ";
     /* Each is a stem, and the endings that it takes. A name that only starts like one of those gives way too. */
     static const char *const families[][2] = {
         {"vec", "2 3 4"},

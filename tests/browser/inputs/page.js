@@ -38,7 +38,8 @@ async function drawWithWebGpu(device, {size, wgsl, vertices, constants, texels})
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginRenderPass({
         colorAttachments: [{view: target.createView(), loadOp: "clear", storeOp: "store"}],
-        depthStencilAttachment: {view: depth.createView(), depthClearValue: 1, depthLoadOp: "clear", depthStoreOp: "store"},
+        depthStencilAttachment:
+            {view: depth.createView(), depthClearValue: 1, depthLoadOp: "clear", depthStoreOp: "store"},
     });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, device.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries}));
