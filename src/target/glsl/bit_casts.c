@@ -16,8 +16,8 @@ static IrValue *reinterpret(IrBuilder *builder, IrValue *value, const IrType *ty
     uint32_t bits = scalar_bits(type->scalar);
     const IrType *plain = unsigned_type(builder->module, bits, ir_type_width(type));
     if (to_float)
-        return GLSL_BUILD(builder, functions[bits / 32][1], 0, type, ir_convert(builder, value, plain->scalar));
-    return ir_convert(builder, GLSL_BUILD(builder, functions[bits / 32][0], 0, plain, value), type->scalar);
+        return BUILD_NATIVE(builder, functions[bits / 32][1], 0, type, ir_convert(builder, value, plain->scalar));
+    return ir_convert(builder, BUILD_NATIVE(builder, functions[bits / 32][0], 0, plain, value), type->scalar);
 }
 
 static IrValue *as_unsigned(IrBuilder *builder, IrValue *value) {
@@ -31,18 +31,18 @@ static IrValue *join(IrBuilder *builder, IrValue *parts, const IrType *type) {
     IrModule *module = builder->module;
     uint32_t bits = scalar_bits(type->scalar);
     if (type->scalar == SCALAR_F64 && parts->type->count == 2)
-        return GLSL_BUILD(builder, "packDouble2x32($0)", 0, type, parts);
+        return BUILD_NATIVE(builder, "packDouble2x32($0)", 0, type, parts);
     const char *pattern = format_string(module->arena, "pack%u($0)", bits);
-    return reinterpret(builder, GLSL_BUILD(builder, pattern, 0, unsigned_type(module, bits, 1), parts), type);
+    return reinterpret(builder, BUILD_NATIVE(builder, pattern, 0, unsigned_type(module, bits, 1), parts), type);
 }
 
 static IrValue *split(IrBuilder *builder, IrValue *whole, uint32_t bits) {
     IrModule *module = builder->module;
     const IrType *parts = unsigned_type(module, bits, scalar_bits(whole->type->scalar) / bits);
     if (whole->type->scalar == SCALAR_F64 && parts->count == 2)
-        return GLSL_BUILD(builder, "unpackDouble2x32($0)", 0, parts, whole);
-    return GLSL_BUILD(builder, format_string(module->arena, "unpack%u($0)", bits), 0, parts,
-                      as_unsigned(builder, whole));
+        return BUILD_NATIVE(builder, "unpackDouble2x32($0)", 0, parts, whole);
+    return BUILD_NATIVE(builder, format_string(module->arena, "unpack%u($0)", bits), 0, parts,
+                        as_unsigned(builder, whole));
 }
 
 IrValue *glsl_bit_cast(IrBuilder *builder, IrValue *value, const IrType *type) {

@@ -16,13 +16,6 @@ static const Pass *const lowering[] = {
 
 static const Pass *const finishing[] = {&remove_dead_code};
 
-static bool uses_stage_global(const IrValue *instruction) {
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i]->op == IR_GLOBAL && instruction->operands[i]->global->space == SPACE_STAGE)
-            return true;
-    return false;
-}
-
 /* A ray query cannot be copied. */
 static bool points_to_ray_query(const IrValue *pointer) {
     return ir_type_without_arrays(pointer->type->element)->kind == IR_TYPE_RAY_QUERY;
@@ -44,7 +37,7 @@ static bool needs_values_in_opengl(const IrValue *instruction) {
 bool glsl_write(IrModule *module, const Options *options, Text *text) {
     Glsl glsl = {.module = module, .options = options};
     Inlining inlining = {.joins_entry_points = true,
-                         .needs_entry_point = uses_stage_global,
+                         .needs_entry_point = printer_uses_stage_global,
                          .traces_handles = true,
                          .needs_values = glsl_is_vulkan(&glsl) ? needs_values : needs_values_in_opengl};
     if (!glsl_check_entry_point(&glsl))

@@ -98,8 +98,8 @@ static IrValue *by_component(IrBuilder *builder, const IrValue *instruction) {
 static IrValue *expand_select(const Glsl *glsl, IrBuilder *builder, IrValue *select) {
     IrValue *const *operands = select->operands;
     if (printer_is_splat(operands[0]))
-        return GLSL_BUILD(builder, "($0 ? $1 : $2)", 0, select->type, operands[0]->operands[0], operands[1],
-                          operands[2]);
+        return BUILD_NATIVE(builder, "($0 ? $1 : $2)", 0, select->type, operands[0]->operands[0], operands[1],
+                            operands[2]);
     bool has_mix = scalar_is_float(select->type->scalar) || glsl_has(glsl, FEATURE_INTEGER_MIX);
     return has_mix ? select : by_component(builder, select);
 }

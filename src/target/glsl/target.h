@@ -103,11 +103,6 @@ void glsl_expand_operations(Glsl *glsl);
 IrValue *glsl_expand_texture_operation(Glsl *glsl, IrBuilder *builder, IrValue *instruction);
 IrValue *glsl_bit_cast(IrBuilder *builder, IrValue *value, const IrType *type);
 
-/* An operation of GLSL's own: see printer_build_native. There is at least one operand. */
-#define GLSL_BUILD(builder, pattern, traits, type, ...)                              \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
-
 /* words.c */
 
 extern const char glsl_reserved_words[];

@@ -81,7 +81,7 @@ static void pass_coordinate(Call *call) {
         return;
     }
     const IrType *type = ir_type_vector(builder->module, SCALAR_F32, width == 3 ? 4 : 3);
-    pass(call, GLSL_BUILD(builder, width == 1 ? "$T($0, 0.0, $1)" : "$T($*)", 0, type, coordinate, reference));
+    pass(call, BUILD_NATIVE(builder, width == 1 ? "$T($0, 0.0, $1)" : "$T($*)", 0, type, coordinate, reference));
 }
 
 static void pass_offset(Call *call) {
@@ -207,8 +207,8 @@ static IrValue *write_texture(Call *call) {
             : ir_convert(builder, operands[2], sampled_scalar(texture));
     uint32_t width = ir_type_width(texel->type);
     if (width <= COUNT_OF(widenings))
-        texel = GLSL_BUILD(builder, widenings[width - 1], 0, ir_type_vector(builder->module, texel->type->scalar, 4),
-                           texel);
+        texel = BUILD_NATIVE(builder, widenings[width - 1], 0, ir_type_vector(builder->module, texel->type->scalar, 4),
+                             texel);
     pass_as(call, operands[1], SCALAR_I32);
     pass(call, texel);
     return finish_call(call, "imageStore", IR_TRAIT_WRITES, call->operation->type);

@@ -70,7 +70,7 @@ IrValue *hlsl_expand_bit_cast(IrBuilder *builder, IrValue *cast) {
     IrValue **pieces = regroup(builder, take_apart(builder, value), piece_bits(type->scalar)).values.items;
     for (size_t i = 0; i < ir_type_width(type); i++)
         pieces[i] = type->scalar == SCALAR_F64
-                        ? HLSL_BUILD(builder, "asdouble($*)", 0, component, pieces[2 * i], pieces[2 * i + 1])
+                        ? BUILD_NATIVE(builder, "asdouble($*)", 0, component, pieces[2 * i], pieces[2 * i + 1])
                         : reinterpret(builder, pieces[i], component);
     return ir_construct(builder, type, pieces);
 }

@@ -68,8 +68,8 @@ static void read_input_in_place(IrBuilder *builder, IrValue *instruction) {
 /* DecrementCounter gives the new count. */
 static IrValue *expand_counter(IrBuilder *builder, const IrValue *instruction) {
     bool counts_up = instruction->operands[1]->number == 1;
-    IrValue *count = HLSL_BUILD(builder, counts_up ? "$0.IncrementCounter()" : "$0.DecrementCounter()",
-                                IR_TRAIT_READS | IR_TRAIT_WRITES, instruction->type, instruction->operands[0]);
+    IrValue *count = BUILD_NATIVE(builder, counts_up ? "$0.IncrementCounter()" : "$0.DecrementCounter()",
+                                  IR_TRAIT_READS | IR_TRAIT_WRITES, instruction->type, instruction->operands[0]);
     return counts_up ? count : ir_with_number(builder, IR_ADD, count, 1);
 }
 
@@ -141,7 +141,7 @@ static void give_literal_a_type(IrBuilder *builder, IrValue *instruction) {
                         : !stands_alone && !index)
         return;
     if (is_untyped_literal(operands[index]))
-        operands[index] = HLSL_BUILD(builder, "int($0)", 0, operands[index]->type, operands[index]);
+        operands[index] = BUILD_NATIVE(builder, "int($0)", 0, operands[index]->type, operands[index]);
 }
 
 /* HLSL's geometric functions take no doubles. */

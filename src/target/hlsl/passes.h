@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "pass/pass.h"
+#include "target/text/pipeline.h"
 
 /* Each one's file says what it needs and establishes. */
 extern const Pass hlsl_inline_references, hlsl_write_outputs_in_place, hlsl_return_results, hlsl_split_byte_accesses,
@@ -13,14 +14,9 @@ extern const Pass hlsl_inline_references, hlsl_write_outputs_in_place, hlsl_retu
 IrValue *hlsl_expand_resource_method(IrBuilder *builder, IrValue *instruction);
 IrValue *hlsl_expand_bit_cast(IrBuilder *builder, IrValue *cast);
 
-/* An operation of HLSL's own: see printer_build_native. There is at least one operand. */
-#define HLSL_BUILD(builder, pattern, traits, type, ...)                              \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
-
-/* One that is a statement. */
+/* An operation of HLSL's own that is a statement. */
 #define HLSL_PERFORM(builder, pattern, ...) \
-    HLSL_BUILD(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, ir_type_void((builder)->module), __VA_ARGS__)
+    BUILD_NATIVE(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, ir_type_void((builder)->module), __VA_ARGS__)
 
 static inline IrValue *hlsl_variable(IrBuilder *builder, const IrType *type, const char *name) {
     return ir_variable(builder, type, name_from(&builder->module->context->names, name));

@@ -140,9 +140,9 @@ static IrValue *find_residency(IrBuilder *builder, const IrValue *query) {
     const IrValue *pointer = query->operands[0];
     bool is_bytes = pointer->op == IR_BYTE_POINTER;
     IrValue *status = hlsl_variable(builder, query->type, "status");
-    HLSL_BUILD(builder, is_bytes ? "$0.Load<$T>($1, $2)" : "$0.Load($1, $2)", IR_TRAIT_READS | IR_TRAIT_WRITES,
-               pointer->type->element, (is_bytes ? pointer : pointer->operands[0])->operands[0], pointer->operands[1],
-               status);
+    BUILD_NATIVE(builder, is_bytes ? "$0.Load<$T>($1, $2)" : "$0.Load($1, $2)", IR_TRAIT_READS | IR_TRAIT_WRITES,
+                 pointer->type->element, (is_bytes ? pointer : pointer->operands[0])->operands[0], pointer->operands[1],
+                 status);
     return ir_load(builder, status);
 }
 

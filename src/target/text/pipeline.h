@@ -41,4 +41,9 @@ bool printer_prepare(IrModule *module, const Options *options, Inlining inlining
 IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,
                               IrValue *const *operands, uint32_t count);
 
+/* The same with the operands written out, of which there is at least one. */
+#define BUILD_NATIVE(builder, pattern, traits, type, ...)                            \
+    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
+                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+
 #endif
