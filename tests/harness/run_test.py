@@ -109,11 +109,12 @@ def run_dxil(path: Path, pipeline: Path, flags: list[str], may_run: bool = True)
     can_run = not PIPELINE.search(source) and all(each.length == 1 for each in shorthand.read_resources(source))
     copy, output = pipeline.with_name(f"registers-{path.name}"), pipeline.with_name("shader.dxil")
     copy.write_text(
-        shorthand.with_registers(source) if can_run and path.suffix == ".hlsl" else source, encoding="utf-8"
+        shorthand.with_registers(source) if can_run and path.suffix != ".wgsl" else source, encoding="utf-8"
     )
     flags = [flag for flag in flags if not flag.startswith("-fvk-")]
+    target = ["-target", "dxil"] if path.suffix == ".slang" else []
     for step in compile_steps(pipeline.read_text(encoding="utf-8"), flags):
-        tools.succeed([compiler, *step, "-I", path.parent, copy, "-Fo", output], path.parent)
+        tools.succeed([compiler, *step, *target, "-I", path.parent, copy, "-Fo", output], path.parent)
         dxil.validate(output)
     if can_run and may_run and "-O0" not in flags and (translated := dxil.translate(output)):
         check_values(pipeline, [translated])
@@ -135,7 +136,7 @@ def targets_of(path: Path, source: str) -> list[str]:
     if SPIRV_ONLY.search(source):
         return ["spirv"]
     targets = ["spirv", *(["glsl-if-able", "wgsl-if-able"] if tools.settings.runs_natively else [])]
-    if path.suffix not in (".hlsl", ".wgsl"):
+    if path.suffix == ".ir":
         return targets
     return [*targets, "hlsl"] if VULKAN_ONLY.search(source) else [*targets, "hlsl", "dxil"]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import check_test, run_test, tools
 
 TESTS = tools.ROOT / "tests"
-SHADER_SUFFIXES = (".hlsl", ".wgsl", ".ir")
+SHADER_SUFFIXES = (".hlsl", ".slang", ".wgsl", ".ir")
 
 
 class Verdict(Enum):

@@ -2,6 +2,11 @@
 
 typealias Array<T, let N : int> = T[N];
 
+// What T[0] means.
+struct __EmptyArray<T> {
+    __subscript(int index) -> T { get { return {}; } set {} }
+}
+
 // `_` stands for the fields _0, _1 and so on.
 struct Tuple<each T> { expand each T _; }
 

@@ -219,6 +219,7 @@ typedef enum StatementKind {
     STATEMENT_BREAK,
     STATEMENT_LEAVE, /* `target` */
     STATEMENT_CONTINUE,
+    STATEMENT_UNSUPPORTED, /* Code that is written only for other targets. */
     STATEMENT_DISCARD,
     STATEMENT_RETURN
 } StatementKind;

@@ -29,6 +29,8 @@ static const Type *array_of(Checker *checker, const Type *element, const Syntax 
     int64_t count = 0;
     if (array->right && !check_integer_constant(checker, array->right, &count))
         return error_type(checker);
+    if (array->right && !count && is_slang(checker))
+        return standard_type_of(checker, "__EmptyArray", &element, 1);
     if (array->right && count <= 0)
         return FAIL(checker, array->right->location, "an array's size must be positive")->type;
     return checked_array_type(checker, element, (uint64_t)count, array->location);

@@ -12,6 +12,10 @@ static const char *find_swizzle(const char *text) {
     return text;
 }
 
+static bool is_hexadecimal_float(const Parser *parser, const char *text) {
+    return parser->is_slang && after_prefix_ignoring_case(text, "0x") && strpbrk(text, "pP");
+}
+
 static bool is_float_text(const char *text, const char *end) {
     while (is_digit(*text))
         text++;
@@ -21,10 +25,18 @@ static bool is_float_text(const char *text, const char *end) {
 static const struct {
     const char *text;
     Component component;
-    HlslVersion since;
+    HlslVersion since; /* Or 0 if only Slang has it. */
 } float_suffixes[] = {
-    {"f16", COMPONENT_HALF, HLSL_202X}, {"f32", COMPONENT_FLOAT, HLSL_202X}, {"f64", COMPONENT_DOUBLE, HLSL_202X},
-    {"h", COMPONENT_HALF, HLSL_2016},   {"f", COMPONENT_FLOAT, HLSL_2016},   {"l", COMPONENT_DOUBLE, HLSL_2016},
+    {"hf", COMPONENT_HALF, 0},
+    {"fh", COMPONENT_HALF, 0},
+    {"lf", COMPONENT_DOUBLE, 0},
+    {"fl", COMPONENT_DOUBLE, 0},
+    {"f16", COMPONENT_HALF, HLSL_202X},
+    {"f32", COMPONENT_FLOAT, HLSL_202X},
+    {"f64", COMPONENT_DOUBLE, HLSL_202X},
+    {"h", COMPONENT_HALF, HLSL_2016},
+    {"f", COMPONENT_FLOAT, HLSL_2016},
+    {"l", COMPONENT_DOUBLE, HLSL_2016},
 };
 
 static void check_suffix(const Parser *parser, size_t row, Location location) {
@@ -40,7 +52,9 @@ static void check_suffix(const Parser *parser, size_t row, Location location) {
 }
 
 static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
-    double value = float_read(&text);
+    bool is_hexadecimal = is_hexadecimal_float(parser, text);
+    text += is_hexadecimal ? 2 : 0;
+    double value = (is_hexadecimal ? float_read_hexadecimal : float_read)(&text);
     const char *after_infinity = after_prefix(text, "#INF");
     if (after_infinity) {
         value = INFINITY;
@@ -49,7 +63,7 @@ static const char *read_float(const Parser *parser, const char *text, Syntax *li
     Component component = parser->options->hlsl_version >= HLSL_202X ? COMPONENT_FLOAT : COMPONENT_LITERAL_FLOAT;
     for (size_t i = 0; *text && i < COUNT_OF(float_suffixes); i++) {
         const char *rest = after_prefix_ignoring_case(text, float_suffixes[i].text);
-        if (rest) {
+        if (rest && (float_suffixes[i].since || parser->is_slang)) {
             check_suffix(parser, i, literal->location);
             component = float_suffixes[i].component;
             text = rest;
@@ -81,6 +95,7 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
         if (value > (UINT64_MAX - digit) / radix)
             fail_at(parser, literal->location, "this integer is too large for any type");
         value = value * radix + digit;
+        text += parser->is_slang && text[1] == '_';
     }
     unsigned unsigned_count = 0, long_count = 0;
     for (;; text++) {
@@ -88,12 +103,14 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
             unsigned_count++;
         else if (to_lower(*text) == 'l' && long_count < 2)
             long_count++;
+        else if (to_lower(*text) == 'z' && parser->is_slang && !long_count)
+            long_count = 2;
         else
             break;
     }
     bool is_conforming = parser->options->hlsl_version >= HLSL_202X;
     bool is_untyped = !is_conforming && !unsigned_count && !long_count;
-    bool is_wide = long_count > (is_conforming ? 0 : 1);
+    bool is_wide = long_count > (is_conforming && !parser->is_slang ? 0 : 1);
     literal->component =
         (uint8_t)(is_untyped ? COMPONENT_LITERAL_INT : integer_component(value, radix == 10, unsigned_count, is_wide));
     literal->number = value;
@@ -103,8 +120,9 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
 static Syntax *read_number(Parser *parser, const Token *token) {
     const char *text = token->name->text, *swizzle = find_swizzle(text);
     Syntax *result = new_syntax(parser, SYNTAX_LITERAL, token->location);
-    const char *end =
-        is_float_text(text, swizzle) ? read_float(parser, text, result) : read_integer(parser, text, result);
+    const char *end = is_float_text(text, swizzle) || is_hexadecimal_float(parser, text)
+                          ? read_float(parser, text, result)
+                          : read_integer(parser, text, result);
     if (end != swizzle)
         fail_at(parser, token->location, format_string(&parser->context->arena, "'%s' is not a valid number", text));
     else if (!*swizzle && !parser->has_failed)

@@ -46,18 +46,20 @@ typedef struct Declaration Declaration;
     X(ARRAY)    /* left[right], where right may be NULL */                                                          \
     X(DECLTYPE) /* __decltype(left) */                                                                              \
     /* Statements. An expression is one too. */                                                                     \
-    X(DECLARATION) /* declarations */                                                                               \
-    X(BLOCK)       /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */               \
-    X(IF)          /* attributes if (condition) then else otherwise */                                              \
-    X(WHILE)       /* attributes for (; condition; step) body */                                                    \
-    X(DO)          /* attributes do body while (condition) */                                                       \
-    X(SWITCH)      /* attributes switch (condition) body */                                                         \
-    X(CASE)        /* case left: or, without left, default: */                                                      \
-    X(BREAK)       /* break left, which is a label or NULL. */                                                      \
-    X(LABEL)       /* name: body */                                                                                 \
-    X(DEFER)       /* defer body */                                                                                 \
-    X(THROW)       /* throw left */                                                                                 \
-    X(CATCH)       /* do left catch (declarations) right */                                                         \
+    X(DECLARATION)  /* declarations */                                                                              \
+    X(BLOCK)        /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */              \
+    X(IF)           /* attributes if (condition) then else otherwise */                                             \
+    X(WHILE)        /* attributes for (; condition; step) body */                                                   \
+    X(DO)           /* attributes do body while (condition) */                                                      \
+    X(SWITCH)       /* attributes switch (condition) body */                                                        \
+    X(CASE)         /* case left: or, without left, default: */                                                     \
+    X(BREAK)        /* break left, which is a label or NULL. */                                                     \
+    X(LABEL)        /* name: body */                                                                                \
+    X(STATIC_FOR)   /* $for (name in Range(left...)) body */                                                        \
+    X(MISSING_CASE) /* A __target_switch that has none for this target. */                                          \
+    X(DEFER)        /* defer body */                                                                                \
+    X(THROW)        /* throw left */                                                                                \
+    X(CATCH)        /* do left catch (declarations) right */                                                        \
     X(CONTINUE)                                                                                                     \
     X(DISCARD)                                                                                                      \
     X(RETURN)    /* return left */                                                                                  \
@@ -159,7 +161,7 @@ struct Declaration {
     bool is_scoped;      /* An `enum class`. */
     bool is_generic : 1; /* A template by Slang's rules. */
     bool is_pack : 1;    /* Of a generic's parameter. */
-    bool is_accessor : 1;
+    bool is_accessor : 1, is_missing_getter : 1;
     bool assigns_what_it_returns : 1; /* The setter that a `ref` accessor implies. */
     Location location;
     Declaration *next;

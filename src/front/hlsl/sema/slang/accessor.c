@@ -49,8 +49,7 @@ Expression *read_property(Checker *checker, Expression *object, const Symbol *pr
                                ? NULL
                                : object};
     Search getters = search_accessors(checker, call.object ? object->type : NULL, property->owner, call.name);
-    if (!getters.sets.count)
-        return FAIL(checker, location, "'%s' has no getter", property->name->text);
+
     return mark_settable(checker, call_overloads(checker, &getters, &call));
 }
 

@@ -232,8 +232,8 @@ Expression *initialize_from_braces(Checker *checker, const Expression *braces, c
                    : FAIL(checker, call.location, "a list in braces cannot be '%s'", name_of(checker, type));
     if (type->kind == TYPE_STRUCT && !type_is_interface(type))
         return construct_struct(checker, type, &call);
-    if (call.count == 1 && (call.arguments[0]->type == type ||
-                            (type->kind == TYPE_VECTOR && call.arguments[0]->type->kind == TYPE_SCALAR)))
+    if (call.count == 1 &&
+        (call.arguments[0]->type == type || (type_is_numeric(type) && call.arguments[0]->type->kind == TYPE_SCALAR)))
         return convert(checker, call.arguments[0], type);
     return read_all(checker, type, &call);
 }

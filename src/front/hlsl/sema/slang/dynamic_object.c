@@ -96,7 +96,9 @@ Expression *create_dynamic_object(Checker *checker, const Syntax *call) {
         Sequence body = {0};
         add_assignment(checker, &body, result, reinterpret_as(checker, data, types.items[i].type, location));
         add_statement(checker, &body, STATEMENT_BREAK, NULL, location);
-        add_statement(checker, &cases, STATEMENT_CASE, new_literal(checker, word, types.items[i].number, location),
+        /* As with slangc, a number that no type has gives the last. */
+        add_statement(checker, &cases, STATEMENT_CASE,
+                      i + 1 < types.count ? new_literal(checker, word, types.items[i].number, location) : NULL,
                       location)
             ->body = body.first;
         for (uint32_t earlier = 0; earlier < i; earlier++)

@@ -161,8 +161,10 @@ static void infer(Inference *inference, const Syntax *pattern, TemplateArgument 
         learn(inference, parameter, index, argument);
     } else if (pattern->kind == SYNTAX_TYPE || pattern->kind == SYNTAX_EXPAND || pattern->kind == SYNTAX_EACH) {
         infer(inference, pattern->left, argument);
-    } else if ((pattern->kind == SYNTAX_ARRAY || pattern->kind == SYNTAX_SUBSCRIPT) && type->kind == TYPE_ARRAY) {
-        infer(inference, pattern->left, type_argument(type->element));
+    } else if ((pattern->kind == SYNTAX_ARRAY || pattern->kind == SYNTAX_SUBSCRIPT) &&
+               (type->kind == TYPE_ARRAY || is_standard_type(inference->checker, type, "__EmptyArray"))) {
+        infer(inference, pattern->left,
+              type->symbol ? type->symbol->instance->arguments[0] : type_argument(type->element));
         if (pattern->right)
             infer(inference, pattern->right, value_argument(inference->checker, type->count));
     } else if (pattern->kind == SYNTAX_BINARY && pattern->operation == TOKEN_AMPERSAND) {

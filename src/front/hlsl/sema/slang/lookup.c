@@ -15,6 +15,8 @@ static bool is_within_type(const Scope *scope, const Type *type) {
 static bool is_public(const Symbol *symbol) {
     const Declaration *declaration = symbol->declaration;
     const Facet *facet = symbol->owner->facet;
+    if (declaration->modifiers & MODIFIER(EXPORT))
+        return true;
     if (declaration->modifiers & ACCESS_MODIFIERS)
         return declaration->modifiers & MODIFIER(PUBLIC);
     return symbol->kind == SYMBOL_NAMESPACE || declaration->kind == DECLARATION_ENUMERATOR ||
@@ -174,6 +176,6 @@ Scope *resolve_slang_qualifier(Checker *checker, const Syntax *qualifier) {
     const Type *type = symbol && symbol_is_type(symbol) ? resolve_type_symbol(checker, symbol, qualifier).type
                                                         : take_boxed(check_term(checker, qualifier))->type;
     if (type_is_object(type, BUILTIN_HIT_OBJECT))
- return hit_object_scope(checker);
- return type->kind == TYPE_ERROR ? NULL : own_facet(checker, type)->scope;
+        return hit_object_scope(checker);
+    return type->kind == TYPE_ERROR ? NULL : own_facet(checker, type)->scope;
 }

@@ -37,7 +37,7 @@ struct Slang {
     Map namespaces; /* From a qualified name to a ScopeList: every module has its own part. */
     Map exports;    /* From a name to the scope that exports it. */
     Array(Facet *) written_facets;
-    uint32_t depth;
+    uint32_t depth, copy_count;
 
     Map own_facets, other_facets, conjunctions;
     Map providers; /* From a member's name to a list of what may supply it. */

@@ -163,6 +163,34 @@ Statement *check_defer_in_case(Checker *checker, const Syntax **cursor) {
     return statement;
 }
 
+/* The body is checked once for each value, which is a constant there. */
+static Statement *check_static_loop(Checker *checker, const Syntax *syntax) {
+    const Syntax *first = syntax->left, *last = first && first->next ? first->next : first;
+    Sequence sequence = {0};
+    int64_t index = 0, end = 0;
+    if (!last || last->next)
+        report_error(checker->context, syntax->location, "'Range' takes an end, or a start and an end");
+    else if (check_integer_constant(checker, last, &end) && first != last)
+        check_integer_constant(checker, first, &index);
+    if (end > INT32_MAX || index < INT32_MIN || (end > index && end - index > LIMIT_UNROLL_COUNT))
+        report_fatal(checker->context, syntax->location, "this loop runs more than %d times", LIMIT_UNROLL_COUNT);
+    for (uint32_t error_count = checker->context->error_count;
+         index < end && checker->context->error_count == error_count; index++) {
+        if (++checker->slang->copy_count > LIMIT_EXPANSION)
+            report_fatal(checker->context, syntax->location, "'$for' makes more than %d copies in all",
+                         LIMIT_EXPANSION);
+        uint32_t outer_start = enter_block(checker);
+        Symbol *counter = new_symbol(checker, SYMBOL_CONSTANT, syntax->name, syntax->location);
+        counter->type = type_scalar(checker->types, COMPONENT_INT);
+        counter->value = (Number)index;
+        declare_symbol(checker, counter);
+        add_statement(checker, &sequence, STATEMENT_BLOCK, NULL, syntax->location)->body =
+            check_in_own_block(checker, syntax->body);
+        leave_block(checker, outer_start);
+    }
+    return as_block(checker, &sequence, syntax->location);
+}
+
 static Statement *check_slang_return(Checker *checker, const Syntax *syntax) {
     const Symbol *function = checker->at.function;
     Sequence sequence = {0};
@@ -191,6 +219,10 @@ Statement *check_slang_statement(Checker *checker, const Syntax *syntax) {
     switch (syntax->kind) {
     case SYNTAX_LABEL: return check_with_exit(checker, syntax->body, syntax->name, NULL);
     case SYNTAX_BREAK: return syntax->left ? check_labelled_break(checker, syntax) : NULL;
+    case SYNTAX_STATIC_FOR: return check_static_loop(checker, syntax);
+    case SYNTAX_MISSING_CASE:
+        /* That is an error only if an entry point reaches it. */
+        return new_statement(checker, STATEMENT_UNSUPPORTED, syntax->location);
     case SYNTAX_CATCH: return check_catch(checker, syntax);
     case SYNTAX_RETURN: return check_slang_return(checker, syntax);
     case SYNTAX_DEFER: return check_defer(checker, syntax, NULL);

@@ -37,8 +37,20 @@ static Syntax *parse_prefix_word(Parser *parser, Keyword keyword) {
     return result;
 }
 
+/* The least int is one, though its digits alone are too large for that. */
+static Syntax *parse_least_integer(Parser *parser) {
+    Syntax *literal = new_syntax(parser, SYNTAX_LITERAL, advance(parser)->location);
+    advance(parser);
+    literal->component = COMPONENT_INT;
+    literal->number = (Number)(int64_t)INT32_MIN;
+    return literal;
+}
+
 Syntax *parse_slang_prefix(Parser *parser) {
     Keyword keyword = current_keyword(parser);
+    if (parser->kind == TOKEN_MINUS && peek(parser) == TOKEN_NUMBER &&
+        strcmp(parser->token[1].name->text, "2147483648") == 0)
+        return parse_least_integer(parser);
     if (parser->kind == TOKEN_LEFT_BRACE)
         return parse_initializer(parser);
     if (parser->kind == TOKEN_STAR || parser->kind == TOKEN_AMPERSAND)
@@ -58,8 +70,79 @@ Syntax *parse_type_test(Parser *parser, Syntax *operand) {
     return test;
 }
 
+/* `$for (i in Range(first, end)) body` */
+static Syntax *parse_static_loop(Parser *parser) {
+    Syntax *loop = new_syntax(parser, SYNTAX_STATIC_FOR, advance(parser)->location);
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    loop->name = expect_name(parser);
+    if (!accept_keyword(parser, KEYWORD_IN) || strcmp(expect_name(parser)->text, "Range") != 0)
+        fail_expecting(parser, "'in Range'");
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    loop->left = parse_arguments(parser);
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+    loop->body = parse_statement(parser);
+    return loop;
+}
+
+static const char *slang_target_name(Target target) {
+    switch (target) {
+    case TARGET_SPIRV: return "spirv";
+    case TARGET_GLSL: return "glsl";
+    case TARGET_WGSL: return "wgsl";
+    case TARGET_CUDA:
+    case TARGET_PTX: return "cuda";
+    case TARGET_C: return "cpp";
+    default: return "hlsl";
+    }
+}
+
+static bool starts_label(const Token *token) {
+    return keyword_of(token) == KEYWORD_CASE || keyword_of(token) == KEYWORD_DEFAULT;
+}
+
+/* Only the target's own case is parsed, since the others may hold another target's code. */
+static Syntax *parse_target_switch(Parser *parser) {
+    Syntax *choice = new_syntax(parser, SYNTAX_SWITCH, advance(parser)->location);
+    const Token *token = parser->token, *chosen = NULL;
+    skip_brackets(parser);
+    const Token *end = parser->token;
+    for (int depth = 0; !parser->has_failed && token < end; token++) {
+        depth += (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
+        bool is_own = token[1].kind == TOKEN_IDENTIFIER &&
+                      strcmp(token[1].name->text, slang_target_name(parser->options->target)) == 0;
+        if (depth == 1 && (keyword_of(token) == KEYWORD_CASE ? is_own : starts_label(token) && !chosen))
+            chosen = token;
+    }
+    if (!chosen) {
+        choice->kind = SYNTAX_MISSING_CASE;
+        return choice;
+    }
+    /* It stays a switch, with one case, so that `break` leaves it. */
+    SyntaxList statements = {0};
+    LIST_APPEND(&statements, new_syntax(parser, SYNTAX_CASE, chosen->location));
+    for (parser->token = chosen, parser->kind = chosen->kind; parser->kind != TOKEN_END && starts_label(parser->token);
+         expect(parser, TOKEN_COLON))
+        if (keyword_of(advance(parser)) == KEYWORD_CASE)
+            expect_name(parser);
+    while (parser->kind != TOKEN_RIGHT_BRACE && parser->kind != TOKEN_END && !starts_label(parser->token))
+        LIST_APPEND(&statements, parse_statement(parser));
+    if (!parser->has_failed) {
+        parser->token = end;
+        parser->kind = end->kind;
+    }
+    choice->condition = new_syntax(parser, SYNTAX_LITERAL, choice->location);
+    choice->condition->component = COMPONENT_INT;
+    choice->body = new_syntax(parser, SYNTAX_BLOCK, choice->location);
+    choice->body->body = statements.first;
+    return choice;
+}
+
 Syntax *parse_slang_statement(Parser *parser) {
     Keyword keyword = current_keyword(parser);
+    if (keyword == KEYWORD_STATIC_FOR)
+        return parse_static_loop(parser);
+    if (keyword == KEYWORD_TARGET_SWITCH && peek(parser) == TOKEN_LEFT_BRACE)
+        return parse_target_switch(parser);
     bool is_label = parser->kind == TOKEN_IDENTIFIER && is_plain_word(parser->token) && peek(parser) == TOKEN_COLON;
     if (!is_label && ((keyword != KEYWORD_DEFER && keyword != KEYWORD_THROW) || role_of(parser->token->name)))
         return NULL;

@@ -132,8 +132,9 @@ static void make_setter(Parser *parser, Declaration *setter) {
     setter->modifiers &= has_written_attribute(setter, "nonmutating") ? ~UINT64_C(0) : ~MODIFIER(CONST);
 }
 
-/* `ref` returns a place. It is a getter, and also a setter whose `return` assigns to that place. */
-static void parse_accessor(Parser *parser, const Declaration *getter, DeclarationList *list) {
+/* `ref` returns a place. It is a getter, and also a setter whose `return` assigns to that place. Returns whether there
+ * is a getter. */
+static bool parse_accessor(Parser *parser, const Declaration *getter, DeclarationList *list) {
     Declaration *accessor = add_copy(parser, getter, list);
     add_attributes(accessor, parse_attributes(parser));
     accessor->modifiers |=
@@ -156,6 +157,7 @@ static void parse_accessor(Parser *parser, const Declaration *getter, Declaratio
         make_setter(parser, add_copy(parser, accessor, list));
         list->last->assigns_what_it_returns = true;
     }
+    return strcmp(word, "set") != 0;
 }
 
 static void parse_accessors(Parser *parser, Declaration *getter, DeclarationList *list) {
@@ -166,11 +168,20 @@ static void parse_accessors(Parser *parser, Declaration *getter, DeclarationList
         add_copy(parser, getter, list)->modifiers |= MODIFIER(CONST);
         return;
     }
+    bool has_getter = false;
     expect(parser, TOKEN_LEFT_BRACE);
     while (parser->kind != TOKEN_RIGHT_BRACE && parser->kind != TOKEN_END)
         if (!accept(parser, TOKEN_SEMICOLON))
-            parse_accessor(parser, getter, list);
+            has_getter |= parse_accessor(parser, getter, list);
     expect(parser, TOKEN_RIGHT_BRACE);
+    if (has_getter)
+        return;
+    /* An assignment starts out as a call of the getter, so there must be one. It is an error for that call to remain.
+     */
+    getter->is_missing_getter = getter->is_definition = true;
+    getter->modifiers |= MODIFIER(CONST);
+    getter->value = new_syntax(parser, SYNTAX_BLOCK, getter->location);
+    add_copy(parser, getter, list);
 }
 
 static void parse_property(Parser *parser, Declaration *property, DeclarationList *list) {

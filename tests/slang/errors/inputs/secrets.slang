@@ -1,0 +1,4 @@
+module secrets;
+
+public struct Safe { private int code; }
+void zzz() {}

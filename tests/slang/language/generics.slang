@@ -1,0 +1,47 @@
+interface IContainer {
+    associatedtype Element : IArithmetic;
+    static const int capacity;
+    Element at(int index);
+    Element sum() {
+        Element total = Element(0);
+        for (int i = 0; i < capacity; i++)
+            total = total + at(i);
+        return total;
+    }
+}
+
+struct Ramp<T : IArithmetic, let N : int> : IContainer {
+    typealias Element = T;
+    static const int capacity = N;
+    T at(int index) { return T(index); }
+}
+
+interface INamed { int name(); }
+extension int : INamed { int name() { return this; } }
+extension<T : INamed, let N : int> T[N] : INamed { int name() { return this[0].name() + N; } }
+
+C.Element twice<C : IContainer>(C container) { return container.sum() + container.sum(); }
+T larger<T : IComparable>(T left, T right) { return left < right ? right : left; }
+int nameOr<T>(T value, int fallback) where optional T : INamed {
+    if (T is INamed)
+        return value.name();
+    return fallback;
+}
+
+// An overload is chosen once, at the definition, where all that is known of T is its constraint.
+int which<T : INamed>(T value) { return 1; }
+int which(int value) { return 2; }
+int ask<T : INamed>(T value) { return which(value); }
+
+RWStructuredBuffer<int> result;
+
+[numthreads(1, 1, 1)]
+void main() {
+    result[0] = twice(Ramp<int, 4>());              // expect: 12
+    result[1] = (int)Ramp<float2, 3>().sum().y;     // expect: 3
+    result[2] = (int)(larger(1, 2.5) * 2);          // expect: 5
+    int pair[2] = {40, 0};
+    result[3] = nameOr(pair, -1);                   // expect: 42
+    result[4] = nameOr(1.0, -1);                    // expect: -1
+    result[5] = ask(0) * 10 + which(0);             // expect: 12
+}

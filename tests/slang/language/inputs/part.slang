@@ -1,0 +1,3 @@
+implementing modules;
+
+int fromPart() { return hidden + 2; }
