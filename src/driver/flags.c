@@ -159,6 +159,8 @@ static const Flag language[] = {
     {"Zpr matrix-layout-row-major", NULL, set_row_major, true, "Store matrices by rows"},
     {"Zpc matrix-layout-column-major", NULL, set_row_major, false, "Store matrices by columns (the default)"},
     {"Gec", NULL, SETS(takes_direct3d_9), "Take Direct3D 9's semantics and writable uniforms, in HLSL 2016"},
+    {"ignore-line-directives", NULL, SETS(ignores_line_directives),
+     "Report the real files and lines, whatever #line says"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
     {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
     {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
@@ -167,41 +169,17 @@ static const Flag language[] = {
     {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
 };
 
-/* A warning of DXC's that Refract does not have is off already. */
-static void turn_warning_off(Request *request, const FlagUse *use) {
-    Warning warning = warning_named(use->values[0]);
-    if (warning != WARNING_COUNT)
-        request->context->warning_is_off[warning] = true;
-}
-
-static void turn_all_warnings_off(Request *request, const FlagUse *use) {
-    (void)use;
-    for (int warning = 0; warning < WARNING_COUNT; warning++)
-        request->context->warning_is_off[warning] = true;
-}
-
-static void make_warnings_errors(Request *request, const FlagUse *use) {
-    (void)use;
-    request->warnings_are_errors = true;
-}
-
-static const Flag warnings[] = {
-    {"Wno-", "<name>", turn_warning_off, 0, "Turn one warning off"},
-    {"no-warnings w", NULL, turn_all_warnings_off, 0, "Turn every warning off"},
-    {"WX Werror", NULL, make_warnings_errors, 0, "Treat warnings as errors"},
-};
-
 static void refuse(Request *request, const FlagUse *use) {
     report_error(request->context, NO_LOCATION, "'%s' is not supported yet", use->spelling);
 }
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Ges H Lx Ni No Odump Qunused-arguments Vi Wall all-warnings ast-dump-implicit dumpbin "
+    {"Cc Ges H Lx Ni No Odump Qunused-arguments Vi ast-dump-implicit dumpbin "
      "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
-     "ignore-line-directives link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile verify",
+     "link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile",
      NULL, refuse, 0, NULL},
-    {"Fe* Frs* Fsh* Po Oconfig= Werror= Wno-error= binding-table-define "
+    {"Fe* Frs* Fsh* Po Oconfig= binding-table-define "
      "encoding fdiagnostics- ferror-limit= fno- fspv- ftime-trace= fvk- getprivate import-binding-table include "
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},
@@ -216,5 +194,4 @@ static const Flag unsupported[] = {
 
 const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};
 const FlagGroup language_flags = {"The language", language, COUNT_OF(language)};
-const FlagGroup warning_flags = {"Warnings", warnings, COUNT_OF(warnings)};
 const FlagGroup unsupported_flags = {NULL, unsupported, COUNT_OF(unsupported)};

@@ -3,6 +3,7 @@
 #include "driver/compile.h"
 #include "driver/depfile.h"
 #include "driver/messages.h"
+#include "driver/verify.h"
 #include "host/output.h"
 
 struct RefractJob {
@@ -13,6 +14,7 @@ struct RefractJob {
     bool wants_reflection;
 
     bool has_run;
+    bool awaits_verification;
     RefractStatus status;
     OutputList outputs;
     StringList inputs;
@@ -112,6 +114,7 @@ static void run(RefractJob *job) {
         return;
     }
     job->status = REFRACT_COMPILE_ERROR;
+    job->awaits_verification = request.verifies_diagnostics;
     if (job->wants_reflection || request.reflection_path || request.reflection_header_path)
         request.reflection = &job->reflection;
     job->outputs = compile_with_depfile(&request, &job->files);
@@ -120,6 +123,16 @@ static void run(RefractJob *job) {
         if (path && files_has_read(&job->files, path))
             report_error(&job->context, NO_LOCATION, "the output '%s' would overwrite an input", path);
     }
+    if (!job->context.error_count)
+        job->status = REFRACT_OK;
+}
+
+/* Even a fatal error may be expected. If this ends in one too, it does not start again. */
+static void verify(RefractJob *job) {
+    job->awaits_verification = false;
+    job->status = REFRACT_COMPILE_ERROR;
+    job->outputs.count = 0;
+    verify_diagnostics(&job->context);
     if (!job->context.error_count)
         job->status = REFRACT_OK;
 }
@@ -134,6 +147,8 @@ RefractStatus refract_job_run(RefractJob *job) {
     default: break;
     }
     files_release(&job->files);
+    if (job->awaits_verification && job->status != REFRACT_OUT_OF_MEMORY)
+        verify(job);
     if (job->status != REFRACT_OUT_OF_MEMORY) {
         job->inputs = list_inputs(&job->files);
         job->diagnostics = publish_diagnostics(&job->context);

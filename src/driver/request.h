@@ -58,6 +58,7 @@ typedef struct Request {
     Stage stated_stage;
     bool has_target;
     bool warnings_are_errors;
+    bool verifies_diagnostics;
 } Request;
 
 /* `input_path` names a source that was given apart from the arguments, or is NULL. Returns whether no error was

@@ -33,9 +33,8 @@ static bool start_branch(Preprocessor *pp, Location location, bool is_else) {
 }
 
 /* Skips to the branch of the innermost condition that is taken, or past its end. */
-static void skip_branches(Preprocessor *pp) {
+static void skip_to_taken_branch(Preprocessor *pp) {
     uint32_t depth = 0;
-    pp_skip_rest(pp);
     for (Token name; (name = skip_to_directive(&pp->scanner)).kind != TOKEN_END;) {
         if (is_word(name, "if") || is_word(name, "ifdef") || is_word(name, "ifndef")) {
             depth++;
@@ -53,6 +52,14 @@ static void skip_branches(Preprocessor *pp) {
             }
         }
     }
+}
+
+static void skip_branches(Preprocessor *pp) {
+    pp_skip_rest(pp);
+    Location start = scanner_location(&pp->scanner);
+    skip_to_taken_branch(pp);
+    ARRAY_PUSH(pp->arena, ARRAY_LAST(pp->inclusions).source->skipped,
+               (SourceRange){start, scanner_location(&pp->scanner)});
 }
 
 static void open_condition(Preprocessor *pp, Location location, bool is_true, Name *guard) {

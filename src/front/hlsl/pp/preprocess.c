@@ -56,7 +56,7 @@ static void set_line(Preprocessor *pp, Token number) {
                     : source->overrides.count ? ARRAY_LAST(source->overrides).path
                                               : source->path;
     pp_skip_rest(pp);
-    if (pp->scanner.cursor == pp->scanner.end)
+    if (pp->scanner.cursor == pp->scanner.end || pp->options->ignores_line_directives)
         return;
     override.start = scanner_location(&pp->scanner) + (after_prefix(pp->scanner.cursor, "\r\n") ? 2 : 1);
     ARRAY_PUSH(pp->arena, source->overrides, override);

@@ -128,6 +128,8 @@ static void define_value(Checker *checker, Symbol *symbol, const char *name) {
     } else if (strcmp(name, "dx") == 0) {
         symbol->kind = SYMBOL_NAMESPACE;
         symbol->scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol);
+    } else if (after_prefix(name, "std")) {
+        define_standard_trait(checker, symbol, name);
     } else if (strcmp(name, "vk") == 0) {
         symbol->kind = SYMBOL_NAMESPACE;
         symbol->scope = checker->vulkan_scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol);
@@ -271,6 +273,8 @@ static const Type *instantiate_feedback(Checker *checker, const BuiltinType *bui
 const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
     if (builtin->kind >= BUILTIN_BUFFER_POINTER)
         return instantiate_vulkan_type(checker, builtin, name);
+    if (builtin == &same_type_trait)
+        return instantiate_same_type_trait(checker, name);
     if (builtin->kind == BUILTIN_NODE)
         return instantiate_node_type(checker, builtin, name);
     if (builtin->kind == BUILTIN_ALGEBRA_MATRIX)

@@ -169,6 +169,13 @@ Symbol *declare_builtin(Checker *checker, Scope *scope, Name *name);
 const Type *builtin_named(Checker *checker, const char *name);
 const Type *instantiate_builtin(Checker *checker, const BuiltinType *builtin, const Syntax *name);
 
+/* standard_traits.c */
+
+extern const BuiltinType same_type_trait;
+/* Leaves the symbol as it is unless the name, with its namespace, is one of them. */
+void define_standard_trait(Checker *checker, Symbol *symbol, const char *name);
+const Type *instantiate_same_type_trait(Checker *checker, const Syntax *name);
+
 /* resolve_type.c */
 
 QualifiedType resolve_type(Checker *checker, const Syntax *syntax);
@@ -416,6 +423,8 @@ typedef struct IntrinsicMatch {
 const Intrinsic *find_intrinsic(const char *name);
 const Intrinsic *find_method(Checker *checker, const Type *object, Name *name);
 IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const Call *call);
+/* Adds a note to the last error for each row that the call might have meant. */
+void note_intrinsic_forms(Checker *checker, const Intrinsic *first, const Call *call);
 Expression *call_intrinsic(Checker *checker, const IntrinsicMatch *match, const Call *call);
 
 #endif

@@ -456,6 +456,37 @@ IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const C
     return best;
 }
 
+/* "T" stands for whatever depends on the arguments. */
+static const char *pattern_name(const Matching *matching, Pattern pattern) {
+    PatternSource source = pattern_source(pattern);
+    bool is_shaped_by_call = pattern_shape(pattern) == PATTERN_SAME || pattern_shape(pattern) == PATTERN_VECTOR;
+    if (source == SOURCE_ANY_SAMPLER)
+        return "SamplerState";
+    if (source != SOURCE_NAMED && source != SOURCE_ELEMENT && (source != SOURCE_FIXED || is_shaped_by_call))
+        return "T";
+    return name_of(matching->checker, type_of_pattern(matching, pattern, NULL, NULL));
+}
+
+void note_intrinsic_forms(Checker *checker, const Intrinsic *first, const Call *call) {
+    const Type *object = first->receivers ? call->object->type : NULL;
+    for (const Intrinsic *row = first; row; row = next_row(row + 1, first->name, object ? receivers_of(object) : 0)) {
+        Matching matching = {.checker = checker, .call = call, .row = row, .object = object};
+        Text text = {.arena = checker->arena};
+        bool is_optional = false;
+        for (const Pattern *pattern = row->patterns + 1; pattern <= row->patterns + INTRINSIC_PARAMETERS && *pattern;
+             pattern++) {
+            is_optional |= (*pattern & OPTIONAL) != 0;
+            if (!object || has_parameter(object, *pattern))
+                text_format(&text, "%s%s%s%s%s", text.length ? ", " : "", is_optional ? "[" : "",
+                            (*pattern & INOUT) == INOUT ? "inout "
+                            : *pattern & OUT            ? "out "
+                                                        : "",
+                            pattern_name(&matching, *pattern), is_optional ? "]" : "");
+        }
+        report_note(checker->context, call->location, "candidate: %s(%s)", row->name, text_string(&text));
+    }
+}
+
 static Expression *pass_reference(Checker *checker, Expression *place, Rule rule) {
     const Expression *root = place_root(place);
     if (rule != TARGET)

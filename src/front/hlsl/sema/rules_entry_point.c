@@ -142,7 +142,8 @@ static void vet_mesh_parameters(Checker *checker, const Symbol *function) {
                        keyword_spelling(roles[role]));
         }
     }
-    if (found[1] && found[2] && found[1]->type->count != found[2]->type->count)
+    if (found[1] && found[2] && found[1]->type->count && found[2]->type->count &&
+        found[1]->type->count != found[2]->type->count)
         report_error(checker->context, function->location, "'indices' and 'primitives' must be arrays of one size");
     else if (checker->options->target == TARGET_SPIRV && !found[0] != !found[1])
         FORBID(checker, function->location, "a mesh shader needs both 'vertices' and 'indices'");

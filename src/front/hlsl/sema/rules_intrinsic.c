@@ -85,6 +85,11 @@ static void vet_barrier(Checker *checker, const Expression *call) {
     const Type *memory = call->operands[0]->type;
     if (type_is_object(memory, BUILTIN_RESOURCE) && !(memory->object->resource.flags & RESOURCE_WRITABLE))
         FORBID(checker, call->location, "a barrier is for a writable resource, not '%s'", name_of(checker, memory));
+    Number flags, semantics;
+    if ((type_is_numeric(memory) && evaluate_constant(checker, call->operands[0], &flags) && flags > 15) ||
+        (evaluate_constant(checker, call->operands[1], &semantics) &&
+         semantics > (checker->options->shader_model >= SHADER_MODEL(6, 9) ? 15 : 7)))
+        report_error(checker->context, call->location, "these are not valid flags for Barrier");
     note_limited_call(checker, call);
 }
 

@@ -6,6 +6,9 @@
 
 enum { LENGTH_SHIFT = 16, OPCODE_MASK = 0xFFFF };
 
+/* OpCooperativeMatrixLengthKHR takes a type, which the source can only give as a value of it. */
+enum { MATRIX_LENGTH_OPCODE = 4460 };
+
 /* From `start` on, the first instruction of the section that begins with these words. Or NULL. */
 static const uint32_t *find_instruction(const Emitter *emitter, Section section, uint32_t start, SpvOp op,
                                         const uint32_t *words, size_t count) {
@@ -196,6 +199,8 @@ static void push_inline_operands(Emitter *emitter, const IrValue *instruction, b
             report_error(emitter->context, emitter->location, "the operands of this instruction must be constants");
         if (instruction->definition->literals >> i & 1)
             push_literal(emitter, operand);
+        else if (!instruction->definition->set && instruction->definition->opcode == MATRIX_LENGTH_OPCODE)
+            push_operand(emitter, type_id(emitter, operand->type));
         else if (operand->type->kind == IR_TYPE_POINTER)
             push_operand(emitter, emit_pointer(emitter, operand).id);
         else
