@@ -82,7 +82,7 @@ class FromWgsl(CommandTest):
 
     def test_matrices_are_refused_by_name_where_they_cannot_be(self):
         self.write("shader.wgsl", MATRICES)
-        for target, profile in (("hlsl", "cs_6_9"), ("dxil", "cs_6_10"), ("cuda", "cs_6_10"), ("c", "cs_6_10")):
+        for target, profile in (("hlsl", "cs_6_9"), ("cuda", "cs_6_10"), ("c", "cs_6_10")):
             finished = self.refract("-target", target, "-profile", profile, "shader.wgsl", "-o", "out")
             self.assert_exits(finished, 1, "subgroup matrices")
             self.assertRegex(finished.stderr, r"shader\.wgsl:\d+:\d+: error")

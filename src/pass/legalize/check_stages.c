@@ -80,6 +80,10 @@ static const Restriction by_system_value[SYSTEM_COUNT] = {
 static Restriction barrier_restriction(uint64_t barrier) {
     uint64_t named = barrier & BARRIER_ALL_MEMORY ? barrier & ~(uint64_t)BARRIER_GROUP_MEMORY : barrier;
     bool needs_group = named & (BARRIER_WAIT | BARRIER_GROUP_MEMORY | BARRIER_GROUP_SCOPE);
+    bool is_seen_by_device = barrier & (BARRIER_DEVICE_MEMORY | BARRIER_NODE_INPUT);
+    bool is_seen_by_group = is_seen_by_device || barrier & (BARRIER_GROUP_MEMORY | BARRIER_NODE_OUTPUT);
+    if ((barrier & BARRIER_DEVICE_SCOPE && !is_seen_by_device) || (barrier & BARRIER_GROUP_SCOPE && !is_seen_by_group))
+        return (Restriction){IN(NONE), "a barrier whose scope is wider than its memory's"};
     if (barrier & BARRIER_REORDER_SCOPE)
         return (Restriction){needs_group ? IN(NONE) : IN(RAY_GENERATION), "this barrier with REORDER_SCOPE"};
     if (barrier & (BARRIER_NODE_INPUT | BARRIER_NODE_OUTPUT))

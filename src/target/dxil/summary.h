@@ -227,6 +227,9 @@ uint32_t dxil_input_primitive(const StageAttributes *attributes);              /
 uint32_t dxil_output_topology(Stage stage, const StageAttributes *attributes); /* Geometry, hull or mesh. */
 uint32_t dxil_stream_mask(const DxilEntryPoint *entry_point);
 
+/* Whether a function that is no entry point may call the dx.op of that number. */
+bool dxil_suits_export(uint32_t operation);
+
 /* The minor number of the validator's version for dx.valver, which decides the form of the container's parts. */
 uint32_t dxil_validator_minor(const Options *options);
 

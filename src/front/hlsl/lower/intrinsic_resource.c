@@ -220,9 +220,15 @@ IrValue *lower_barrier(IntrinsicCall *call) {
         report_error(call->lowering->context, call->builder->location, "these are not valid flags for Barrier");
     else if (semantics->number & REORDER_SCOPE)
         require_dxil(call->lowering, "REORDER_SCOPE");
+    /* Records that no other thread or group can see are no memory at all for such a scope. */
+    uint32_t granularity =
+        memory->type->kind == IR_TYPE_NODE ? memory->type->count & NODE_GRANULARITY : NODE_PER_DISPATCH;
+    if ((semantics->number & DEVICE_SCOPE && granularity != NODE_PER_DISPATCH) ||
+        (semantics->number & GROUP_SCOPE && granularity == NODE_PER_THREAD))
+        barrier = 0;
     barrier |= semantics->number & GROUP_SYNC ? BARRIER_WAIT : 0;
-    uint32_t scope = (semantics->number & GROUP_SCOPE ? BARRIER_GROUP_SCOPE : 0) |
-                     (semantics->number & DEVICE_SCOPE ? BARRIER_DEVICE_SCOPE : 0) |
-                     (semantics->number & REORDER_SCOPE ? BARRIER_REORDER_SCOPE : 0);
-    return barrier ? ir_build(call->builder, IR_BARRIER, call->type, barrier | scope, NULL, 0) : NULL;
+    barrier |= (semantics->number & GROUP_SCOPE ? BARRIER_GROUP_SCOPE : 0) |
+               (semantics->number & DEVICE_SCOPE ? BARRIER_DEVICE_SCOPE : 0) |
+               (semantics->number & REORDER_SCOPE ? BARRIER_REORDER_SCOPE : 0);
+    return barrier ? ir_build(call->builder, IR_BARRIER, call->type, barrier, NULL, 0) : NULL;
 }

@@ -44,6 +44,8 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
         if (type->element)
             arguments[count++] = type_argument(type->element);
         arguments[count++] = value_argument(checker, type->count);
+        if (builtin->kind == BUILTIN_RAY_QUERY)
+            arguments[count++] = value_argument(checker, type->rows);
     } else if (builtin->kind == BUILTIN_MATRIX ? type->kind == TYPE_MATRIX
                                                : builtin->kind == BUILTIN_VECTOR && type->kind == TYPE_VECTOR) {
         arguments[count++] = type_argument(type_scalar(checker->types, type->component));

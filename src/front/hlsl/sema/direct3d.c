@@ -36,16 +36,17 @@ static bool holds_intangible(const Type *type) {
     return type_is_object(type, BUILTIN_HIT_OBJECT) || type_is_object(type, BUILTIN_ALGEBRA_MATRIX);
 }
 
-void require_external_type(Checker *checker, const Symbol *symbol, const char *role) {
-    if (checker->options->shader_model >= SHADER_MODEL(6, 9) &&
-        (holds_long_vector(symbol->type) || holds_intangible(symbol->type)))
-        require_plain_data(checker, symbol->type, symbol->location, role);
+void require_external_type(Checker *checker, const Type *type, Location location, const char *role) {
+    if (checker->options->shader_model >= SHADER_MODEL(6, 9) && (holds_long_vector(type) || holds_intangible(type)))
+        require_plain_data(checker, type, location, role);
 }
 
 static void check_stage_signature(Checker *checker, const Symbol *function) {
-    ARRAY_EACH (i, function->function->parameters)
-        require_external_type(checker, function->function->parameters.items[i], "a shader's parameter");
-    require_external_type(checker, function, "a shader's result");
+    ARRAY_EACH (i, function->function->parameters) {
+        const Symbol *parameter = function->function->parameters.items[i];
+        require_external_type(checker, parameter->type, parameter->location, "a shader's parameter");
+    }
+    require_external_type(checker, function->type, function->location, "a shader's result");
 }
 
 void check_stage_types(Checker *checker, const Symbol *function) {
@@ -104,6 +105,11 @@ Scope *hit_object_scope(Checker *checker) {
     return builtin_symbol(checker, "dx::HitObject")->scope;
 }
 
+Expression *new_hit_object(Checker *checker, const Call *call) {
+    IntrinsicMatch match = match_intrinsic(checker, find_intrinsic("dx::HitObject::MakeNop"), call);
+    return call_intrinsic(checker, &match, call);
+}
+
 Symbol *find_direct3d_function(Checker *checker, Name *name) {
     for (const Scope *scope = checker->at.scope; scope; scope = scope->parent)
         ARRAY_EACH (i, scope->used)
@@ -125,7 +131,8 @@ static bool check_hit_call(Checker *checker, const Expression *call) {
     case IR_HIT_TRACE:
     case IR_HIT_INVOKE: return check_payload(checker, last, "a payload");
     case IR_HIT_ATTRIBUTES: return check_payload(checker, last, "a hit's attributes");
-    case IR_HIT_WITH_SHADER_INDEX: return require_writable(checker, call->operands[0]);
+    case IR_HIT_WITH_SHADER_INDEX:
+        return place_root(call->operands[0])->kind > EXPRESSION_TEXEL || require_writable(checker, call->operands[0]);
     case IR_HIT_FROM_QUERY:
         if (type_is_object(call->operands[0]->type, BUILTIN_RAY_QUERY))
             return call->count == 1 || check_payload(checker, last, "a hit's attributes");

@@ -24,13 +24,15 @@ int32_t node_output_named(const Symbol *function, const Attribute *sharing);
 const Type *instantiate_algebra_matrix(Checker *checker, const BuiltinType *builtin, const Syntax *name);
 /* Where `dx::HitObject::` leads. */
 Scope *hit_object_scope(Checker *checker);
+/* For a call of the constructor, which has no arguments. */
+Expression *new_hit_object(Checker *checker, const Call *call);
 /* The function of that name in `dx`, if a using directive makes it visible. */
 Symbol *find_direct3d_function(Checker *checker, Name *name);
 /* Checks what patterns cannot say of a call whose row needs shader model 6.`minor`. */
 Expression *finish_direct3d_call(Checker *checker, Expression *call, uint32_t minor);
 bool holds_long_vector(const Type *type);
 /* Reports if what passes in or out of a shader holds a long vector, a hit object or a linear algebra matrix. */
-void require_external_type(Checker *checker, const Symbol *symbol, const char *role);
+void require_external_type(Checker *checker, const Type *type, Location location, const char *role);
 /* The same for a definition's parameters and result, if it is an entry point. */
 void check_stage_types(Checker *checker, const Symbol *function);
 /* Reports if the type holds an object or a vector of more than four components. `role` says where it stands. */

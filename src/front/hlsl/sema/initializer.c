@@ -1,5 +1,6 @@
 /* Initializer lists and constructors, which pour their values' leaves into a type whatever the braces say. */
 #include "front/hlsl/sema/checker.h"
+#include "front/hlsl/sema/direct3d.h"
 #include "front/hlsl/sema/slang/slang.h"
 
 static bool gather_items(Checker *checker, const Syntax *list, ExpressionList *items) {
@@ -89,6 +90,8 @@ Expression *check_initializer(Checker *checker, const Type **type, const Syntax 
 Expression *check_construction(Checker *checker, const Type *type, const Call *call) {
     if (type->kind == TYPE_ERROR)
         return checker->error;
+    if (type_is_object(type, BUILTIN_HIT_OBJECT) && !call->count)
+        return new_hit_object(checker, call);
     /* With one argument it is a cast, except that a vector or a matrix is not cut down to fit. */
     const Type *only = call->count == 1 ? call->arguments[0]->type : NULL;
     if (only &&

@@ -23,6 +23,7 @@ typedef enum Rule {
     SIZES,
     LEVEL_SIZES,
     VARIADIC,
+    PAYLOAD, /* The last argument goes to another shader. */
     OF_NODE,
     SINCE_6_9,
     SINCE_6_10
@@ -534,6 +535,8 @@ Expression *call_intrinsic(Checker *checker, const IntrinsicMatch *match, const 
     }
     if (ir_op_info[row->op].traits & IR_TRAIT_WRITES)
         note_effect(checker);
+    if (row->rule == PAYLOAD)
+        require_external_type(checker, match->types[count - 1], call->arguments[count - 1]->location, "a payload");
     if (row->rule >= SINCE_6_9)
         return finish_direct3d_call(checker, result, row->rule == SINCE_6_9 ? 9 : 10);
     return row->rule == OF_NODE ? finish_node_call(checker, result) : result;

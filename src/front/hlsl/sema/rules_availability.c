@@ -31,6 +31,9 @@ static void vet_barrier(Checker *checker, const Expression *call, const Symbol *
     if (!evaluate_constant(checker, call->operands[1], &semantics) ||
         (type_is_numeric(call->operands[0]->type) && !evaluate_constant(checker, call->operands[0], &memory)))
         return;
+    /* Lowering refuses flags that do not exist. */
+    if (semantics & ~(Number)(2 * REORDER_SCOPE - 1))
+        return;
     const char *fault = NULL;
     if (!has_visible_group(entry, stage) &&
         ((memory != ALL_MEMORY && memory & GROUP_SHARED_MEMORY) || semantics & (GROUP_SYNC | GROUP_SCOPE)))

@@ -96,7 +96,7 @@ static void place_uniform(Checker *checker, Symbol *variable) {
                      name_of(checker, element));
     variable->is_in_block = checker->at.buffer != NULL;
     if (element->kind != TYPE_OBJECT)
-        require_external_type(checker, variable, "a uniform");
+        require_external_type(checker, variable->type, variable->location, "a uniform");
     if (type_is_only_objects(variable->type))
         return;
     Symbol *buffer = checker->at.buffer ? checker->at.buffer : loose_uniforms(checker, variable->location);

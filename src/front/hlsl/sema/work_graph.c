@@ -291,11 +291,14 @@ void check_node_function(Checker *checker, const Symbol *function) {
     const char *entry = checker->options->entry;
     const Attribute *mark = find_attribute(function->attributes, ATTRIBUTE_SHADER);
     NodeChecker node = {.checker = checker, .function = function, .launch = node_launch_of(function)};
+    bool is_compiled = entry ? strcmp(entry, function->name->text) == 0 : mark != NULL;
     if (mark && stage_named(mark->text->text) == STAGE_NODE) {
-        if (!entry || strcmp(entry, function->name->text) == 0)
+        if (is_compiled)
             check_node(&node, mark);
         return;
     }
+    if (!mark && !is_compiled)
+        return;
     LIST_EACH (const Attribute, attribute, function->attributes)
         if (attribute->kind >= ATTRIBUTE_NODE_LAUNCH && attribute->kind <= ATTRIBUTE_NODE_RECURSION)
             refuse_attribute(&node, attribute, "is only for a function with [shader(\"node\")]");

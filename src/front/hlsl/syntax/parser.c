@@ -100,7 +100,8 @@ void skip_brackets(Parser *parser) {
 void find_builtin_role(Name *name) {
     NumericName numeric;
     const BuiltinType *builtin = NULL;
-    bool is_type = read_numeric_name(name->text, &numeric) || (builtin = builtin_type_named(name->text)) != NULL;
+    bool is_type = read_numeric_name(name->text, &numeric) || (builtin = builtin_type_named(name->text)) != NULL ||
+                   strcmp(name->text, "HitObject") == 0;
     name->flags =
         NAME_IS_KNOWN | (is_type ? NAME_IS_TYPE : 0) | (builtin && builtin->is_template ? NAME_IS_TEMPLATE : 0);
 }

@@ -73,6 +73,18 @@ static void require(DxilRequirements *needs, uint32_t minor, uint32_t kinds) {
     needs->kinds &= kinds;
 }
 
+static void require_for_operation(DxilRequirements *needs, uint32_t operation) {
+    for (size_t row = 0; row < COUNT_OF(operations) && operations[row].first <= operation; row++)
+        if (operation <= operations[row].last)
+            require(needs, operations[row].minor, operations[row].kinds);
+}
+
+bool dxil_suits_export(uint32_t operation) {
+    DxilRequirements needs = {.kinds = ANYWHERE};
+    require_for_operation(&needs, operation);
+    return needs.kinds & LIBRARY;
+}
+
 typedef struct Survey {
     DxilRequirements *needs;
     const IrEntryPoint *entry_point; /* Or NULL. */
@@ -118,10 +130,7 @@ static void require_for_stage(DxilRequirements *needs, const IrEntryPoint *entry
 DxilRequirements dxil_requirements_of(const DxilFunction *function, const Options *options) {
     DxilRequirements needs = {dxil_features_of(function->shader_flags), 0, ANYWHERE};
     ARRAY_EACH (i, function->operations)
-        for (size_t row = 0; row < COUNT_OF(operations) && operations[row].first <= function->operations.items[i];
-             row++)
-            if (function->operations.items[i] <= operations[row].last)
-                require(&needs, operations[row].minor, operations[row].kinds);
+        require_for_operation(&needs, function->operations.items[i]);
     Survey survey = {&needs, function->entry_point ? function->entry_point->source : NULL, options->shader_model};
     ir_walk(&function->source->body, look_at_instruction, &survey);
     if (function->entry_point)

@@ -35,6 +35,8 @@ static void check_call(Checker *checker, const LlvmValue *call) {
         need_model(checker, call, 6, "a 64-bit atomic operation");
     if (call->bits & FLAG(GROUP) && !has_groups && !is_any_stage)
         refuse(checker, call, "only shaders with thread groups can wait for their group");
+    if (is_any_stage && op != DX_NONE && !dxil_suits_export(dx_op_info[op].number))
+        refuse(checker, call, "this operation belongs to one stage, so an exported function cannot have it");
     bool can_trace =
         emitter->stage == STAGE_RAY_GENERATION || emitter->stage == STAGE_CLOSEST_HIT || emitter->stage == STAGE_MISS;
     if (op == DX_NO_HIT && !can_trace && !is_any_stage)

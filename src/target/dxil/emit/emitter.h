@@ -94,6 +94,7 @@ typedef struct DxEmitter {
     LlvmGlobal *break_condition;
     LlvmType **reflected_types;     /* Of buffers, by the global's id. NULL until dx_annotate_buffers. */
     Array(LlvmNode *) matrix_types; /* For dx.targetTypes. */
+    Map completions;                /* From the handle of output records to the call that completes them. */
 
     /* Of the function that is being emitted. */
     LlvmBuilder code;
@@ -112,7 +113,7 @@ DxEmit dx_emit_variable, dx_access_variable, dx_access_buffer, dx_access_texel, 
 DxEmit dx_emit_handle, dx_emit_counter, dx_emit_size, dx_emit_sample, dx_emit_gather, dx_emit_level;
 DxEmit dx_emit_texture_load, dx_emit_texture_store, dx_emit_sample_position, dx_emit_feedback, dx_emit_residency;
 DxEmit dx_emit_barrier, dx_emit_discard, dx_emit_interpolation, dx_emit_stream, dx_emit_system_value, dx_emit_direct;
-DxEmit dx_emit_call, dx_emit_node, dx_emit_hit, dx_emit_algebra;
+DxEmit dx_emit_call, dx_emit_node, dx_access_record, dx_emit_hit, dx_emit_algebra;
 
 /* values.c */
 

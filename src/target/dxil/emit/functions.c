@@ -8,6 +8,9 @@ static LlvmType *passed_type(DxEmitter *emitter, const IrType *type) {
     if (type->kind == IR_TYPE_SCALAR)
         return emitter->scalar_types[type->scalar];
     const IrType *pointee = type->kind == IR_TYPE_POINTER ? type->element : type;
+    if (dx_contents(emitter, pointee)->has_opaque)
+        report_fatal(emitter->context, emitter->code.location,
+                     "a hit object, a linear algebra matrix or a node's handle cannot be passed to another library");
     return llvm_type(&emitter->llvm, LLVM_POINTER, 0, dx_shaped_type(emitter, pointee));
 }
 

@@ -15,6 +15,8 @@ static DxEmit *memory_emitter(const IrValue *instruction) {
     const IrValue *root = ir_pointer_root(instruction->operands[0]);
     if (root->op == IR_BUFFER_POINTER || root->op == IR_BYTE_POINTER)
         return dx_access_buffer;
+    if (root->op == IR_NODE_RECORD)
+        return dx_access_record;
     if (root->op == IR_TEXEL_POINTER)
         return dx_access_texel;
     if (root->op == IR_GLOBAL && root->global->space == SPACE_STAGE)

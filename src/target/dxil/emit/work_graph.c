@@ -2,11 +2,18 @@
 #include "target/dxil/emit/emitter.h"
 #include "target/dxil/records.h"
 
-static const IrNode *current_node(DxEmitter *emitter) {
-    if (!emitter->entry_point)
-        report_fatal(emitter->context, emitter->code.location,
-                     "a node's inputs and outputs cannot be used in a function that is exported");
-    return emitter->entry_point->source->node;
+/* The call that completed some records is kept by their handle. While its scope is open, it has certainly run. */
+static void check_handle(DxEmitter *emitter, const LlvmValue *handle) {
+    const LlvmValue *completion = map_get(&emitter->completions, (uintptr_t)handle);
+    if (completion && emitter->code.open_scopes.items[completion->scope])
+        report_error(emitter->context, emitter->code.location, "these records are used after OutputComplete");
+    else if (handle->op == LLVM_UNDEFINED)
+        report_error(emitter->context, emitter->code.location, "this handle is used before it is assigned");
+}
+
+LlvmValue **dx_access_record(DxEmitter *emitter, IrValue *instruction) {
+    check_handle(emitter, dx_scalar(emitter, ir_pointer_root(instruction->operands[0])->operands[0]));
+    return dx_access_variable(emitter, instruction);
 }
 
 /* Each handle that is made says again what it is. */
@@ -31,22 +38,23 @@ LlvmValue **dx_emit_node(DxEmitter *emitter, IrValue *instruction) {
         [IR_NODE_ALLOCATE] = DX_ALLOCATE_RECORDS,    [IR_NODE_SEND_EMPTY] = DX_SEND_EMPTY,
         [IR_NODE_COMPLETE] = DX_COMPLETE_RECORDS,    [IR_NODE_RECORD_COUNT] = DX_RECORD_COUNT,
         [IR_NODE_FINISH_SHARING] = DX_FINISH_SHARING};
-    const IrNode *node = current_node(emitter);
     if (instruction->op == IR_NODE_PORT) {
         DxOp op = instruction->type->count & NODE_INPUT ? DX_INPUT_HANDLE : DX_OUTPUT_HANDLE;
         LlvmValue *handle = DX_CALL(emitter, op, NULL, dx_i32(emitter, (uint32_t)instruction->immediate));
-        return dx_single(emitter, annotated(emitter, handle, ir_port_of(node, instruction)));
+        return dx_single(emitter,
+                         annotated(emitter, handle, ir_port_of(emitter->entry_point->source->node, instruction)));
     }
     LlvmValue *arguments[] = {dx_scalar(emitter, instruction->operands[0]),
                               instruction->operand_count > 1 ? dx_index(emitter, instruction->operands[1]) : NULL,
                               dx_bool(emitter, instruction->immediate)};
-    if (arguments[0]->op == LLVM_UNDEFINED)
-        report_error(emitter->context, instruction->location, "this handle is used before it is assigned");
     if (instruction->op == IR_NODE_RECORD) {
         dx_keep_shape(emitter, instruction, record_pointer(emitter, instruction, arguments));
         return NULL;
     }
+    check_handle(emitter, arguments[0]);
     LlvmValue *result = dx_call(emitter, operations[instruction->op], NULL, arguments, COUNT_OF(arguments));
+    if (instruction->op == IR_NODE_COMPLETE && arguments[0]->op != LLVM_UNDEFINED)
+        map_put(emitter->arena, &emitter->completions, (uintptr_t)arguments[0], result);
     if (instruction->type->kind == IR_TYPE_NODE)
         result = annotated(emitter, result, &(IrPort){.type = instruction->type});
     return dx_single(emitter, result);

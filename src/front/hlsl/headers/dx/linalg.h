@@ -9,6 +9,16 @@
 #include <type_traits>
 #include <vector_utils>
 
+namespace dxil {
+
+// The numbers of all DXIL's component types, of which a matrix can have some.
+enum class ComponentType : uint {
+    Invalid, I1, I16, U16, I32, U32, I64, U64, F16, F32, F64, SNormF16, UNormF16, SNormF32, UNormF32, SNormF64, UNormF64,
+    PackedS8x32, PackedU8x32, I8, U8, F8_E4M3FN, F8_E5M2, BFloat16, LastEntry
+};
+
+}
+
 namespace dx {
 namespace linalg {
 
