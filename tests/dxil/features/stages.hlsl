@@ -1,4 +1,4 @@
-// RUN: refract -target dxil -T lib_6_10
+// RUN: refract -target dxil -T lib_6_10 -Wno-hlsl-barrier -Wno-hlsl-availability
 #include <dx/linalg.h>
 RWByteAddressBuffer bytes;
 
@@ -16,6 +16,7 @@ void coalescing() {
 void compute() {
     Barrier(NODE_INPUT_MEMORY, 0);             // error: this barrier on a node's records is not available
     Barrier(UAV_MEMORY, REORDER_SCOPE);        // error: this barrier with REORDER_SCOPE is not available
+    Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE); // error: a barrier whose scope is wider than its memory's
     dx::MaybeReorderThread(1, 1);              // error: reordering threads is not available in compute shaders
     bytes.Store(0, ClusterID());               // error: the cluster that was hit is not available
     bytes.Store(0, ddx(bytes.Load<float>(0))); // error: derivatives need a group whose width and height are even

@@ -4,7 +4,7 @@
 #include "front/hlsl/sema/rules.h"
 
 enum { UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, NODE_MEMORY = 12, ALL_MEMORY = 15 };
-enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4 };
+enum { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4, REORDER_SCOPE = 8 };
 
 struct LimitedCall {
     const struct LimitedCall *next; /* In the same function. */
