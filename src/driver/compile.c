@@ -5,6 +5,7 @@
 #include "front/hlsl/pp/preprocess.h"
 #include "front/wgsl/wgsl.h"
 #include "ir/print.h"
+#include "pass/autodiff/passes.h"
 #include "pass/legalize/legalize.h"
 #include "pass/pipeline.h"
 #include "reflect/header.h"
@@ -133,6 +134,9 @@ static IrModule *create_module(const Request *request) {
 }
 
 static OutputList finish_module(const Request *request, IrModule *module) {
+    if (module->calculus && request->action != ACTION_DUMP_IR &&
+        !run_passes(module, &request->options, (const Pass *const[]){&differentiate}, 1))
+        return (OutputList){0};
     if (request->action == ACTION_COMPILE)
         return with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module));
     Text text = {.arena = &request->context->arena};

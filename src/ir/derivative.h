@@ -21,9 +21,10 @@ typedef enum IrPassing { PASSING_IN = 1 << 0, PASSING_OUT = 1 << 1, PASSING_DIFF
 typedef enum IrDirection { DIRECTION_FORWARD, DIRECTION_BACKWARD, DIRECTION_COUNT } IrDirection;
 
 typedef enum IrDerivativeFlag {
-    DERIVATIVES_OPAQUE = 1 << 0,    /* None flows through its body. */
-    DERIVATIVES_RECOMPUTE = 1 << 1, /* This and the next are the source's hints for a backward pass. */
-    DERIVATIVES_CHECKPOINT = 1 << 2
+    DERIVATIVES_OPAQUE = 1 << 0,    /* None can flow through its body, and a call that needs one to is an error. */
+    DERIVATIVES_CONSTANT = 1 << 1,  /* That of its body is zero. */
+    DERIVATIVES_RECOMPUTE = 1 << 2, /* This and the next are the source's hints for a backward pass. */
+    DERIVATIVES_CHECKPOINT = 1 << 3
 } IrDerivativeFlag;
 
 /* Derivatives flow through every parameter of a function that has none of these.

@@ -15,7 +15,7 @@ const char *const ir_role_words[] = {"input",        "output",      "vertex_inpu
 const char *const ir_flag_words[] = {"precise", "non_uniform", "sparse",   "unroll", "keep_loop",
                                      "flatten", "keep_branch", "detached", NULL};
 const char *const ir_passing_words[] = {"in", "out", "differential", NULL};
-const char *const ir_derivative_flag_words[] = {"opaque", "recompute", "checkpoint", NULL};
+const char *const ir_derivative_flag_words[] = {"opaque", "constant", "recompute", "checkpoint", NULL};
 const char *const ir_direction_words[] = {"forward", "backward", NULL};
 const char *const ir_resource_words[] = {"texture",          "sampled_texture",
                                          "sampler",          "constant_buffer",

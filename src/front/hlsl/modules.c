@@ -19,6 +19,10 @@ static const struct {
 } prelude_parts[] = {
     {"core.slang", NULL},
     {"numbers.slang", NULL},
+    {"autodiff.slang",
+     "Differential DifferentialPair DifferentialPtrPair IDifferentiable IDifferentiablePtrType IDifferentiableFunc "
+     "IDifferentiableMutatingFunc diffPair detach fwd_diff bwd_diff __fwd_diff __bwd_diff ForwardDerivative "
+     "BackwardDerivative ForwardDerivativeOf BackwardDerivativeOf"},
 };
 
 static Context *context_of(const Loader *loader) {

@@ -24,6 +24,13 @@ typedef struct Summary {
     IrFunction *backward; /* What the pass has declared for its own use. */
 } Summary;
 
+/* Beside IR_FLAG_DETACHED, of a call that is detached only because its callee is opaque. */
+enum { FLAG_UNSTATED_DETACHMENT = 1 << 15 };
+
+static inline bool is_derived_call(const IrValue *instruction) {
+    return instruction->op == IR_CALL && !(instruction->flags & IR_FLAG_DETACHED);
+}
+
 static inline const IrType *without_pointer(const IrType *type) {
     return type->kind == IR_TYPE_POINTER ? type->element : type;
 }
@@ -61,6 +68,11 @@ static inline IrValueList jump_receivers(const IrValue *jump) {
 /* How many of a control instruction's operands come before those for its parameters. */
 static inline uint32_t selector_count(const IrValue *control) {
     return control->op == IR_IF || control->op == IR_SWITCH;
+}
+
+/* How many of its regions, from the first, take their parameters from those operands. */
+static inline uint32_t entered_region_count(const IrValue *control) {
+    return control->op == IR_SWITCH ? control->control->region_count : 1;
 }
 
 static inline void prepend_instructions(IrRegion *region, const IrRegion *front) {
@@ -104,6 +116,10 @@ typedef struct Linearizer {
     IrValueList sources; /* The tangents that are parameters, results and variables, except those of references. */
 } Linearizer;
 
+static inline bool is_active(const Linearizer *linearizer, const IrValue *value) {
+    return map_get(&linearizer->active, (uintptr_t)value) != NULL;
+}
+
 /* In the backward direction a derivative's call is left open, as a CALL of the primal without IR_FLAG_DETACHED. It
  * gives the result's tangent, and has these operands for each parameter, some of them absent. */
 enum { LINEAR_INPUT, LINEAR_INPUT_TANGENT, LINEAR_OUTPUT_TANGENT, LINEAR_OPERAND_COUNT };
@@ -113,6 +129,11 @@ IrValue *seed_tangent(Linearizer *linearizer, IrFunction *function, IrValue *par
 /* Takes the function's one RETURN away, and leaves the builder there. */
 void linearize(Linearizer *linearizer, IrFunction *function);
 IrValue *tangent_or_zero(Linearizer *linearizer, const IrValue *value);
+
+/* lost_derivatives.c */
+
+/* Needs to know what is active. */
+void refuse_lost_derivatives(const Linearizer *linearizer, const IrFunction *function);
 
 /* rules.c */
 

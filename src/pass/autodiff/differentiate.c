@@ -258,7 +258,7 @@ void define_derivative(Differentiator *differentiator, IrFunction *function) {
 
 static IrValue *remove_markers(IrRewriter *rewriter, IrValue *instruction) {
     (void)rewriter;
-    instruction->flags &= (uint16_t)~IR_FLAG_DETACHED;
+    instruction->flags &= (uint16_t) ~(IR_FLAG_DETACHED | FLAG_UNSTATED_DETACHMENT);
     return instruction->op == IR_DETACH ? instruction->operands[0] : instruction;
 }
 

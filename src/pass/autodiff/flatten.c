@@ -6,7 +6,12 @@
 #include "pass/autodiff/autodiff.h"
 #include "pass/normalize/passes.h"
 
-typedef enum Treatment { TREAT_DETACHED, TREAT_INLINED, TREAT_DERIVED } Treatment;
+typedef enum Treatment {
+    TREAT_DETACHED,
+    TREAT_OPAQUE, /* Derivatives still reach the call, so that it can be refused if they matter. */
+    TREAT_INLINED,
+    TREAT_DERIVED
+} Treatment;
 
 typedef struct Flattener {
     Differentiator *differentiator;
@@ -66,10 +71,10 @@ static bool is_worth_recomputing(const Flattener *flattener, const IrValue *call
 static Treatment choose_treatment(const Flattener *flattener, IrValue *call) {
     const IrModule *module = flattener->differentiator->module;
     if (call->flags & IR_FLAG_DETACHED)
-        return TREAT_DETACHED;
+        return call->flags & FLAG_UNSTATED_DETACHMENT ? TREAT_OPAQUE : TREAT_DETACHED;
     const IrDerivatives *derivatives = ir_find_derivatives(module, call->callee);
     if (!derivatives)
-        return call->callee->is_imported ? TREAT_DETACHED : TREAT_INLINED;
+        return call->callee->is_imported ? TREAT_OPAQUE : TREAT_INLINED;
     if (derivatives->custom[flattener->direction])
         return TREAT_DERIVED;
     if (derivatives->substitute) {
@@ -78,8 +83,10 @@ static Treatment choose_treatment(const Flattener *flattener, IrValue *call) {
     }
     if (derivatives->primal && derivatives->direction == DIRECTION_BACKWARD)
         report_fatal(module->context, call->location, "a call of a backward derivative cannot be differentiated");
-    if (derivatives->flags & DERIVATIVES_OPAQUE || call->callee->is_imported)
+    if (derivatives->flags & DERIVATIVES_CONSTANT)
         return TREAT_DETACHED;
+    if (derivatives->flags & DERIVATIVES_OPAQUE || call->callee->is_imported)
+        return TREAT_OPAQUE;
     return is_worth_recomputing(flattener, call, derivatives) ? TREAT_DERIVED : TREAT_INLINED;
 }
 
@@ -109,7 +116,7 @@ static Argument pass_argument(IrRewriter *rewriter, IrValue *call, uint32_t inde
     Argument argument = {.is_differentiable = treatment != TREAT_DETACHED && passing & PASSING_DIFFERENTIAL};
     IrValue *value = call->operands[index];
     if (value->type->kind != IR_TYPE_POINTER) {
-        if (treatment == TREAT_INLINED && !argument.is_differentiable)
+        if (treatment != TREAT_DETACHED && !argument.is_differentiable)
             call->operands[index] = detach(builder, value);
         return argument;
     }
@@ -120,7 +127,8 @@ static Argument pass_argument(IrRewriter *rewriter, IrValue *call, uint32_t inde
         return argument;
     call->operands[index] = ir_variable(builder, value->type->element, NULL);
     IrValue *content = ir_load(builder, value);
-    ir_store(builder, call->operands[index], argument.is_differentiable ? content : detach(builder, content));
+    ir_store(builder, call->operands[index],
+             argument.is_differentiable && passing & PASSING_IN ? content : detach(builder, content));
     argument.place = is_written ? value : NULL;
     return argument;
 }
@@ -146,11 +154,7 @@ static IrValue *inline_call(IrRewriter *rewriter, const IrValue *call) {
     builder->region = outer;
     builder->location = call->location;
     ir_close_control(builder, block);
-    if (!result)
-        return NULL;
-    const IrDerivatives *derivatives = ir_find_derivatives(module, call->callee);
-    result = ir_resolve(result);
-    return !derivatives || derivatives->has_differential_result ? result : detach(builder, result);
+    return result ? ir_resolve(result) : NULL;
 }
 
 static IrValue *flatten_call(IrRewriter *rewriter, IrValue *call) {
@@ -162,8 +166,8 @@ static IrValue *flatten_call(IrRewriter *rewriter, IrValue *call) {
         arguments[i] = pass_argument(rewriter, call, i, treatment);
     IrValue *result =
         treatment == TREAT_INLINED ? inline_call(rewriter, call) : ir_call(builder, call->callee, call->operands);
-    if (treatment == TREAT_DETACHED)
-        result->flags |= IR_FLAG_DETACHED;
+    if (treatment == TREAT_DETACHED || treatment == TREAT_OPAQUE)
+        result->flags |= IR_FLAG_DETACHED | (treatment == TREAT_OPAQUE ? FLAG_UNSTATED_DETACHMENT : 0);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (!arguments[i].place)
             continue;
@@ -171,7 +175,8 @@ static IrValue *flatten_call(IrRewriter *rewriter, IrValue *call) {
         bool flows = arguments[i].is_differentiable && !drops_derivative(builder->module, arguments[i].place);
         ir_store(builder, arguments[i].place, flows ? content : detach(builder, content));
     }
-    return result;
+    const IrDerivatives *derivatives = ir_find_derivatives(builder->module, call->callee);
+    return result && derivatives && !derivatives->has_differential_result ? detach(builder, result) : result;
 }
 
 /* What goes into a member without a differential is detached now, because splitting will forget the member. */

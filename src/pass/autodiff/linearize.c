@@ -5,25 +5,16 @@
 #include "pass/autodiff/autodiff.h"
 #include "pass/legalize/arithmetic.h"
 
-static bool is_active(const Linearizer *linearizer, const IrValue *value) {
-    return map_get(&linearizer->active, (uintptr_t)value) != NULL;
-}
-
 static void activate(Linearizer *linearizer, IrValue *value) {
     if (value && !is_active(linearizer, value) && ir_differential_type(linearizer->builder.module, value->type))
         map_put(linearizer->differentiator->arena, &linearizer->active, (uintptr_t)value, value);
-}
-
-static bool is_derived_call(const IrValue *instruction) {
-    return instruction->op == IR_CALL && !(instruction->flags & IR_FLAG_DETACHED);
 }
 
 /* Finding what is active. */
 
 /* The cases of a switch must agree on their parameters. */
 static void activate_parameter(Linearizer *linearizer, const IrValue *control, uint32_t index) {
-    uint32_t region_count = control->op == IR_SWITCH ? control->control->region_count : 1;
-    for (uint32_t i = 0; i < region_count; i++)
+    for (uint32_t i = 0; i < entered_region_count(control); i++)
         activate(linearizer, ir_region(control, i)->parameters.items[index]);
 }
 
@@ -34,6 +25,14 @@ static void activate_outputs(Linearizer *linearizer, IrValue *call) {
     for (uint32_t i = 0; i < call->operand_count; i++)
         if (derivatives->parameters[i] & PASSING_DIFFERENTIAL && derivatives->parameters[i] & PASSING_OUT)
             activate(linearizer, pointer_variable(call->operands[i]));
+}
+
+static bool names_plain_member(const IrModule *module, const IrValue *instruction) {
+    const IrType *whole = without_pointer(instruction->operands[0]->type);
+    if (whole->kind != IR_TYPE_STRUCT || (instruction->op != IR_EXTRACT && instruction->op != IR_ACCESS))
+        return false;
+    uint64_t index = instruction->op == IR_EXTRACT ? instruction->immediate : instruction->operands[1]->number;
+    return differential_member(module, whole, (uint32_t)index) == IR_UNSTATED;
 }
 
 static void spread_activity(void *state, IrValue *instruction) {
@@ -51,7 +50,8 @@ static void spread_activity(void *state, IrValue *instruction) {
             activate(linearizer, jump_receivers(instruction).items[i]);
         else if (instruction->op == IR_STORE)
             activate(linearizer, pointer_variable(instruction->operands[0]));
-        else if (rule_kind(instruction->op) != RULE_NONE)
+        else if (rule_kind(instruction->op) != RULE_NONE &&
+                 !names_plain_member(linearizer->builder.module, instruction))
             activate(linearizer, instruction);
     }
 }
@@ -283,5 +283,6 @@ void linearize(Linearizer *linearizer, IrFunction *function) {
         active_count = linearizer->active.set.count;
         ir_walk(&function->body, spread_activity, linearizer);
     } while (linearizer->active.set.count != active_count);
+    refuse_lost_derivatives(linearizer, function);
     linearize_region(linearizer, &function->body);
 }

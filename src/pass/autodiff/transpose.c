@@ -30,7 +30,7 @@ static void define_values(Transposer *transposer, IrValueList values, Segment *s
 static void scan_operands(Transposer *transposer, const IrValue *instruction, Fact *fact) {
     bool only_carries = ir_has_trait(instruction, IR_TRAIT_CONTROL | IR_TRAIT_ENDS);
     bool gives_floats = ir_type_is_numeric(instruction->type) && scalar_is_float(instruction->type->scalar);
-    fact->is_tangent |= instruction->op == IR_CALL && !(instruction->flags & IR_FLAG_DETACHED);
+    fact->is_tangent |= is_derived_call(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         Fact *operand = fact_of(transposer, instruction->operands[i]);
         if (!operand)
@@ -247,7 +247,7 @@ static void reverse_control(Transposer *transposer, const IrValue *control) {
         reverse_loop(transposer, control, regions);
     else
         (falls_through ? reverse_falling_cases : reverse_branches)(transposer, control, regions);
-    for (uint32_t i = 0; i < (control->op == IR_SWITCH ? parts->region_count : 1); i++)
+    for (uint32_t i = 0; i < entered_region_count(control); i++)
         return_adjoints(transposer, parts->regions[i].parameters, control->operands + selector_count(control));
 }
 

@@ -1,4 +1,5 @@
 /* Values that Slang puts together member by member, or byte by byte. */
+#include "front/hlsl/lower/derivative.h"
 #include "front/hlsl/lower/lowering.h"
 
 IrValue *lower_composite(Lowering *lowering, const Expression *composite) {
@@ -6,7 +7,7 @@ IrValue *lower_composite(Lowering *lowering, const Expression *composite) {
     if (!composite->count)
         return lower_zero(lowering, type);
     for (uint32_t i = 0; i < composite->count; i++) {
-        IrValue *member = lower_value(lowering, composite->operands[i]);
+        IrValue *member = detach_unless_member(lowering, type, i, lower_value(lowering, composite->operands[i]));
         const Symbol *field = type->kind == TYPE_STRUCT ? type->fields.items[i] : NULL;
         if (field && field->bit_width)
             member = insert_bits(

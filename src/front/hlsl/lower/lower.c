@@ -1,3 +1,4 @@
+#include "front/hlsl/lower/derivative.h"
 #include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
@@ -20,6 +21,7 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     initialize_for_exports(&lowering);
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
+    declare_derivatives(&lowering);
     complete_address_types(&lowering);
     finish_direct3d(&lowering);
 }

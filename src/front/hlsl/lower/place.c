@@ -1,4 +1,5 @@
 /* Places: what an expression designates, and reading and writing it. */
+#include "front/hlsl/lower/derivative.h"
 #include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/lower/vulkan.h"
@@ -178,6 +179,8 @@ static IrValue *load_whole(Lowering *lowering, const Place *place) {
 
 IrValue *load_place(Lowering *lowering, const Place *place) {
     IrValue *whole = load_whole(lowering, place);
+    if (place->variable && place->variable->modifiers & MODIFIER(NO_DIFF))
+        whole = detach_value(lowering, whole);
     if (place->leaf_count)
         return swizzle_value(lowering, whole, place->leaves, place->leaf_count);
     if (place->texel_component)

@@ -61,6 +61,8 @@ static void apply_hints(IrValue *control, const Attribute *attributes) {
         control->flags = flags[attribute->kind] ? flags[attribute->kind] : control->flags;
         if (attribute->kind == ATTRIBUTE_UNROLL)
             control->control->unroll_count = attribute->numbers[0];
+        if (attribute->kind == ATTRIBUTE_MAX_ITERS)
+            control->control->most_iterations = attribute->numbers[0];
     }
 }
 

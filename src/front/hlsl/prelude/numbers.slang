@@ -43,7 +43,13 @@ interface IInteger : IArithmetic, ILogical {
     __init(int64_t value);
 }
 
-interface IFloat : IArithmetic {
+interface IDifferentiable {
+    typealias Differential = __differential(This);
+    static Differential dzero() { return __zero(Differential); }
+    static Differential dadd(Differential left, Differential right) { return __sum(left, right); }
+}
+
+interface IFloat : IArithmetic, IDifferentiable {
     float toFloat();
     This scale<T : __BuiltinFloatingPointType>(T factor);
     __init(float value);

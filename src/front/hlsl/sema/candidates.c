@@ -3,7 +3,7 @@
 
 enum { NOTED_CANDIDATES = 8 };
 
-static const char *signature_of(Checker *checker, const Symbol *function) {
+const char *signature_of(Checker *checker, const Symbol *function) {
     Text text = {.arena = checker->arena};
     ARRAY_EACH (i, function->function->parameters) {
         const Symbol *parameter = function->function->parameters.items[i];

@@ -10,6 +10,7 @@ typedef struct Statement Statement;
 typedef struct Scope Scope;
 typedef struct Intrinsic Intrinsic;
 typedef struct Instance Instance;
+typedef struct Calculus Calculus; /* In differentiation.h. */
 typedef Array(Expression *) ExpressionList;
 
 typedef enum AttributeKind {
@@ -184,6 +185,7 @@ typedef enum ExpressionKind {
     EXPRESSION_BLOCK,       /* (value, if it has one), after its `statements`. */
     EXPRESSION_BOX,         /* (value) as the field `symbol` of an interface. `op` is set if it was opened at once. */
     EXPRESSION_REINTERPRET, /* (value) */
+    EXPRESSION_DETACH,      /* (value): `no_diff`. */
     EXPRESSION_INTRINSIC,   /* (the object of a method, an argument or NULL for each parameter...) `intrinsic` */
     EXPRESSION_OUTPUT       /* (place): an `out` or `inout` argument, with the parameter's type. */
 } ExpressionKind;
@@ -256,6 +258,7 @@ typedef struct Program {
     SymbolList functions; /* Those outside structs and templates, in order. */
     Array(EntryPoint) entry_points;
     IrSubobjectList subobjects;
+    Calculus *calculus; /* Or NULL. */
     SymbolList reached; /* The functions and globals that entry points and exports need, each after what it uses. */
 } Program;
 

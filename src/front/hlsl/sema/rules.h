@@ -95,6 +95,8 @@ void vet_outputs(Checker *checker, const Symbol *function);
 
 /* Adds a note to the last error for each overload from `first` on, with why it does not fit. */
 void note_candidates(Checker *checker, const Call *call, const Symbol *first);
+/* Its name, and the types of its parameters. */
+const char *signature_of(Checker *checker, const Symbol *function);
 void note_candidate(Checker *checker, const Symbol *candidate);
 
 #endif

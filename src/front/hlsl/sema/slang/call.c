@@ -1,7 +1,7 @@
 /* Choosing what a call in Slang means. Overloads of every scope in reach compete, and the nearest wins a tie. */
 #include "front/hlsl/sema/intrinsic.h"
 #include "front/hlsl/sema/rules.h"
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/autodiff.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* Between equally good matches. */
@@ -72,7 +72,7 @@ static void compare(Candidate *best, const Candidate *other) {
         best->rival = other->function;
 }
 
-static Symbol *instance_for(Checker *checker, Symbol *overload, const Call *call) {
+Symbol *instance_for(Checker *checker, Symbol *overload, const Call *call) {
     if (overload->kind == SYMBOL_FUNCTION_TEMPLATE)
         return (overload->declaration->is_generic ? instantiate_generic : instantiate_function)(checker, overload,
                                                                                                 call);
@@ -202,15 +202,22 @@ bool check_call_arguments(Checker *checker, const Syntax *first, Call *call) {
     return is_valid;
 }
 
-static Expression *call_name(Checker *checker, const Syntax *name, const Call *call) {
+static Search search_qualified(Checker *checker, const Syntax *name, Scope *scope) {
     Search search = {.name = name->name, .wants_overloads = true};
-    Scope *scope = name->base ? resolve_qualifier(checker, name->base) : NULL;
-    if (!name->base)
-        search = search_visible(checker, name->name);
-    else if (!scope)
-        return checker->error;
-    for (; scope && !search_scope(checker, scope, &search) && name->base->kind == SYNTAX_GLOBAL;)
+    while (scope && !search_scope(checker, scope, &search) && name->base->kind == SYNTAX_GLOBAL)
         scope = scope->parent;
+    return name->base ? search : search_visible(checker, name->name);
+}
+
+Search search_callee(Checker *checker, const Syntax *name) {
+    return search_qualified(checker, name, name->base ? resolve_qualifier(checker, name->base) : NULL);
+}
+
+static Expression *call_name(Checker *checker, const Syntax *name, const Call *call) {
+    Scope *scope = name->base ? resolve_qualifier(checker, name->base) : NULL;
+    if (name->base && !scope)
+        return checker->error;
+    Search search = search_qualified(checker, name, scope);
     if (!search.first) {
         if (!name->base || (scope && scope->kind == SCOPE_TYPE))
             require_promise(checker, name->base ? scope->symbol->type : NULL, name->name, name->location);
@@ -230,6 +237,9 @@ static Expression *call_name(Checker *checker, const Syntax *name, const Call *c
 }
 
 Expression *check_slang_call(Checker *checker, const Syntax *syntax) {
+    Expression *derivative = check_derivative_call(checker, syntax);
+    if (derivative)
+        return derivative;
     const Syntax *callee = as_qualified_name(checker, syntax->base);
     Call call = {.name = callee->name, .location = syntax->location, .callee = syntax->base};
     if (callee->kind == SYNTAX_MEMBER)

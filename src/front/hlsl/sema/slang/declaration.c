@@ -43,6 +43,7 @@ void define_slang_type(Checker *checker, Symbol *symbol, const Declaration *decl
     symbol->declaration = declaration;
     symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
     symbol->attributes = check_attributes(checker, declaration->attributes, ON_TYPE, NULL);
+    ARRAY_PUSH(checker->arena, checker->slang->records, symbol->type);
     Facet *facet = new_facet(checker, outer.scope, symbol, declaration);
     checker->at = (Environment){.scope = symbol->scope = facet->scope, .template_depth = outer.template_depth};
     if (declaration->kind == DECLARATION_INTERFACE)

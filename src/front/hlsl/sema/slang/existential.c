@@ -113,8 +113,7 @@ Expression *take_boxed(Expression *value) {
     return value->operands[0];
 }
 
-/* A generic method's arguments, written out. */
-static const Syntax *written_arguments(Checker *checker, const Symbol *function) {
+const Syntax *written_arguments(Checker *checker, const Symbol *function) {
     const Instance *instance = function->function->instance;
     if (!instance)
         return NULL;

@@ -1,5 +1,5 @@
 /* What is called like a function, but takes types, packs or code that it checks in its own way. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/autodiff.h"
 
 static Expression *integer(Checker *checker, uint64_t number, Location location) {
     return new_literal(checker, type_scalar(checker->types, COMPONENT_INT), (uint32_t)number, location);
@@ -92,16 +92,24 @@ static Expression *check_reinterpretation(Checker *checker, const Syntax *call) 
 
 /* Sorted by name. */
 static const Form forms[] = {
+    {"__bwd_diff", 1, 1, false, refuse_derivative_value},
+    {"__differential", 1, 1, true, check_default_differential},
     {"__first", 1, 1, true, check_end},
+    {"__fwd_diff", 1, 1, false, refuse_derivative_value},
     {"__last", 1, 1, true, check_end},
     {"__packBranch", 3, 3, true, check_pack_branch},
     {"__slang_noop_cast", 1, 1, false, check_reinterpretation},
+    {"__sum", 2, 2, false, check_sum_form},
     {"__trimFirst", 1, 1, true, check_trimmed},
     {"__trimLast", 1, 1, true, check_trimmed},
+    {"__zero", 1, 1, false, check_zero_form},
     {"alignof", 1, 1, false, check_extent},
     {"bit_cast", 1, 1, false, check_reinterpretation},
+    {"bwd_diff", 1, 1, false, refuse_derivative_value},
     {"countof", 1, 1, false, check_count},
     {"createDynamicObject", 1, 2, false, create_dynamic_object},
+    {"fwd_diff", 1, 1, false, refuse_derivative_value},
+    {"no_diff", 1, 1, false, check_no_diff},
     {"reinterpret", 1, 1, false, check_reinterpretation},
     {"sizeof", 1, 1, false, check_extent},
     {"try", 1, 1, false, check_try},

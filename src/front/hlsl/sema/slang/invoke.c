@@ -1,5 +1,5 @@
 /* Calling the function that was chosen: through a dispatcher, as an instance for its arguments, or as it is. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/autodiff.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static bool assigns_to(const Syntax *first, const Name *name) {
@@ -57,7 +57,8 @@ static Symbol *specialize(Checker *checker, Symbol *function, const Call *call) 
         types.fixed_count++;
         types.arguments[i] = type_argument(type);
     }
-    if (!types.fixed_count)
+    /* A custom derivative is written for the declared types. */
+    if (!types.fixed_count || link_customs(checker, function))
         return function;
     bool is_new;
     Instance *instance = intern_instance(checker, function, &types, &is_new);

@@ -1,5 +1,5 @@
 /* The order in which the modules of a Slang program are checked. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/autodiff.h"
 
 static void declare_all(Checker *checker, Scope *scope, const char *path, const Declaration *first);
 
@@ -101,8 +101,10 @@ static void check_bodies(Checker *checker) {
             check_all_members(checker, slang->written_facets.items[facet_count]);
             check_requirements(checker, slang->written_facets.items[facet_count]);
         }
-        for (; body_count < checker->wanted.count; body_count++)
+        for (; body_count < checker->wanted.count; body_count++) {
             check_body(checker, checker->wanted.items[body_count]);
+            link_customs(checker, checker->wanted.items[body_count]);
+        }
     } while (extend_dispatchers(checker) || facet_count < slang->written_facets.count);
 }
 
@@ -148,7 +150,9 @@ void check_modules(Checker *checker, const SourceModule *first) {
     check_agenda(checker, &slang->agenda, is_parameter);
     check_agenda(checker, &slang->agenda, NULL);
     check_extensions(checker);
+    find_back_references(checker);
     check_bodies(checker);
     check_existential_sizes(checker);
+    complete_derivatives(checker);
     keep_own_functions(checker);
 }

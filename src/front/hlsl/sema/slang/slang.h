@@ -12,6 +12,7 @@ typedef Array(Scope *) ScopeList;
 typedef struct Waiting Waiting;
 typedef struct Provider Provider;
 typedef struct Thunk Thunk;
+typedef struct BackReference BackReference;
 typedef Array(Waiting *) Agenda;
 
 /* One source of a type's members: its own body, an extension, or an interface as that type conforms to it. */
@@ -47,6 +48,9 @@ struct Slang {
     ExpressionList boxes;
     Array(Thunk *) thunks;
     TypeList existentials;
+    TypeList records; /* Every struct and interface. */
+    Map default_differentials;
+    Array(BackReference *) back_references;
     Map function_values;
     Map bindings; /* From a call in a generic to the declaration that its definition chose. */
     uint32_t broken_promise_count;
@@ -259,6 +263,10 @@ typedef struct Candidate {
     Symbol *rival;
 } Candidate;
 
+/* The overload itself, or its instance for the call, or NULL. */
+Symbol *instance_for(Checker *checker, Symbol *overload, const Call *call);
+/* What a name, which may be qualified, means as a callee. */
+Search search_callee(Checker *checker, const Syntax *name);
 /* The best of what was found. Its score is NO_MATCH if nothing fits. */
 Candidate choose_candidate(Checker *checker, const Search *search, const Call *call);
 Expression *call_candidate(Checker *checker, const Candidate *candidate, const Call *call);
@@ -320,6 +328,8 @@ static inline const Expression *peek_boxed(const Expression *value) {
 }
 /* The caller knows that the value holds that type. */
 Expression *unbox(Checker *checker, Expression *value, const Type *type);
+/* A name with the arguments of a generic's instance written out, or NULL if the function is none. */
+const Syntax *written_arguments(Checker *checker, const Symbol *function);
 /* A function that looks at its operand number `opened`, and calls what `function` means for the type in it. */
 Symbol *dispatcher_of(Checker *checker, Symbol *function, const Type *receiver, uint32_t opened);
 /* A static constant of whatever type the value holds. */
