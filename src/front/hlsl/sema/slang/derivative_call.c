@@ -11,15 +11,18 @@ typedef struct Differentiand {
     Expression *object; /* Or NULL. */
 } Differentiand;
 
-/* DIRECTION_COUNT if it is neither operator with its one argument. */
-static IrDirection direction_of(Checker *checker, const Syntax *syntax) {
-    if (syntax->kind != SYNTAX_CALL || syntax->base->kind != SYNTAX_NAME || syntax->base->base || !syntax->arguments ||
-        syntax->arguments->next)
-        return DIRECTION_COUNT;
-    const Form *form = form_named(syntax->base->name->text);
-    if (!form || form->check != refuse_derivative_value || find_visible(checker, syntax->base->name))
-        return DIRECTION_COUNT;
-    return strchr(form->name, 'b') ? DIRECTION_BACKWARD : DIRECTION_FORWARD;
+/* The f of `fwd_diff(f)` or `f.fwd_diff`, or of the same with `bwd_diff`. Otherwise NULL. */
+static const Syntax *operand_of(Checker *checker, const Syntax *syntax, IrDirection *direction) {
+    bool is_call = syntax->kind == SYNTAX_CALL && syntax->base->kind == SYNTAX_NAME && !syntax->base->base &&
+                   syntax->arguments && !syntax->arguments->next;
+    if (!is_call && syntax->kind != SYNTAX_MEMBER)
+        return NULL;
+    Name *name = is_call ? syntax->base->name : syntax->name;
+    const Form *form = form_named(name->text);
+    if (!form || form->check != refuse_derivative_value || (is_call && find_visible(checker, name)))
+        return NULL;
+    *direction = strchr(form->name, 'b') ? DIRECTION_BACKWARD : DIRECTION_FORWARD;
+    return is_call ? syntax->arguments : syntax->base;
 }
 
 Expression *refuse_derivative_value(Checker *checker, const Syntax *call) {
@@ -269,8 +272,8 @@ static Expression *call_choice(Checker *checker, const Differentiand *target, Ch
 Expression *check_derivative_call(Checker *checker, const Syntax *syntax) {
     Differentiand target = {.object = NULL};
     const Syntax *written = syntax->base;
-    for (IrDirection direction; (direction = direction_of(checker, written)) != DIRECTION_COUNT;
-         written = written->arguments) {
+    IrDirection direction;
+    for (const Syntax *operand; (operand = operand_of(checker, written, &direction)) != NULL; written = operand) {
         if (target.directions.count && direction == DIRECTION_BACKWARD)
             return FAIL(checker, written->location, "a backward derivative cannot be differentiated");
         ARRAY_PUSH(checker->arena, target.directions, direction);
@@ -289,7 +292,6 @@ Expression *check_derivative_call(Checker *checker, const Syntax *syntax) {
     }
     if (choice.candidate.score != NO_MATCH)
         return call_choice(checker, &target, &choice);
-    call.name =
-        intern(checker, format_string(checker->arena, "%s(%s)", syntax->base->base->name->text, call.name->text));
+    call.name = choice.first ? choice.first->name : call.name;
     return report_no_match(checker, &call, choice.first);
 }

@@ -7,6 +7,7 @@ typedef struct Inference {
     Deduction *packs;                /* By parameter: the elements of a pack so far. */
     uint32_t element, element_count; /* Inside a pattern that stands for several arguments. */
     uint32_t depth;
+    bool is_exact; /* The type is to be matched, not converted. */
 } Inference;
 
 static void infer(Inference *inference, const Syntax *pattern, TemplateArgument argument);
@@ -103,7 +104,7 @@ static void finish_packs(const Inference *inference) {
 }
 
 static Inference new_inference(Checker *checker, Deduction *deduction, uint32_t depth) {
-    return (Inference){checker, deduction, NEW_ARRAY(checker->arena, Deduction, deduction->count), 0, 0, depth};
+    return (Inference){checker, deduction, NEW_ARRAY(checker->arena, Deduction, deduction->count), 0, 0, depth, false};
 }
 
 /* An alias, or a constructor that converts, has a pattern of its own in terms of the other generic's parameters. */
@@ -144,7 +145,9 @@ static void infer_from_instance(Inference *inference, const Syntax *name, const 
     while (found &&
            !(found->symbol && found->symbol->instance && found->symbol->instance->origin->declaration == generic))
         found = type_base_class(found);
-    const Syntax *inner = generic->kind == DECLARATION_TYPEDEF ? generic->type : converted_from(checker, generic);
+    const Syntax *inner = generic->kind == DECLARATION_TYPEDEF ? generic->type
+                          : inference->is_exact                ? NULL
+                                                               : converted_from(checker, generic);
     if (found)
         infer_arguments(inference, name, flatten_arguments(checker, found->symbol->instance));
     else if (inner && !is_standard_type(checker, type, "__none_t"))
@@ -216,6 +219,7 @@ static void infer_from_constraints(Inference *inference, const Declaration *gene
 void infer_from_types(Checker *checker, const Declaration *generic, Deduction *deduction, const Syntax *const *patterns,
                       uint32_t pattern_count, const Type *const *types, uint32_t count) {
     Inference inference = new_inference(checker, deduction, 0);
+    inference.is_exact = generic->kind == DECLARATION_EXTENSION;
     Deduction given = {.arguments = NEW_ARRAY(checker->arena, TemplateArgument, count), .count = count};
     for (uint32_t i = 0; i < count; i++)
         given.arguments[i] = type_argument(types[i]);

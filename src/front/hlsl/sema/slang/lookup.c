@@ -31,6 +31,9 @@ bool is_accessible(const Checker *checker, const Symbol *symbol) {
     /* An instance reaches a member through an interface that its definition could see. */
     if (owner->kind == SCOPE_TYPE && checker->at.template_depth)
         return true;
+    /* An interface of another module may name it as `This`. */
+    if (symbol->kind == SYMBOL_TYPE && symbol->type && is_within_type(checker->at.scope, symbol->type))
+        return true;
     if (symbol->declaration->modifiers & MODIFIER(PRIVATE) && owner->kind == SCOPE_TYPE)
         return is_within_type(checker->at.scope, owner->symbol->type);
     return owner->module == checker->at.scope->module || is_public(symbol);
