@@ -66,6 +66,7 @@ static const Dialect dialect = {.name = "GLSL",
                                 .form = glsl_form,
                                 .heading = heading,
                                 .numbers_files = true,
+                                .longest_name = 1000, /* A token has at most 1,024 characters. */
                                 .is_reserved = glsl_is_reserved,
                                 .declaration = declaration,
                                 .placement = glsl_placement,

@@ -38,7 +38,8 @@ static NameUse *as_identifier(Printer *printer, const char *wanted) {
     Text text = {.arena = printer->arena};
     if (is_digit(*wanted))
         text_append_character(&text, '_');
-    for (; *wanted; wanted++) {
+    uint32_t longest = printer->dialect->longest_name;
+    for (; *wanted && (!longest || text.length < longest); wanted++) {
         char letter = to_lower(*wanted);
         if (is_digit(letter) || (letter >= 'a' && letter <= 'z'))
             text_append_character(&text, *wanted);

@@ -53,7 +53,8 @@ typedef struct Dialect {
     /* Everything before the function's opening brace. See printer_parameters. */
     const char *(*heading)(Printer *printer, const IrFunction *function);
 
-    bool numbers_files; /* Its #line takes a number in place of a path. */
+    bool numbers_files;    /* Its #line takes a number in place of a path. */
+    uint32_t longest_name; /* Before a suffix is added. Or 0. */
 
     /* The rest may be NULL. */
     bool (*is_reserved)(const char *word);

@@ -1,5 +1,6 @@
 import json
 
+from harness import glsl
 from harness.command_test import CommandTest
 
 SOURCE = """
@@ -14,7 +15,7 @@ float4 main(float2 uv : UV) : SV_Target {
 """
 
 
-class Reflection(CommandTest):
+class Names(CommandTest):
     def test_names_and_pairs_are_those_of_the_text(self):
         self.write("a.hlsl", SOURCE)
         flags = ["-target", "glsl", "-glsl-profile", "es310", "-T", "ps_6_0", "-reflection-json", "a.json"]
@@ -32,3 +33,10 @@ class Reflection(CommandTest):
         self.assertIn(f"binding = {gain['bufferBinding']['index']}) uniform {gain['symbol']} {{", text)
         bindings = reflection["entryPoints"][0]["bindings"]
         self.assertEqual([each["name"] for each in bindings if not each["binding"]["used"]], ["unused"])
+
+    def test_long_names_are_cut_and_stay_apart(self):
+        name = "n" * 2000
+        body = f"float {name}a = x * x, {name}b = x + 1; return {name}a * {name}b;"
+        self.write("a.hlsl", f"float main(float x : X) : SV_Target {{ {body} }}")
+        self.assert_exits(self.refract("-target", "glsl", "-T", "ps_6_0", "a.hlsl", "-Fo", "a.frag"), 0)
+        glsl.validate(self.folder / "a.frag", ["ps_6_0"])
