@@ -19,6 +19,9 @@ if(MINGW)
   add_compile_options(-Wno-format)
 endif()
 
+# -O3 makes the compiler a tenth larger and no faster: most of its code runs a few times, from a cold cache.
+string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+
 option(REFRACT_WERROR "Treat warnings as errors" OFF)
 option(REFRACT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(REFRACT_UNIT_TESTS "Build the programs under tests/unit" ${is_top_level})
@@ -58,6 +61,10 @@ target_include_directories(refract_library PUBLIC include PRIVATE src)
 # One set of objects serves the programs and the shared libraries, whose own functions nothing may replace.
 set_target_properties(refract_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(refract_library PRIVATE -fno-semantic-interposition)
+# What prints source code or reflection is followed by something far slower, so it is better small than quick.
+set(printing_sources ${library_sources})
+list(FILTER printing_sources INCLUDE REGEX "/src/(reflect|target/(c|cuda|glsl|hlsl|wgsl))/[^/]*$")
+set_source_files_properties(${printing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refract_library PUBLIC ${system_libraries})
 

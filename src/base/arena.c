@@ -102,6 +102,12 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
     arena->end = mark.chunk ? chunk_start(mark.chunk) + mark.chunk->capacity : NULL;
 }
 
+void arena_expect(Arena *arena, size_t size) {
+    if (arena->chunk && arena->chunk->capacity < FIRST_SIZE && !arena->gaps &&
+        size > (size_t)(arena->end - arena->next))
+        arena->end = arena->next;
+}
+
 void arena_give_back(Arena *arena, void *memory, size_t size) {
     if (size < LEAST_GAP)
         return;

@@ -81,6 +81,9 @@ char *arena_copy_string(Arena *arena, const char *text, size_t length);
 ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);
 
+/* A hint that about `size` more bytes will be needed. If the first chunk cannot hold them, its pages stay untouched. */
+void arena_expect(Arena *arena, size_t size);
+
 /* Makes aligned memory from this arena, which is no longer needed, the next memory to be handed out. It is for an arena
  * of which no mark is taken. */
 void arena_give_back(Arena *arena, void *memory, size_t size);

@@ -68,13 +68,23 @@ static Location add_sources(Digest *key, const Sources *sources, const char *mai
     return origin;
 }
 
+/* Its text is padded with zeros, so whole words can be read. */
+static inline void add_name(Digest *key, const Name *name) {
+    uint64_t word;
+    digest_add_word(key, name->length);
+    for (uint32_t at = 0; at < name->length; at += sizeof word) {
+        memcpy(&word, name->text + at, sizeof word);
+        digest_add_word(key, word);
+    }
+}
+
 /* Places count too, so that equal keys mean equal diagnostics and equal #line marks. */
 static Digest add_tokens(Digest key, const TokenList *tokens, Location origin) {
     ARRAY_EACH (i, *tokens) {
         const Token *token = &tokens->items[i];
         digest_add_word(&key, (uint64_t)(token->location - origin) << 32 | (uint64_t)token->flags << 16 | token->kind);
         if (token->name && token->kind <= TOKEN_OTHER)
-            digest_add_bytes(&key, token->name->text, token->name->length);
+            add_name(&key, token->name);
     }
     return key;
 }

@@ -8,14 +8,17 @@ static void count_work(Preprocessor *pp, size_t amount) {
                      LIMIT_EXPANSION_WORK);
 }
 
+static SELDOM void grow(Preprocessor *pp, TokenList *list, uint32_t count) {
+    if (list->count + count >= LIMIT_TOKENS)
+        report_fatal(pp->context, scanner_location(&pp->scanner), "a macro expands past the limit of %d tokens",
+                     LIMIT_TOKENS);
+    ARRAY_RESERVE(pp->arena, *list, list->count + count + 64);
+}
+
 /* Makes room for `count` more tokens, and gives the first of them. */
-static Token *extend(Preprocessor *pp, TokenList *list, uint32_t count) {
-    if (list->count + count >= list->capacity) {
-        if (list->count + count >= LIMIT_TOKENS)
-            report_fatal(pp->context, scanner_location(&pp->scanner), "a macro expands past the limit of %d tokens",
-                         LIMIT_TOKENS);
-        ARRAY_RESERVE(pp->arena, *list, list->count + count + 64);
-    }
+static inline Token *extend(Preprocessor *pp, TokenList *list, uint32_t count) {
+    if (list->count + count >= list->capacity)
+        grow(pp, list, count);
     list->count += count;
     return list->items + list->count - count;
 }

@@ -86,10 +86,12 @@ static Header *header_of(Preprocessor *pp, const File *file) {
 
 /* Each inclusion has locations of its own, though it shares the text. */
 static void enter_file(Preprocessor *pp, const File *file, const char *path) {
+    enum { MEMORY_FOR_EACH_BYTE = 16 };
     Inclusion inclusion = {.includer = pp->scanner,
                            .source = sources_add(&pp->context->sources, path, file->text, file->length),
                            .header = header_of(pp, file),
                            .outer_condition_count = pp->conditions.count};
+    arena_expect(pp->arena, (size_t)file->length * MEMORY_FOR_EACH_BYTE);
     pp->scanner = scanner_for(pp->context, inclusion.source);
     scanner_skip_space(&pp->scanner);
     inclusion.first_token = scanner_location(&pp->scanner);

@@ -82,7 +82,7 @@ static inline const char *step(const char *cursor) {
     return cursor[1] == '\\' ? skip_splices(cursor + 1) : cursor + 1;
 }
 
-static const char *skip_line_comment(const Scanner *scanner, const char *cursor) {
+static ALWAYS_INLINE const char *skip_line_comment(const Scanner *scanner, const char *cursor) {
     while (true) {
         cursor = find_any_byte(cursor, scanner->end, (ByteSet){{'\r', '\n', '\\', '\\', '\\'}});
         if (cursor == scanner->end || class_of(*cursor) == NEWLINE)
@@ -151,6 +151,9 @@ void scanner_skip_space(Scanner *scanner) {
 
 /* Past the closing quote, or NULL if the line has none. */
 static const char *skip_quoted(const Scanner *scanner, const char *opening) {
+    const char *plain_end = find_any_byte(opening + 1, scanner->end, (ByteSet){{*opening, '\\', '\r', '\n', '\n'}});
+    if (*plain_end == *opening)
+        return plain_end + 1;
     bool is_escaped = false;
     for (const char *cursor = step(opening); cursor != scanner->end && class_of(*cursor) != NEWLINE;
          cursor = step(cursor)) {
@@ -255,7 +258,7 @@ static const char *scan_compound(const char *start, uint8_t *kind) {
     return cursor + 1;
 }
 
-/* Everything that has a spelling, but for an identifier without a splice. */
+/* Everything that has a spelling. */
 static const char *scan_spelled(const Scanner *scanner, const char *start, Token *token) {
     const char *end = start;
     if (class_of(*start) == LETTER) {
@@ -281,24 +284,17 @@ static const char *scan_spelled(const Scanner *scanner, const char *start, Token
     return end;
 }
 
-Token scan_token(Scanner *scanner) {
+static NEVER_INLINE Token scan_any_token(Scanner *scanner) {
     const char *start = skip_space(scanner), *end = start + 1;
-    Token token = {TOKEN_IDENTIFIER, scanner->flags, scanner->start + (Location)(start - scanner->text), NULL};
+    Token token = {TOKEN_END, scanner->flags, scanner->start + (Location)(start - scanner->text), NULL};
     ByteClass class = class_of(*start);
     scanner->flags = 0;
-    if (class == LETTER) {
-        end = skip_word_bytes(start, scanner->end);
-        if (*end == '\\' || *end == '$' || scanner->end - start < MARGIN)
-            end = scan_spelled(scanner, start, &token);
-        else
-            token.name = name_intern_in_place(&scanner->context->names, start, (size_t)(end - start));
-    } else if (class == SINGLE) {
+    if (class == SINGLE) {
         token.kind = punctuators[(uint8_t)*start];
     } else if (class >= COMPOUND && !(class == POINT && is_digit(*step(start)))) {
         token.kind = punctuators[(uint8_t)*start];
         end = scan_compound(start, &token.kind);
     } else if (class == NEWLINE || start == scanner->end) {
-        token.kind = TOKEN_END;
         end = start;
     } else {
         end = scan_spelled(scanner, start, &token);
@@ -334,6 +330,34 @@ static inline bool is_lone_punctuator(const char *cursor) {
     return stands_alone[class_of(cursor[0])] & allows[class_of(cursor[1])];
 }
 
+/* Past a word without a splice or a dollar sign. Otherwise NULL. */
+static ALWAYS_INLINE const char *skip_plain_word(const char *cursor, const char *end) {
+    cursor = skip_word_bytes(cursor, end);
+    return *cursor == '\\' || *cursor == '$' ? NULL : cursor;
+}
+
+Token scan_token(Scanner *scanner) {
+    const char *start = scanner->cursor, *after;
+    uint8_t flags = scanner->flags;
+    for (; class_of(*start) == BLANK; start++)
+        flags |= TOKEN_FOLLOWS_SPACE;
+    if (scanner->end - start < MARGIN)
+        return scan_any_token(scanner);
+    uint8_t kind = TOKEN_IDENTIFIER;
+    Name *name = NULL;
+    if (class_of(*start) == LETTER && (after = skip_plain_word(start, scanner->end))) {
+        name = name_intern_in_place(&scanner->context->names, start, (size_t)(after - start));
+    } else if (is_lone_punctuator(start)) {
+        kind = punctuators[(uint8_t)*start];
+        after = start + 1;
+    } else {
+        return scan_any_token(scanner);
+    }
+    scanner->cursor = after;
+    scanner->flags = 0;
+    return (Token){kind, flags, scanner->start + (Location)(start - scanner->text), name};
+}
+
 Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uint8_t packing) {
     const char *cursor = scanner->cursor, *end = scanner->end;
     NameTable *names = &scanner->context->names;
@@ -348,8 +372,7 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
         uint8_t kind = TOKEN_IDENTIFIER;
         Name *name = NULL;
         if (class == LETTER) {
-            after = skip_word_bytes(cursor, end);
-            if (*after == '\\' || *after == '$')
+            if (!(after = skip_plain_word(cursor, end)))
                 break;
             name = name_intern_in_place(names, cursor, (size_t)(after - cursor));
             if (name->macro)
@@ -371,6 +394,8 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
         } else if (cursor[0] == '/' && cursor[1] == '/') {
             flags |= TOKEN_FOLLOWS_SPACE;
             cursor = skip_line_comment(scanner, cursor);
+            flags |= cursor != end ? TOKEN_STARTS_LINE : 0;
+            cursor = skip_white_bytes(cursor, end);
             continue;
         } else if (class == COMPOUND && cursor[0] != '/') {
             uint8_t compound = punctuators[(uint8_t)*cursor];
