@@ -53,13 +53,26 @@ static NEVER_INLINE void grow(NameTable *table) {
     }
 }
 
-static inline Name *intern(NameTable *table, Spelling spelling) {
+/* Where the name is, or else where it would go. */
+static inline Name **slot_of(const NameTable *table, const Spelling *spelling) {
+    uint32_t slot = first_slot(table, spelling);
+    while (table->slots[slot] && !is_spelled(table->slots[slot], spelling))
+        slot = (slot + 1) & (table->capacity - 1);
+    return &table->slots[slot];
+}
+
+bool name_exists(const NameTable *table, const char *text, size_t length) {
+    Spelling spelling = spelling_of(text, length);
+    return table->capacity && *slot_of(table, &spelling);
+}
+
+Name *name_intern(NameTable *table, const char *text, size_t length) {
     if (table->count >= table->capacity / 2)
         grow(table);
-    uint32_t slot = first_slot(table, &spelling);
-    for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))
-        if (is_spelled(name, &spelling))
-            return name;
+    Spelling spelling = spelling_of(text, length);
+    Name **slot = slot_of(table, &spelling);
+    if (*slot)
+        return *slot;
     size_t last_block = spelling.length / BLOCK * BLOCK;
     Name *name = arena_allocate(table->arena, sizeof *name + last_block + BLOCK);
     *name = (Name){.length = (uint32_t)spelling.length};
@@ -68,11 +81,7 @@ static inline Name *intern(NameTable *table, Spelling spelling) {
         memcpy(name->text + at, spelling.text + at, BLOCK);
     memcpy(name->text + spelling.last_start, &spelling.last, BLOCK);
     table->count++;
-    return table->slots[slot] = name;
-}
-
-Name *name_intern(NameTable *table, const char *text, size_t length) {
-    return intern(table, spelling_of(text, length));
+    return *slot = name;
 }
 
 Name *name_from(NameTable *table, const char *text) {

@@ -161,6 +161,8 @@ static const Flag language[] = {
     {"Gec", NULL, SETS(takes_direct3d_9), "Take Direct3D 9's semantics and writable uniforms, in HLSL 2016"},
     {"ignore-line-directives", NULL, SETS(ignores_line_directives),
      "Report the real files and lines, whatever #line says"},
+    {"fskip-unused-functions", NULL, SETS(skips_unused_functions),
+     "Leave unchecked the HLSL functions that the entry point cannot reach"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
     {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
     {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},

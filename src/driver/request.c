@@ -60,10 +60,13 @@ typedef struct Match {
 } Match;
 
 static void match_row(Match *best, const Flag *flag, const char *name) {
-    for (const char *names = flag->names; *names;) {
+    for (const char *names = flag->names; *name && (names = strchr(names, *name));) {
+        if (names != flag->names && names[-1] != ' ') {
+            names++;
+            continue;
+        }
         Spelling spelling = next_spelling(&names);
-        if (spelling.length <= best->length || *name != *spelling.text ||
-            strncmp(name, spelling.text, spelling.length) != 0)
+        if (spelling.length <= best->length || strncmp(name, spelling.text, spelling.length) != 0)
             continue;
         const char *rest = name + spelling.length;
         if (!*rest && !spelling.must_join)
