@@ -13,12 +13,20 @@ typedef struct Loader {
     uint32_t depth;
 } Loader;
 
-/* Most of the prelude is read only if the source has one of the words that lead to it. */
+/* Most of the prelude is read only if the source has one of the words that lead to it. A star at either end of one
+ * stands for any text. */
 static const struct {
     const char *file, *words;
 } prelude_parts[] = {
     {"core.slang", NULL},
     {"numbers.slang", NULL},
+    {"math.slang",
+     "acosh asinh atanh cospi sinpi tanpi exp10 powr rint fract fabs fdim fmin* fmax* fmedian3 divide min3 max3 median3 getPi __floatAsInt copysign nextafter bitfield*"},
+    {"memory.slang",
+     "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
+    {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
+    {"utilities.slang", "*ptr_t *size_t String makeArray* unused unmodified __* getRealtimeClock*"},
+    {"waves.slang", "WaveMask* WaveMulti* WavePrefix* WaveGet* WaveShuffle WaveBroadcastLaneAt *Rotate"},
     {"autodiff.slang",
      "Differential DifferentialPair DifferentialPtrPair IDifferentiable IDifferentiablePtrType IDifferentiableFunc "
      "IDifferentiableMutatingFunc diffPair detach fwd_diff bwd_diff __fwd_diff __bwd_diff ForwardDerivative "
@@ -143,13 +151,35 @@ static void add_prelude_part(Loader *loader, SourceModule *prelude, const char *
     }
 }
 
-static bool has_any_word(const Context *context, const char *words) {
+static bool fits_pattern(const Name *name, const char *pattern, size_t length) {
+    bool is_suffix = *pattern == '*', is_whole = !is_suffix && pattern[length - 1] != '*';
+    size_t fixed = length - !is_whole;
+    if (name->length < fixed || (is_whole && name->length > fixed))
+        return false;
+    return memcmp(name->text + (is_suffix ? name->length - fixed : 0), pattern + is_suffix, fixed) == 0;
+}
+
+typedef Array(const Name *) NameList;
+
+static bool has_any_word(const NameList *names, const char *words) {
     for (size_t length; *words; words += length + (words[length] == ' ')) {
         length = strcspn(words, " ");
-        if (name_exists(&context->names, words, length))
-            return true;
+        ARRAY_EACH (i, *names)
+            if (fits_pattern(names->items[i], words, length))
+                return true;
     }
     return false;
+}
+
+/* Those that are neither a keyword nor a macro. */
+static NameList words_so_far(Context *context) {
+    NameList names = {0};
+    for (uint32_t i = 0; i < context->names.capacity; i++) {
+        const Name *name = context->names.slots[i];
+        if (name && !name->keyword && !name->macro)
+            ARRAY_PUSH(&context->arena, names, name);
+    }
+    return names;
 }
 
 const SourceModule *parse_modules(Files *files, const Options *options, const TokenList *tokens) {
@@ -161,8 +191,9 @@ const SourceModule *parse_modules(Files *files, const Options *options, const To
     SourceModule *main_module = new_module(&loader, files_read(files, loader.path, NO_LOCATION), true);
     main_module->declarations = parse_module_file(context, options, tokens, main_module);
     finish_module(&loader, main_module);
+    NameList names = words_so_far(context);
     for (size_t i = COUNT_OF(prelude_parts); i-- > 0;)
-        if (!prelude_parts[i].words || has_any_word(context, prelude_parts[i].words))
+        if (!prelude_parts[i].words || has_any_word(&names, prelude_parts[i].words))
             add_prelude_part(&loader, prelude, prelude_parts[i].file);
     return loader.first;
 }

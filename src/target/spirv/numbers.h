@@ -247,6 +247,8 @@ typedef enum SpvOp {
     SpvOpEndInvocationInterlockEXT = 5365,
     SpvOpDemoteToHelperInvocation = 5380,
     SpvOpIsHelperInvocationEXT = 5381,
+    SpvOpAtomicFMinEXT = 5614,
+    SpvOpAtomicFMaxEXT = 5615,
     SpvOpDecorateString = 5632,
     SpvOpMemberDecorateString = 5633,
     SpvOpRayQueryGetRayTMinKHR = 6016,
@@ -266,6 +268,7 @@ typedef enum SpvOp {
     SpvOpRayQueryGetWorldRayOriginKHR = 6030,
     SpvOpRayQueryGetIntersectionObjectToWorldKHR = 6031,
     SpvOpRayQueryGetIntersectionWorldToObjectKHR = 6032,
+    SpvOpAtomicFAddEXT = 6035,
 } SpvOp;
 
 typedef enum SpvDebug {
@@ -728,7 +731,11 @@ typedef enum SpvCapability {
     SpvCapabilityFragmentShaderShadingRateInterlockEXT = 5372,
     SpvCapabilityFragmentShaderPixelInterlockEXT = 5378,
     SpvCapabilityDemoteToHelperInvocation = 5379,
+    SpvCapabilityAtomicFloat32MinMaxEXT = 5612,
+    SpvCapabilityAtomicFloat64MinMaxEXT = 5613,
     SpvCapabilityCooperativeMatrixKHR = 6022,
+    SpvCapabilityAtomicFloat32AddEXT = 6033,
+    SpvCapabilityAtomicFloat64AddEXT = 6034,
 } SpvCapability;
 
 typedef enum SpvCooperativeMatrixOperands {

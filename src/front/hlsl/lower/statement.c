@@ -23,7 +23,7 @@ static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *v
 static void lower_variable(Lowering *lowering, const Symbol *variable) {
     if (variable->attributes)
         lower_requirements(lowering, variable->attributes);
-    if (variable->type->kind == TYPE_STRING)
+    if (variable->type->kind == TYPE_STRING || variable->storage == STORAGE_GROUP_SHARED)
         return;
     if (variable->storage == STORAGE_STATIC_LOCAL) {
         if (!lowering->symbols[variable->id].value)

@@ -219,8 +219,18 @@ static bool assign_arguments(const Intrinsic *row, const Call *call, Expression 
     return used == call->count || row->rule == VARIADIC;
 }
 
+/* Slang has such atomics where the target does. */
+static bool combines_floats(const Checker *checker, const Intrinsic *row) {
+    Target target = checker->options->target;
+    if (!is_slang(checker) || row->op != IR_ATOMIC)
+        return false;
+    if (row->immediate == COMBINE_ADD)
+        return target == TARGET_SPIRV || target == TARGET_CUDA || target == TARGET_PTX;
+    return target == TARGET_SPIRV && (row->immediate == COMBINE_MINIMUM || row->immediate == COMBINE_MAXIMUM);
+}
+
 /* COMPONENT_COUNT if the rule refuses it. */
-static Component fit_component(const Intrinsic *row, Component found, Component natural) {
+static Component fit_component(const Checker *checker, const Intrinsic *row, Component found, Component natural) {
     ScalarKind scalar = component_scalar(natural);
     bool is_unsigned = !scalar_is_signed(scalar) && !scalar_is_float(scalar);
     /* A result that is computed from literals alone is still a literal. */
@@ -235,6 +245,8 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
         return !scalar_is_float(scalar) || (natural == COMPONENT_DOUBLE && row->rule != REALS) ? COMPONENT_FLOAT
                                                                                                : natural;
     case DOUBLES_ONLY:
+        if (is_slang(checker))
+            return scalar_is_float(scalar) ? natural : COMPONENT_FLOAT;
         return found == COMPONENT_DOUBLE || component_is_literal(found) ? COMPONENT_DOUBLE : COMPONENT_COUNT;
     case INTEGERS:
         return scalar_is_integer(scalar) ? natural : row->op == IR_WAVE_REDUCE ? COMPONENT_COUNT : COMPONENT_INT;
@@ -250,7 +262,8 @@ static Component fit_component(const Intrinsic *row, Component found, Component 
                : scalar_bits(scalar) == 16        ? natural
                                                   : COMPONENT_COUNT;
     case TARGET:
-        return component_info[natural].rank >= 32 && (scalar_is_integer(scalar) || row->immediate == COMBINE_EXCHANGE)
+        return component_info[natural].rank >= 32 && (scalar_is_integer(scalar) || row->immediate == COMBINE_EXCHANGE ||
+                                                      combines_floats(checker, row))
                    ? natural
                    : COMPONENT_COUNT;
     case PRODUCT:
@@ -304,7 +317,7 @@ static bool find_generic_type(Matching *matching) {
         Component natural = matching->component == COMPONENT_LITERAL_INT
                                 ? natural_component(widest)
                                 : component_without_literal(matching->component);
-        matching->component = fit_component(matching->row, matching->component, natural);
+        matching->component = fit_component(matching->checker, matching->row, matching->component, natural);
     }
     return matching->component != COMPONENT_COUNT;
 }

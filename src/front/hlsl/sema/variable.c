@@ -7,7 +7,8 @@
 
 static Storage choose_storage(const Checker *checker, const Symbol *variable) {
     bool is_static = variable->modifiers & MODIFIER(STATIC);
-    if (checker->at.scope->kind == SCOPE_FUNCTION)
+    if (checker->at.scope->kind == SCOPE_FUNCTION &&
+        !(is_slang(checker) && variable->modifiers & MODIFIER(GROUPSHARED)))
         return is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL;
     if (variable->modifiers & MODIFIER(GROUPSHARED))
         return STORAGE_GROUP_SHARED;
@@ -30,7 +31,7 @@ static void check_modifiers(Checker *checker, const Symbol *variable) {
     else if (variable->modifiers & MODIFIER(STATIC))
         refused |= MODIFIER(UNIFORM) | MODIFIER(EXTERN);
     if (is_slang(checker))
-        refused &= ~(MODIFIER(EXPORT) | MODIFIER(EXTERN) | MODIFIER(INLINE));
+        refused &= ~(MODIFIER(GROUPSHARED) | MODIFIER(EXPORT) | MODIFIER(EXTERN) | MODIFIER(INLINE));
     for (Keyword keyword = KEYWORD_FIRST_CONTEXTUAL; variable->modifiers & refused && --keyword;) {
         if ((variable->modifiers & refused) >> keyword & 1) {
             report_error(checker->context, variable->location, "this variable cannot be '%s'",

@@ -45,6 +45,10 @@ static const struct {
     {SpvCapabilityFragmentShaderSampleInterlockEXT, 0, NEVER, "SPV_EXT_fragment_shader_interlock", NULL},
     {SpvCapabilityFragmentShaderShadingRateInterlockEXT, 0, NEVER, "SPV_EXT_fragment_shader_interlock", NULL},
     {SpvCapabilityInt64ImageEXT, 0, NEVER, "SPV_EXT_shader_image_int64", NULL},
+    {SpvCapabilityAtomicFloat32AddEXT, 0, NEVER, "SPV_EXT_shader_atomic_float_add", NULL},
+    {SpvCapabilityAtomicFloat64AddEXT, 0, NEVER, "SPV_EXT_shader_atomic_float_add", NULL},
+    {SpvCapabilityAtomicFloat32MinMaxEXT, 0, NEVER, "SPV_EXT_shader_atomic_float_min_max", NULL},
+    {SpvCapabilityAtomicFloat64MinMaxEXT, 0, NEVER, "SPV_EXT_shader_atomic_float_min_max", NULL},
     {SpvCapabilityShaderClockKHR, 0, NEVER, "SPV_KHR_shader_clock", NULL},
 };
 

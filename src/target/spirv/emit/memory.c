@@ -260,17 +260,20 @@ static void emit_store(Emitter *emitter, const IrValue *store) {
 }
 
 static SpvOp atomic_opcode(const IrValue *atomic) {
-    static const SpvOp opcodes[][2] = {
-        [COMBINE_ADD] = {SpvOpAtomicIAdd, SpvOpAtomicIAdd},
-        [COMBINE_MINIMUM] = {SpvOpAtomicUMin, SpvOpAtomicSMin},
-        [COMBINE_MAXIMUM] = {SpvOpAtomicUMax, SpvOpAtomicSMax},
+    /* Unsigned, signed and float. */
+    static const SpvOp opcodes[][3] = {
+        [COMBINE_ADD] = {SpvOpAtomicIAdd, SpvOpAtomicIAdd, SpvOpAtomicFAddEXT},
+        [COMBINE_MINIMUM] = {SpvOpAtomicUMin, SpvOpAtomicSMin, SpvOpAtomicFMinEXT},
+        [COMBINE_MAXIMUM] = {SpvOpAtomicUMax, SpvOpAtomicSMax, SpvOpAtomicFMaxEXT},
         [COMBINE_AND] = {SpvOpAtomicAnd, SpvOpAtomicAnd},
         [COMBINE_OR] = {SpvOpAtomicOr, SpvOpAtomicOr},
         [COMBINE_XOR] = {SpvOpAtomicXor, SpvOpAtomicXor},
-        [COMBINE_EXCHANGE] = {SpvOpAtomicExchange, SpvOpAtomicExchange},
+        [COMBINE_EXCHANGE] = {SpvOpAtomicExchange, SpvOpAtomicExchange, SpvOpAtomicExchange},
     };
-    return atomic->op == IR_COMPARE_EXCHANGE ? SpvOpAtomicCompareExchange
-                                             : opcodes[atomic->immediate][scalar_is_signed(atomic->type->scalar)];
+    return atomic->op == IR_COMPARE_EXCHANGE
+               ? SpvOpAtomicCompareExchange
+               : opcodes[atomic->immediate]
+                        [scalar_is_float(atomic->type->scalar) ? 2 : scalar_is_signed(atomic->type->scalar)];
 }
 
 static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
@@ -282,9 +285,14 @@ static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
         target.storage != SpvStorageClassImage && target.storage != SpvStorageClassPhysicalStorageBuffer)
         report_error(emitter->context, atomic->location,
                      "an atomic operation needs groupshared memory or a writable resource");
-    else if (scalar_is_float(target.pointee->scalar) && op != SpvOpAtomicExchange)
+    else if (scalar_is_float(target.pointee->scalar) && (!op || op == SpvOpAtomicCompareExchange))
         report_error(emitter->context, atomic->location, "Vulkan has no such atomic operation on floats");
-    if (scalar_bits(target.pointee->scalar) == 64)
+    bool is_wide = scalar_bits(target.pointee->scalar) == 64;
+    if (op == SpvOpAtomicFAddEXT)
+        require(emitter, is_wide ? SpvCapabilityAtomicFloat64AddEXT : SpvCapabilityAtomicFloat32AddEXT);
+    else if (op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT)
+        require(emitter, is_wide ? SpvCapabilityAtomicFloat64MinMaxEXT : SpvCapabilityAtomicFloat32MinMaxEXT);
+    else if (is_wide)
         require(emitter, SpvCapabilityInt64Atomics);
     Id type = type_id(emitter, target.pointee),
        scope = u32_id(emitter, is_in_group ? SpvScopeWorkgroup : device_scope(emitter));

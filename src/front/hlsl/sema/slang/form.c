@@ -90,6 +90,22 @@ static Expression *check_reinterpretation(Checker *checker, const Syntax *call) 
     return result;
 }
 
+/* slangc's hash, by which an application recognizes the string. */
+static Expression *check_string_hash(Checker *checker, const Syntax *call) {
+    const Expression *string = check_expression(checker, call->arguments);
+    while (string->kind == EXPRESSION_VARIABLE && string->symbol->initializer && !string->symbol->is_assigned &&
+           string->symbol->storage != STORAGE_PARAMETER)
+        string = string->symbol->initializer;
+    if (string->kind != EXPRESSION_STRING)
+        return is_error(string) ? checker->error
+                                : FAIL(checker, string->location, "expected a string that is known here");
+    uint32_t hash = 0;
+    for (const char *at = string->name->text; *at; at++)
+        hash = (uint8_t)*at + (hash << 6) + (hash << 16) - hash;
+    return new_literal(checker, type_scalar(checker->types, COMPONENT_INT), number_from_bits(SCALAR_I32, hash),
+                       call->location);
+}
+
 /* Sorted by name. */
 static const Form forms[] = {
     {"__bwd_diff", 1, 1, false, refuse_derivative_value},
@@ -109,6 +125,7 @@ static const Form forms[] = {
     {"countof", 1, 1, false, check_count},
     {"createDynamicObject", 1, 2, false, create_dynamic_object},
     {"fwd_diff", 1, 1, false, refuse_derivative_value},
+    {"getStringHash", 1, 1, false, check_string_hash},
     {"no_diff", 1, 1, false, check_no_diff},
     {"reinterpret", 1, 1, false, check_reinterpretation},
     {"sizeof", 1, 1, false, check_extent},

@@ -1,10 +1,10 @@
 /* Overloaded operators in Slang. */
 #include "front/hlsl/sema/slang/slang.h"
 
-static Expression *call_overloaded(Checker *checker, TokenKind operation, Location location, Expression *left,
+static Expression *call_overloaded(Checker *checker, Name *name, Location location, Expression *left,
                                    Expression *right) {
     Expression *operands[] = {left, right};
-    Call call = {operator_name(checker->context, operation), location, NULL, left, operands + 1, right != NULL};
+    Call call = {name, location, NULL, left, operands + 1, right != NULL};
     bool is_built_in = type_is_arithmetic(left->type) && (!right || type_is_arithmetic(right->type));
     Search search = search_members(checker, left->type, call.name);
     Candidate best = choose_candidate(checker, &search, &call);
@@ -35,7 +35,7 @@ static Expression *update_through_operator(Checker *checker, TokenKind operation
     if (!require_writable(checker, place))
         return checker->error;
     Expression *held = place->kind == EXPRESSION_VARIABLE ? place : hold_place(checker, &sequence, place);
-    Expression *result = call_overloaded(checker, operation, location, held, value);
+    Expression *result = call_overloaded(checker, operator_name(checker->context, operation), location, held, value);
     if (!result || is_error(result))
         return result;
     add_assignment(checker, &sequence, held, result);
@@ -44,11 +44,16 @@ static Expression *update_through_operator(Checker *checker, TokenKind operation
 
 Expression *call_slang_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                                 Expression *right) {
-    Expression *result = call_overloaded(checker, operation, location, left, right);
+    Expression *result = call_overloaded(checker, operator_name(checker->context, operation), location, left, right);
     bool is_update = operation >= TOKEN_PLUS_ASSIGN && operation <= TOKEN_SHIFT_RIGHT_ASSIGN;
     if (!result && !is_update)
         require_promise(checker, left->type, operator_name(checker->context, operation), location);
     if (result || !is_update || (type_is_arithmetic(left->type) && type_is_arithmetic(right->type)))
         return result;
     return update_through_operator(checker, operation - TOKEN_PLUS_ASSIGN + TOKEN_PLUS, location, left, right);
+}
+
+Expression *call_postfix_operator(Checker *checker, const Syntax *syntax, Expression *operand) {
+    Name *name = postfix_name(checker->context, operator_name(checker->context, syntax->operation));
+    return call_overloaded(checker, name, syntax->location, operand, NULL);
 }

@@ -279,7 +279,8 @@ bool check_call_arguments(Checker *checker, const Syntax *first, Call *call);
 
 /* operator.c */
 
-/* NULL if the built-in operator applies, or none does. */
+/* These give NULL if the built-in operator applies, or none does. */
+Expression *call_postfix_operator(Checker *checker, const Syntax *syntax, Expression *operand);
 Expression *call_slang_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                                 Expression *right);
 

@@ -75,7 +75,13 @@ static void parse_binding(Parser *parser, Declaration *shared, DeclarationList *
     expect(parser, TOKEN_SEMICOLON);
 }
 
+Name *postfix_name(Context *context, const Name *operator) {
+    return name_from(&context->names, format_string(&context->arena, "postfix %s", operator->text));
+}
+
 void parse_signature_end(Parser *parser, Declaration *function) {
+    if (function->modifiers & MODIFIER(POSTFIX))
+        function->name = postfix_name(parser->context, function->name);
     if (accept_keyword(parser, KEYWORD_THROWS))
         function->thrown = parse_type(parser);
     if (accept(parser, TOKEN_ARROW))
