@@ -138,7 +138,8 @@ void finish_dxil_options(Request *request) {
     if (options->target != TARGET_DXIL) {
         if (options->dxil.compiles_root_signature)
             report_error(context, NO_LOCATION, "profile '%s' is only for DXIL", request->profile);
-        options->dxil = (DxilOptions){0};
+        /* The checker reads these two for every target. */
+        options->dxil = (DxilOptions){.has_payload_qualifiers = options->dxil.has_payload_qualifiers, .ignores_payload_qualifiers = options->dxil.ignores_payload_qualifiers};
         return;
     }
     /* Later models are previews, which a released Direct3D does not load. */

@@ -1,6 +1,7 @@
 /* Intrinsics that only Direct3D has. */
 #include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
+#include "shader/residency.h"
 #include "ir/linear_algebra.h"
 
 bool require_direct3d(Lowering *lowering, const char *subject) {
@@ -96,7 +97,9 @@ IrValue *lower_feedback(IntrinsicCall *call) {
 }
 
 IrValue *load_with_status(IntrinsicCall *call, IrValue *pointer) {
-    if (call->count > 2 && require_direct3d(call->lowering, "the status of a load from this buffer"))
+    if (call->count > 2 && call->lowering->options->target == TARGET_SPIRV)
+        call->operands[2] = ir_constant_u32(call->builder->module, STATUS_ALWAYS_RESIDENT);
+    else if (call->count > 2 && require_direct3d(call->lowering, "the status of a load from this buffer"))
         call->operands[2] = IR_BUILD(call->builder, IR_RESIDENCY, call->operands[2]->type, 0, pointer);
     return ir_load(call->builder, pointer);
 }

@@ -18,6 +18,8 @@ typedef struct Choice {
 Score score_argument(Checker *checker, const Expression *argument, const Type *parameter, Modifiers direction) {
     if (is_slang(checker))
         return score_slang_argument(checker, argument, parameter, direction);
+    if (argument->type->kind == TYPE_ARRAY && differ_in_having_size(argument->type, parameter))
+        return 1;
     if (!(direction & MODIFIER(OUT)))
         return score_conversion(checker, argument->type, parameter);
     Score in = score_conversion(checker, argument->type, parameter),
@@ -32,6 +34,9 @@ Score score_argument(Checker *checker, const Expression *argument, const Type *p
 Expression *pass_argument(Checker *checker, Expression *argument, const Type *parameter, Modifiers direction) {
     if (!(direction & MODIFIER(OUT)))
         return convert(checker, argument, parameter);
+    if (differ_in_having_size(argument->type, parameter))
+        return convert(checker, argument, parameter);
+    argument = regrouped_place(argument);
     /* A global resource may be passed as `inout`, though nothing is copied back to it. */
     if ((argument->is_writable || !type_is_only_objects(parameter)) && !require_writable(checker, argument))
         return checker->error;
@@ -148,6 +153,7 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
         return report_ambiguity(checker, call, function, choice->rival);
     if (find_attribute(function->attributes, ATTRIBUTE_INSTRUCTION))
         return call_instruction(checker, function, call);
+    function = fit_resource_arrays(checker, function, call);
     want_function(checker, function, call->location);
     if (function->type->kind == TYPE_AUTO)
         return FAIL(checker, call->location, "'%s' is called before its result type is known", call->name->text);

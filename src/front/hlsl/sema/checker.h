@@ -242,6 +242,10 @@ void add_overload(Checker *checker, Scope *scope, Symbol *function);
 bool have_same_parameters(const Symbol *left, const Symbol *right);
 /* The overload of `first` whose parameters have exactly the arguments' types, or NULL. */
 Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *call);
+/* Whether both are arrays of one kind of resource, of which only one has a size. */
+bool differ_in_having_size(const Type *left, const Type *right);
+/* The function itself, or a copy whose parameters have the types of the arguments that differ so. */
+Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call);
 void check_body(Checker *checker, Symbol *function);
 /* Notes a call, and sees that the body gets checked. */
 void want_function(Checker *checker, Symbol *function, Location location);
@@ -392,6 +396,8 @@ static inline Expression *convert(Checker *checker, Expression *value, const Typ
     return value->type == to ? value : convert_to_other(checker, value, to);
 }
 
+/* The place behind a cast that only regroups its scalars, as `(float[4])v` does. Otherwise the expression itself. */
+Expression *regrouped_place(Expression *expression);
 Expression *cast(Checker *checker, Expression *value, const Type *to);
 /* The component that a literal has on its own, and the value with it. */
 Component natural_component(const Expression *value);

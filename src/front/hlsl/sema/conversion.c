@@ -219,6 +219,15 @@ static Expression *leading_components(Checker *checker, Expression *vector, cons
     return swizzle;
 }
 
+Expression *regrouped_place(Expression *expression) {
+    if (expression->kind != EXPRESSION_CONVERT)
+        return expression;
+    Expression *place = expression->operands[0];
+    const Type *from = place->type, *to = expression->type;
+    bool is_regrouped = (is_aggregate(from) || is_aggregate(to)) && from->leaf_count == to->leaf_count && !from->holds_object && !from->holds_opaque;
+    return place->is_writable && is_regrouped ? place : expression;
+}
+
 Expression *cast(Checker *checker, Expression *value, const Type *to) {
     const Type *from = value->type;
     Expression *coerced = is_slang(checker) ? coerce(checker, value, to, true) : NULL;

@@ -63,6 +63,10 @@ static const Attribute *required(const Chooser *chooser, AttributeKind kind) {
 }
 
 static unsigned required_word(const Chooser *chooser, AttributeKind kind, const Word *words) {
+    /* Vulkan takes the domain and the partitioning from either tessellation stage. */
+    bool is_optional = chooser->options->target == TARGET_SPIRV && kind != ATTRIBUTE_OUTPUT_TOPOLOGY;
+    if (is_optional && !find_attribute(chooser->entry->function->attributes, kind))
+        return 0;
     const Attribute *attribute = required(chooser, kind);
     while (attribute && words->text && !equal_ignoring_case(words->text, attribute->text->text))
         words++;

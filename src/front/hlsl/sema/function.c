@@ -169,6 +169,38 @@ Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *ow
     return symbol;
 }
 
+bool differ_in_having_size(const Type *left, const Type *right) {
+    return left->kind == TYPE_ARRAY && right->kind == TYPE_ARRAY && left->element == right->element &&
+           type_is_only_objects(left) && !left->count != !right->count;
+}
+
+Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call) {
+    Symbol *copy = NULL;
+    for (uint32_t i = 0; i < call->count; i++) {
+        const Type *type = call->arguments[i]->type;
+        if (!differ_in_having_size(type, function->function->parameters.items[i]->type) || !function->declaration->is_definition)
+            continue;
+        if (!copy) {
+            Environment outer = checker->at;
+            checker->at = (Environment){.scope = function->function->context};
+            copy = new_function(checker, function->declaration, function->owner);
+            checker->at = outer;
+        }
+        copy->function->parameters.items[i]->type = type;
+    }
+    if (!copy)
+        return function;
+    /* The copies are a set of overloads of their own, which starts with the function's first parameter. */
+    SignatureKey key = {.first = function->function->parameters.items[0], .like = copy};
+    Symbol *earlier = find_signature(checker, key);
+    if (earlier)
+        return earlier;
+    copy->function->is_lazy = true;
+    copy->modifiers = (function->modifiers & ~MODIFIER(EXPORT)) | MODIFIER(INLINE);
+    set_add(checker->arena, &checker->signatures, hash_signature(&key), arena_copy(checker->arena, &(Signature){key.first, copy}, sizeof(Signature)));
+    return copy;
+}
+
 /* Calls that were checked against a prototype refer to its symbol, so the definition moves in there. */
 static Symbol *redeclare(Checker *checker, Symbol *earlier, Symbol *later) {
     bool are_both_defined = earlier->declaration->is_definition && later->declaration->is_definition;

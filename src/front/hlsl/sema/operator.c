@@ -180,6 +180,11 @@ static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expr
     Expression *setter = is_slang(checker) ? assign_through_setter(checker, place, value) : NULL;
     if (setter)
         return setter;
+    Expression *behind = regrouped_place(place);
+    if (behind != place) {
+        value = cast(checker, convert(checker, value, place->type), behind->type);
+        return cast(checker, check_assignment(checker, syntax, behind, value), place->type);
+    }
     if (!require_writable(checker, place))
         return checker->error;
     if (type_is_object(type_without_arrays(place->type), BUILTIN_RAY_QUERY))

@@ -80,7 +80,7 @@ void vet_annotations(Checker *checker, const Declaration *declaration, const Typ
         FORBID(checker, location, "a bit-field can have nothing else after a colon");
     else if (annotations->payload_access && declared != DECLARED_FIELD)
         FORBID(checker, location, "only a payload's field can have read() and write()");
-    else if (annotations->payload_access && has_payload_qualifiers(checker))
+    else if (annotations->payload_access && follows_pipeline_rules(checker))
         vet_payload_flow(checker, declaration);
 }
 

@@ -1,4 +1,4 @@
-/* Output parameters that are read or handed back before they are written. Like DXC, it follows only numbers, takes a
+/* Output parameters that are read or handed back before they are written. Like DXC, it follows only scalars and vectors, takes a
  * write to a part for a write to the whole, and keeps quiet where one condition might make up for another. */
 #include "front/hlsl/sema/rules.h"
 
@@ -116,7 +116,7 @@ void vet_outputs(Checker *checker, const Symbol *function) {
         if (!parameter->is_assigned)
             report_warning(checker->context, WARNING_PARAMETER_USAGE, parameter->location,
                            "the output '%s' is never written", parameter->name->text);
-        else if (i < FOLLOWED_PARAMETERS && follows_hlsl_rules(checker))
+        else if (i < FOLLOWED_PARAMETERS && parameter->type->kind != TYPE_MATRIX && follows_hlsl_rules(checker))
             flow.unwritten.always |= UINT64_C(1) << i;
     }
     if (!flow.unwritten.always)

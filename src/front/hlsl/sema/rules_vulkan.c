@@ -137,6 +137,8 @@ static const uint8_t introductions[SYSTEM_COUNT] = {[SYSTEM_VIEW_ID] = 1,
 /* What the system value should have been, or NULL. */
 static const char *wanted_system_type(const Symbol *varying, SystemValue value, uint32_t index, bool is_output) {
     const Type *type = type_without_arrays(varying->type);
+    while (type->kind == TYPE_STRUCT && type->fields.count == 1)
+        type = type_without_arrays(type->fields.items[0]->type);
     if (!type_is_numeric(type))
         return NULL;
     bool are_floats = component_is_float(type->component) && type->component != COMPONENT_DOUBLE;
@@ -174,6 +176,10 @@ void vet_vulkan_varying(Checker *checker, const Symbol *varying, Stage stage, bo
     const Name *semantic = varying->declaration->annotations->semantic;
     if (index)
         vet_blend_index(checker, varying, index, stage == STAGE_PIXEL && is_output);
+    const Type *type = type_without_arrays(varying->type);
+    if (stage == (is_output ? STAGE_VERTEX : STAGE_PIXEL) && type_is_numeric(type) && !component_is_float(type->component) &&
+        varying->modifiers & (MODIFIER(LINEAR) | MODIFIER(NOPERSPECTIVE) | MODIFIER(CENTROID) | MODIFIER(SAMPLE)))
+        FORBID(checker, varying->location, "only floats can be interpolated");
     if (built_in)
         vet_named_built_in(checker, varying, built_in, stage, is_output);
     else if (semantic && after_prefix_ignoring_case(semantic->text, "SV_"))

@@ -83,6 +83,18 @@ static const Declaration *choose_definition(Checker *checker, const Instance *in
     return best ? best : instance->origin->declaration;
 }
 
+/* Gives a static member the value that was written outside its template. */
+static void define_static_member(Checker *checker, Symbol *instance, const Declaration *declaration) {
+    if (declaration->kind != DECLARATION_VARIABLE || instance->declaration != instance->instance->origin->declaration)
+        return;
+    Declaration own = *declaration;
+    own.path = &(Syntax){.kind = SYNTAX_NAME, .location = declaration->location, .name = declaration->name};
+    Environment outer = checker->at;
+    checker->at = (Environment){.scope = instance->scope, .template_depth = outer.template_depth};
+    check_variable(checker, &own);
+    checker->at = outer;
+}
+
 static void define_instance(Checker *checker, Instance *instance, Location location) {
     const Declaration *declaration = choose_definition(checker, instance, location);
     Symbol *symbol = instance->result;
@@ -102,6 +114,9 @@ static void define_instance(Checker *checker, Instance *instance, Location locat
     uint32_t error_count = checker->context->error_count;
     checker->context->is_silenced = checker->is_rehearsal;
     define_struct(checker, symbol, declaration);
+    ARRAY_PUSH(checker->arena, instance->origin->uses, symbol);
+    LIST_EACH (const Specialization, later, instance->origin->specializations)
+        define_static_member(checker, symbol, later->declaration);
     if (checker->context->error_count > error_count) {
         report_note(checker->context, location, "in the instance of '%s' that is named here", symbol->name->text);
         checker->has_failed_instance = true;
@@ -247,13 +262,37 @@ static void specialize_function(Checker *checker, Scope *owner, const Declaratio
         take_definition(function, written);
 }
 
-static void add_specialization(Checker *checker, const Syntax *name, const Declaration *declaration) {
+/* Gives the template, or NULL after an error. */
+static Symbol * add_specialization(Checker *checker, const Syntax *name, const Declaration *declaration) {
     Symbol *origin = resolve_name(checker, name, "template");
     if (origin && origin->kind != SYMBOL_TYPE_TEMPLATE)
         report_error(checker->context, name->location, "'%s' is not a struct template", name->name->text);
     else if (origin)
         origin->specializations =
             arena_copy(checker->arena, &(Specialization){origin->specializations, declaration}, sizeof(Specialization));
+    return origin && origin->kind == SYMBOL_TYPE_TEMPLATE ? origin : NULL;
+}
+
+/* Whether the arguments are just the parameters, in order. */
+static bool repeats_parameters(const Syntax *argument, const Declaration *parameter) {
+    for (; argument && parameter; argument = argument->next, parameter = parameter->next)
+        if (argument->kind != SYNTAX_NAME || argument->name != parameter->name)
+            return false;
+    return !argument && !parameter;
+}
+
+/* `template <typename T> const T S<T>::limit = 4;`. A template's `uses` are its instances so far. */
+static void declare_static_member(Checker *checker, const Declaration *declaration) {
+    const Syntax *qualifier = declaration->path->base;
+    if (!declaration->template_parameters) {
+        check_variable(checker, declaration);
+    } else if (!repeats_parameters(qualifier->arguments, declaration->template_parameters)) {
+        report_error(checker->context, declaration->location, "a partial specialization's member must be defined inside it");
+    } else {
+        const Symbol *origin = add_specialization(checker, qualifier, declaration);
+        for (uint32_t i = 0, count = origin ? origin->uses.count : 0; i < count; i++)
+            define_static_member(checker, origin->uses.items[i], declaration);
+    }
 }
 
 static void declare_function_template(Checker *checker, const Declaration *declaration) {
@@ -290,6 +329,8 @@ void declare_template(Checker *checker, const Declaration *declaration) {
         report_error(checker->context, declaration->location, "a template cannot be declared inside a function");
     else if (declaration->kind == DECLARATION_FUNCTION)
         declare_function_template(checker, declaration);
+    else if (declaration->kind == DECLARATION_VARIABLE && declaration->path && declaration->path->base)
+        declare_static_member(checker, declaration);
     else if (declaration->kind != DECLARATION_STRUCT && declaration->kind != DECLARATION_TYPEDEF)
         report_error(checker->context, declaration->location,
                      "only functions, structs and type aliases can be templates");

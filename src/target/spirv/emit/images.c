@@ -1,4 +1,5 @@
 /* Operations on textures. */
+#include "shader/residency.h"
 #include "target/spirv/emit/emitter.h"
 
 static bool has(const IrValue *instruction, IrTextureOperand slot) {
@@ -200,17 +201,28 @@ static Id emit_query(Emitter *emitter, const IrValue *instruction) {
     }
 }
 
+/* A status that does not come straight from a texture may be a buffer's. */
+static Id emit_is_resident(Emitter *emitter, const IrValue *instruction) {
+    const IrValue *status = instruction->operands[0];
+    Id type = type_id(emitter, instruction->type), code = operand_id(emitter, instruction, 0), is_always = 0;
+    if (status->op != IR_EXTRACT || status->operands[0]->op < IR_SAMPLE || status->operands[0]->op > IR_TEXTURE_STORE) {
+        Id always = u32_id(emitter, STATUS_ALWAYS_RESIDENT);
+        is_always = COMPUTE(emitter, SpvOpIEqual, type, code, always);
+    }
+    if (status->op == IR_CONSTANT && status->number == STATUS_ALWAYS_RESIDENT)
+        return is_always;
+    require(emitter, SpvCapabilitySparseResidency);
+    Id is_resident = COMPUTE(emitter, SpvOpImageSparseTexelsResident, type, code);
+    return is_always ? COMPUTE(emitter, SpvOpLogicalOr, type, is_always, is_resident) : is_resident;
+}
+
 Id emit_image_operation(Emitter *emitter, const IrValue *instruction) {
     switch (instruction->op) {
     case IR_SAMPLE:
     case IR_GATHER:
     case IR_TEXTURE_LOAD: return emit_read(emitter, instruction);
     case IR_TEXTURE_STORE: emit_write(emitter, instruction); return 0;
-    case IR_IS_RESIDENT: {
-        require(emitter, SpvCapabilitySparseResidency);
-        Id type = type_id(emitter, instruction->type);
-        return COMPUTE(emitter, SpvOpImageSparseTexelsResident, type, operand_id(emitter, instruction, 0));
-    }
+    case IR_IS_RESIDENT: return emit_is_resident(emitter, instruction);
     default: return emit_query(emitter, instruction);
     }
 }
