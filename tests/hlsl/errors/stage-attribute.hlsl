@@ -3,8 +3,8 @@
 [shader("callable")]    // note: the other stage is given here
 void both() {}
 
-[shader("miss")] void declared();       // error: conflicts with 'anyhit'
-[shader("anyhit")] void declared() {}   // note: the other stage is given here
+[shader("miss")] void declared();       // note: the other stage is given here
+[shader("anyhit")] void declared() {}   // error: conflicts with 'miss'
 
 [shader] void none() {}                 // error: too few arguments
 [shader("miss", "miss")] void two() {}  // error: too many arguments

@@ -80,7 +80,8 @@ static bool check_arguments(Checker *checker, Attribute *attribute, const Syntax
     return true;
 }
 
-static bool check_stage(Checker *checker, const Attribute *attribute, const Attribute *others) {
+static bool check_stage(Checker *checker, const Attribute *attribute, const Attribute *others,
+                        const Attribute *inherited) {
     if (stage_named(attribute->text->text) == STAGE_NONE) {
         report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, attribute->location,
                        "unknown shader stage '%s'; the attribute is ignored", attribute->text->text);
@@ -88,9 +89,12 @@ static bool check_stage(Checker *checker, const Attribute *attribute, const Attr
     }
     const Attribute *other = find_attribute(others, ATTRIBUTE_SHADER);
     if (other && other->text != attribute->text) {
-        report_error(checker->context, other->location, "the shader stage '%s' conflicts with '%s'", other->text->text,
-                     attribute->text->text);
-        report_note(checker->context, attribute->location, "the other stage is given here");
+        /* As in DXC, the fault is the first one's on one declaration, and otherwise the later declaration's. */
+        bool is_inherited = other == find_attribute(inherited, ATTRIBUTE_SHADER);
+        const Attribute *faulty = is_inherited ? attribute : other, *noted = is_inherited ? other : attribute;
+        report_error(checker->context, faulty->location, "the shader stage '%s' conflicts with '%s'",
+                     faulty->text->text, noted->text->text);
+        report_note(checker->context, noted->location, "the other stage is given here");
     }
     return !other;
 }
@@ -143,6 +147,7 @@ static void report_misplaced(Checker *checker, const Syntax *syntax, AttributeKi
 
 const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
                                   const Attribute *earlier) {
+    const Attribute *inherited = earlier;
     LIST_EACH (const Syntax, syntax, first) {
         Attribute attribute = {.next = earlier,
                                .kind = attribute_named(syntax->name->text),
@@ -162,7 +167,7 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
             report_misplaced(checker, syntax, attribute.kind, place);
         else if (attribute.kind == ATTRIBUTE_WAVE_SIZE
                      ? check_wave_size(checker, &attribute, earlier)
-                     : attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier))
+                     : attribute.kind != ATTRIBUTE_SHADER || check_stage(checker, &attribute, earlier, inherited))
             earlier = arena_copy(checker->arena, &attribute, sizeof attribute);
     }
     if (place == ON_LOOP && find_attribute(earlier, ATTRIBUTE_LOOP) && find_attribute(earlier, ATTRIBUTE_UNROLL) &&

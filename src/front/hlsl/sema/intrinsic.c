@@ -476,6 +476,8 @@ static const char *pattern_name(const Matching *matching, Pattern pattern) {
     bool is_shaped_by_call = pattern_shape(pattern) == PATTERN_SAME || pattern_shape(pattern) == PATTERN_VECTOR;
     if (source == SOURCE_ANY_SAMPLER)
         return "SamplerState";
+    if (source == SOURCE_GENERIC && pattern_shape(pattern) > PATTERN_SCALAR && pattern_shape(pattern) < PATTERN_SAME)
+        return format_string(matching->checker->arena, "vector<T, %d>", (int)pattern_shape(pattern));
     if (source != SOURCE_NAMED && source != SOURCE_ELEMENT && (source != SOURCE_FIXED || is_shaped_by_call))
         return "T";
     return name_of(matching->checker, type_of_pattern(matching, pattern, NULL, NULL));

@@ -40,7 +40,7 @@ static const Modifiers conflicts[][2] = {
 
 /* `inout` comes with `in` and `out`, and is the last of the three. */
 static Keyword last_of(Modifiers modifiers) {
-    Keyword keyword = KEYWORD_FIRST_RESERVED - 1;
+    Keyword keyword = KEYWORD_FIRST_CONTEXTUAL - 1;
     while (!(modifiers >> keyword & 1))
         keyword--;
     return keyword;
