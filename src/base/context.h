@@ -49,12 +49,13 @@ void context_initialize(Context *context);
 void context_release(Context *context);
 
 /* Messages start in lower case, have no full stop, and quote the user's words as 'word'. */
-void report_error(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
-void report_warning(Context *context, Warning warning, Location location, const char *format, ...) PRINTF_LIKE(4, 5);
-void report_note(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM void report_error(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM void report_warning(Context *context, Warning warning, Location location, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+SELDOM void report_note(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Reports an error and abandons the compile. For a limit that was passed, or where nothing sensible can follow. */
-_Noreturn void report_fatal(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM _Noreturn void report_fatal(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* WARNING_COUNT if there is none of that name. */
 Warning warning_named(const char *name);

@@ -126,6 +126,10 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
     return symbol ? refer_to(checker, symbol, syntax->location) : checker->error;
 }
 
+static Expression *check_literal(Checker *checker, const Syntax *syntax) {
+    return new_literal(checker, type_scalar(checker->types, syntax->component), syntax->number, syntax->location);
+}
+
 static Expression *check_string(Checker *checker, const Syntax *syntax) {
     Expression *string =
         new_expression(checker, EXPRESSION_STRING, type_simple(checker->types, TYPE_STRING), syntax->location, 0);
@@ -135,8 +139,7 @@ static Expression *check_string(Checker *checker, const Syntax *syntax) {
 
 static Expression *check_by_kind(Checker *checker, const Syntax *syntax) {
     switch (syntax->kind) {
-    case SYNTAX_LITERAL:
-        return new_literal(checker, type_scalar(checker->types, syntax->component), syntax->number, syntax->location);
+    case SYNTAX_LITERAL: return check_literal(checker, syntax);
     case SYNTAX_STRING: return check_string(checker, syntax);
     case SYNTAX_NAME: return check_name(checker, syntax);
     case SYNTAX_THIS: return check_this(checker, syntax->location);
@@ -162,6 +165,11 @@ static Expression *check_in_slang(Checker *checker, const Syntax *syntax) {
 Expression *check_expression(Checker *checker, const Syntax *syntax) {
     if (is_slang(checker))
         return check_in_slang(checker, syntax);
+    /* Half of all expressions are leaves, to which no rule applies. */
+    if (syntax->kind == SYNTAX_NAME)
+        return check_name(checker, syntax);
+    if (syntax->kind == SYNTAX_LITERAL)
+        return check_literal(checker, syntax);
     Expression *expression = check_by_kind(checker, syntax);
     vet_expression(checker, syntax, expression);
     return expression;

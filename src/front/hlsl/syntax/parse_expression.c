@@ -10,14 +10,6 @@ static const uint8_t precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_STAR] = 10, [TOKEN_SLASH] = 10, [TOKEN_PERCENT] = 10};
 /* clang-format on */
 
-Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
-    const Token *token = advance(parser);
-    Syntax *operation = new_syntax(parser, kind, token->location);
-    operation->operation = token->kind;
-    operation->left = left;
-    return operation;
-}
-
 /* Inside brackets `>` is an operator again. */
 static inline Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *), TokenKind closing) {
     bool outer_ends = parser->greater_ends_expression;
@@ -182,7 +174,7 @@ Syntax *parse_unary(Parser *parser) {
     return parse_postfix(parser);
 }
 
-static unsigned current_precedence(const Parser *parser) {
+static ALWAYS_INLINE unsigned current_precedence(const Parser *parser) {
     bool closes_arguments = parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT;
     if (parser->kind == TOKEN_IDENTIFIER && parser->is_slang)
         return starts_type_test(parser->token) ? precedences[TOKEN_LESS] : 0;

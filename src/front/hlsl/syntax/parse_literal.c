@@ -117,7 +117,7 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
     return text;
 }
 
-static Syntax *read_number(Parser *parser, const Token *token) {
+static NEVER_INLINE Syntax *read_number(Parser *parser, const Token *token) {
     const char *text = token->name->text, *swizzle = find_swizzle(text);
     Syntax *result = new_syntax(parser, SYNTAX_LITERAL, token->location);
     const char *end = is_float_text(text, swizzle) || is_hexadecimal_float(parser, text)

@@ -170,7 +170,7 @@ bool starts_matrix_attributes(const Token *token) {
            token[2].kind == TOKEN_IDENTIFIER && strcmp(token[2].name->text, "__LinAlgMatrix_Attributes") == 0;
 }
 
-static Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
+static NEVER_INLINE Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
     Location location = parser->token->location;
     NumericName numeric;
     if (modifiers & MODIFIER(UNSIGNED) &&
@@ -203,7 +203,9 @@ static Syntax *parse_base_type(Parser *parser, Modifiers modifiers) {
 
 Syntax *parse_type_after(Parser *parser, Modifiers modifiers) {
     const Token *start = parser->token;
-    Syntax *base = parse_base_type(parser, modifiers);
+    bool is_one_word = parser->kind == TOKEN_IDENTIFIER && !start->name->keyword && start[1].kind == TOKEN_IDENTIFIER &&
+                       !parser->is_slang && !(modifiers & MODIFIER(UNSIGNED));
+    Syntax *base = is_one_word ? parse_name(parser) : parse_base_type(parser, modifiers);
     return modified_type(parser, base, modifiers | parse_modifiers(parser), start);
 }
 

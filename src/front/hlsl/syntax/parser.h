@@ -80,8 +80,8 @@ static inline TokenKind peek(const Parser *parser) {
     return parser->kind == TOKEN_END ? TOKEN_END : (TokenKind)parser->token[1].kind;
 }
 
-void fail_at(Parser *parser, Location location, const char *message);
-void fail_expecting(Parser *parser, const char *wanted);
+SELDOM void fail_at(Parser *parser, Location location, const char *message);
+SELDOM void fail_expecting(Parser *parser, const char *wanted);
 SELDOM void fail_expecting_token(Parser *parser, TokenKind kind);
 
 static inline void expect(Parser *parser, TokenKind kind) {
@@ -159,7 +159,14 @@ Syntax *parse_type(Parser *parser);
 /* parse_expression.c */
 
 /* A node for the current token, which it passes. */
-Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left);
+static inline Syntax *new_operation(Parser *parser, SyntaxKind kind, Syntax *left) {
+    const Token *token = advance(parser);
+    Syntax *operation = new_syntax(parser, kind, token->location);
+    operation->operation = token->kind;
+    operation->left = left;
+    return operation;
+}
+
 Syntax *parse_prefixed(Parser *parser, SyntaxKind kind);
 Syntax *parse_unary(Parser *parser);
 Syntax *parse_expression(Parser *parser);

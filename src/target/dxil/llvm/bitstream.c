@@ -5,24 +5,30 @@
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { OUTERMOST_ID_WIDTH = 2, ID_WIDTH = 3, NUMBER_WIDTH = 6 };
 
-void bitstream_write(Bitstream *stream, uint32_t bits, uint32_t width) {
+static inline void write_bits(Bitstream *stream, uint32_t bits, uint32_t width) {
     stream->pending |= (uint64_t)bits << stream->pending_count;
     stream->pending_count += width;
     if (stream->pending_count < 32)
         return;
     ARRAY_RESERVE(stream->arena, stream->bytes, (size_t)stream->bytes.count + 4);
-    store_word(stream->bytes.items + stream->bytes.count, (uint32_t)stream->pending);
+    uint8_t *place = stream->bytes.items + stream->bytes.count;
+    uint32_t word = (uint32_t)stream->pending;
     stream->bytes.count += 4;
     stream->pending >>= 32;
     stream->pending_count -= 32;
+    store_word(place, word);
+}
+
+void bitstream_write(Bitstream *stream, uint32_t bits, uint32_t width) {
+    write_bits(stream, bits, width);
 }
 
 /* In chunks whose top bit says that another follows. */
-static void write_variable(Bitstream *stream, uint64_t number, uint32_t width) {
+static inline void write_variable(Bitstream *stream, uint64_t number, uint32_t width) {
     uint32_t more = 1u << (width - 1);
     for (; number >= more; number >>= width - 1)
-        bitstream_write(stream, ((uint32_t)number & (more - 1)) | more, width);
-    bitstream_write(stream, (uint32_t)number, width);
+        write_bits(stream, ((uint32_t)number & (more - 1)) | more, width);
+    write_bits(stream, (uint32_t)number, width);
 }
 
 static void write_id(Bitstream *stream, uint32_t id) {
