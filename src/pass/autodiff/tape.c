@@ -144,14 +144,23 @@ static void record_values(const Transposer *transposer, IrBuilder *builder, IrVa
     }
 }
 
-/* A loop that overruns its stated bound gets wrong derivatives, but stays inside its tapes. */
-static void count_round(IrBuilder *builder, Loop *loop) {
-    IrModule *module = builder->module;
-    IrValue *zero = ir_constant_u32(module, 0), *round = ir_add_parameter(module, builder->region, zero->type);
-    ir_add_operands(module, loop->control, &zero, 1);
-    bool may_overrun = loop->is_taped && !loop->rounds.is_proven;
-    loop->forward_round = may_overrun ? ir_with_number(builder, IR_MINIMUM, round, loop->rounds.most - 1) : round;
-    write_tape(builder, loop->last_round, loop->outer, loop->forward_round);
+static IrValue *round_counter(const Loop *loop) {
+    return ARRAY_LAST(ir_region(loop->control, IR_BODY)->parameters);
+}
+
+/* At the start of either region. A loop that overruns its stated bound gets wrong derivatives, but stays in its tapes.
+ */
+static void count_round(IrBuilder *builder, Loop *loop, uint32_t region) {
+    if (region == IR_BODY) {
+        IrValue *zero = ir_constant_u32(builder->module, 0);
+        ir_add_parameter(builder->module, builder->region, zero->type);
+        ir_add_operands(builder->module, loop->control, &zero, 1);
+    }
+    loop->forward_round = round_counter(loop);
+    if (loop->is_taped && !loop->rounds.is_proven)
+        loop->forward_round = ir_with_number(builder, IR_MINIMUM, loop->forward_round, loop->rounds.most - 1);
+    if (region == IR_BODY)
+        write_tape(builder, loop->last_round, loop->outer, loop->forward_round);
 }
 
 static void build_segments(Transposer *transposer, IrBuilder *builder, const Segment *first);
@@ -162,8 +171,8 @@ static void build_regions(Transposer *transposer, IrBuilder *builder, const IrVa
         const Segment *segment = &fact_of(transposer, control)->regions[i];
         IrRegion *region = builder->region = ir_region(control, i);
         region->first = region->last = NULL;
-        if (control->op == IR_LOOP && i == IR_BODY && segment->loop->reverse_round)
-            count_round(builder, segment->loop);
+        if (control->op == IR_LOOP && segment->loop->reverse_round)
+            count_round(builder, segment->loop, i);
         record_values(transposer, builder, region->parameters.items, region->parameters.count);
         build_segments(transposer, builder, segment);
     }
@@ -181,7 +190,7 @@ static void build_instruction(Transposer *transposer, IrBuilder *builder, const 
         if (is_tangent(transposer, instruction->operands[i]))
             instruction->operands[i] = ir_undefined(builder->module, instruction->operands[i]->type);
     if (instruction->op == IR_REPEAT && loop && loop->reverse_round) {
-        IrValue *next = ir_with_number(builder, IR_ADD, ARRAY_LAST(ir_region(loop->control, IR_BODY)->parameters), 1);
+        IrValue *next = ir_with_number(builder, IR_ADD, round_counter(loop), 1);
         ir_add_operands(builder->module, instruction, &next, 1);
     }
     ir_append(fact->is_hoisted ? &(IrBuilder){builder->module, &transposer->tapes, .flags = 0} : builder, instruction);

@@ -75,6 +75,10 @@ Expression *check_initializer(Checker *checker, const Type **type, const Syntax 
         value = new_list(checker, *type, items.items, items.count, syntax->location);
     if ((*type)->kind == TYPE_AUTO) {
         value = without_literal(checker, value);
+        if (value->type->kind == TYPE_VOID && is_slang(checker)) {
+            Expression *nothing = make_tuple(checker, (ExpressionList){0}, value->location);
+            value = new_binary(checker, EXPRESSION_COMMA, nothing->type, value->location, value, nothing);
+        }
         if (value->type->kind == TYPE_VOID || type_is_object(value->type, BUILTIN_HEAP_ITEM) ||
             type_is_object(value->type, BUILTIN_HEAP))
             value = FAIL(checker, value->location, "'auto' cannot stand for '%s'", name_of(checker, value->type));
