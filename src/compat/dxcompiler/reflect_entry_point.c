@@ -46,11 +46,8 @@ static void reflect_element(Reflection *reflection, int signature, const Metadat
         .mask = (uint8_t)(((1U << number_at(reflection, element, COLUMNS) % 8) - 1) << shift),
         .stream = (uint32_t)tagged_metadata(&reflection->bitcode, properties, TAG_STREAM)->number,
         .precision = components[component].precision};
-    /* Of an input it has what is read, and of an output what is not written. */
-    bool is_input =
-        signature == SIGNATURE_INPUT ||
-        (signature == SIGNATURE_PATCH && reflection->description.version >> 16 == dxil_shader_kind(STAGE_DOMAIN));
-    parameter.usage_mask = (uint8_t)((is_input ? used : ~used) & 15);
+    /* Of an input it has what is read, and of the others what is not written. */
+    parameter.usage_mask = (uint8_t)((signature == SIGNATURE_INPUT ? used : ~used) & 15);
     for (uint32_t i = 0; i < indices->count; i++) {
         parameter.semantic_index = number_at(reflection, indices, i);
         parameter.row = row + i;
