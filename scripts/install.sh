@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing for each job named: build, test, browser, lint or ci. Debian's packages go into the system, the rest
-# into .tools/. When nothing is missing it does nothing, so on other systems install the same programs by hand.
+# Installs what is missing for each job named: build, test, browser, lint, ci or windows. Debian's packages go into the
+# system, the rest into .tools/. When nothing is missing it does nothing, so on other systems install the same by hand.
 set -eu
 cd "$(dirname "$0")/.."
 has_updated=
@@ -35,6 +35,7 @@ install_for_build() {
 # Debian 12's lavapipe has no ray tracing and no mesh shaders, so conda-forge's comes first.
 install_for_test() {
     has python3 || debian_packages python3
+    has ninja && has pkg-config || debian_packages ninja-build pkg-config
     has llvm-dis || debian_packages llvm
     [ ! -x .tools/vulkan/bin/glslang ] || return 0
     rm -rf .tools/vulkan
@@ -69,9 +70,15 @@ install_for_ci() {
     has clang || debian_packages clang
 }
 
+install_for_windows() {
+    has git || debian_packages git
+    has x86_64-w64-mingw32-gcc && { has wine64 || [ -x /usr/lib/wine/wine64 ]; } ||
+        debian_packages gcc-mingw-w64-x86-64-win32 wine64
+}
+
 for job; do
     case $job in
-    build | test | browser | lint | ci) "install_for_$job" ;;
-    *) echo "usage: $0 [build] [test] [browser] [lint] [ci]" >&2 && exit 2 ;;
+    build | test | browser | lint | ci | windows) "install_for_$job" ;;
+    *) echo "usage: $0 [build] [test] [browser] [lint] [ci] [windows]" >&2 && exit 2 ;;
     esac
 done

@@ -17,7 +17,9 @@ class Installed(CommandTest):
         self.build = tools.settings.build.resolve()
         if "REFRACT_SANITIZE:BOOL=ON" in (self.build / "CMakeCache.txt").read_text():
             raise SkipTest("a plain program cannot link libraries that were built with sanitizers")
-        if not all((self.build / name).exists() for name in ("librefract.so", "librefract.a", "dxcompiler/libdxcompiler.so")):
+        if not all(
+            (self.build / name).exists() for name in ("librefract.so", "librefract.a", "dxcompiler/libdxcompiler.so")
+        ):
             raise tools.missing("the libraries were not built")
         self.run_tool("cmake", "--install", self.build, "--prefix", self.folder / "first")
         self.prefix = (self.folder / "first").rename(self.folder / "moved")

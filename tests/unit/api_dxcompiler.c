@@ -5,6 +5,12 @@
 
 #include <wchar.h>
 
+#ifdef _WIN32
+#define SLASH "\\"
+#else
+#define SLASH "/"
+#endif
+
 #define SLOT(object, slot, Result, ...) ((Result(COM_CALL *)(__VA_ARGS__))(object)->methods[slot])
 
 static const Guid compiler_class_id = GUID_OF(0x73E22D93, 0xE6CE, 0x47F3, 0xB5BFF0664F39C1B0),
@@ -53,7 +59,7 @@ static unsigned long COM_CALL count_nothing(Interface *self) {
 static Status COM_CALL load_source(Interface *self, const wchar_t *path, Interface **blob) {
     (void)self;
     static const wchar_t text[] = L"#define GAIN 2";
-    *blob = wcscmp(path, L"./lit/\u00E9\U0001F4A1.h") == 0 ? create_blob(text, sizeof text, CODE_PAGE_WIDE) : NULL;
+    *blob = wcscmp(path, L"." SLASH "lit" SLASH "\u00E9\U0001F4A1.h") == 0 ? create_blob(text, sizeof text, CODE_PAGE_WIDE) : NULL;
     return *blob ? STATUS_OK : STATUS_NO_FILE;
 }
 
