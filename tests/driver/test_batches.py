@@ -80,6 +80,32 @@ class Sets(BatchTest):
         self.write("warns.hlsl", ignored + "float2 main() : SV_Target { float3 v = 1; return v; }")
         self.batch("warns.hlsl", "-T", "ps_6_0", "-WX", "-DA={1,0}", status=1, message="1 of 2 variants failed")
 
+    def test_every_way_to_read_a_define_counts(self):
+        uses = ["A", "ID(A)", "NESTED", "JOIN(1, A)", "0\n#if A\n+ 5\n#endif\n", "\n#line A\n__LINE__"]
+        head = "#define ID(x) x\n#define NESTED (A)\n#define PASTE(x, y) x##y\n#define JOIN(x, y) PASTE(x, y)\n"
+        for number, use in enumerate(uses):
+            self.write(f"{number}.hlsl", f"{head}int main() : SV_Target {{ return {use}; }}")
+        self.batch("{0,1,2,3,4,5}.hlsl", "-Tps_6_0", "-DA={0,1}", "-DB={0,1}", "-j1", message="12 compiled")
+        self.assert_as_alone()
+        self.write("again.hlsl", "#define A 0\nvoid main() {}")
+        for flags in (["-DA={0,1}"], ["-DB=0", "-DB={0,1}"], ["-DB={0,##}"]):
+            self.batch("again.hlsl", "-Tps_6_0", "-WX", "-j1", *flags, status=1, message="1 of 2 variants failed")
+
+    def test_random_conditions_give_what_they_would_alone(self):
+        rng = random.Random(2)
+
+        def branch(depth):
+            name = rng.choice("ABCD")
+            if not depth:
+                return f"sum += {rng.choice([name, '7'])};\n"
+            test = rng.choice([f"#if {name}", f"#if {name} == 0", f"#ifdef {name}"])
+            return f"{test}\n{branch(depth - 1)}#else\n{branch(depth - 1)}#endif\n"
+
+        for number in range(3):
+            self.write(f"{number}.hlsl", f"int main() : SV_Target {{ int sum = 0;\n{branch(2)}return sum; }}")
+        self.batch("{0,1,2}.hlsl", "-Tps_6_0", "-spirv", *(f"-D{name}={{0,1}}" for name in "ABCD"))
+        self.assert_as_alone()
+
     def test_names(self):
         self.write("sub/two.hlsl", SHADER)
         flags = ["-Iheaders", "-DQUALITY=0", "{-E main -T cs_6_0,-E other -T cs_6_6}", "-write-headers"]

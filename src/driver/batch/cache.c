@@ -53,6 +53,10 @@ static void write_record(CacheWriter *writer, const Record *record) {
 
 void cache_write_records(Ledger *ledger, Text *cache) {
     CacheWriter writer = {.cache = cache};
+    size_t record_size = sizeof(Digest) + sizeof(uint32_t) * (2 + FILE_ROLE_COUNT), entry_size = 128;
+    size_t likely_size =
+        record_size * ledger->record_count + entry_size * (ledger->inputs.count + ledger->files.count + 1);
+    cache->bytes = array_grow(cache->arena, NULL, 1, &cache->capacity, likely_size);
     text_append(cache, header);
     for (const Record *record = ledger->records; record < ledger->records + ledger->record_count; record++)
         if (record->outcome && record->outcome->is_done && record->outcome->status == REFRACT_OK)

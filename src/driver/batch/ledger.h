@@ -56,6 +56,7 @@ typedef struct Record {
 typedef struct Ledger {
     Arena arena;
     Set inputs, input_sets, files, messages, outcomes;
+    Set families, precedents; /* See sharing.h. */
     Array(StoredFile *) files_in_order;
     Set current_records; /* Those of the last run that are still up to date. */
     Record *records;
@@ -86,7 +87,7 @@ bool stays_in_folder(const char *path);
 typedef bool IsCurrent(void *data, const char *path, Digest content, bool is_stored);
 void cache_read(Ledger *ledger, const File *cache, IsCurrent *is_current, void *data);
 
-/* Writes the records that succeeded, which numbers their inputs and files. */
+/* Starts an empty text with the records that succeeded, which numbers their inputs and files. */
 void cache_write_records(Ledger *ledger, Text *cache);
 
 /* Adds the stored files that no record names, so that they can be pruned later. */

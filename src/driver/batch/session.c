@@ -178,24 +178,29 @@ static void check_own_paths(RefractSession *session) {
         report_error(context, NO_LOCATION, "'%s' is named for both the manifest and the dependencies", manifest);
 }
 
+/* It is on the stack because a jmp_buf may need more alignment than an arena gives. */
+static void run_other_worker(void *session) {
+    Worker worker = {.session = session};
+    worker_run(&worker);
+    workspace_release(&worker.workspace);
+}
+
 /* The first worker runs on this thread. If no more threads can be had, it does all the work. */
 static void run_workers(RefractSession *session, Worker *first) {
     enum { MOST_THREADS = 1024 };
     uint32_t count = session->plan.options.thread_count ? session->plan.options.thread_count : processor_count();
     count = count < MOST_THREADS ? count : MOST_THREADS;
     count = count < session->ledger.record_count ? count : session->ledger.record_count;
-    Worker *others = NEW_ARRAY(&session->context.arena, Worker, count);
+    Thread *others = NEW_ARRAY(&session->context.arena, Thread, count);
     uint32_t started = 0;
     for (; started + 1 < count; started++) {
-        others[started] = (Worker){.session = session, .thread = {.run = worker_run, .data = &others[started]}};
-        if (!thread_start(&others[started].thread))
+        others[started] = (Thread){.run = run_other_worker, .data = session};
+        if (!thread_start(&others[started]))
             break;
     }
     worker_run(first);
-    for (uint32_t i = 0; i < started; i++) {
-        thread_join(&others[i].thread);
-        workspace_release(&others[i].workspace);
-    }
+    for (uint32_t i = 0; i < started; i++)
+        thread_join(&others[i]);
     session->ledger.arena.unwind = &session->context.unwind;
 }
 

@@ -38,7 +38,6 @@ struct RefractSession {
 /* One thread's memory, and the context of the task that it is on. */
 typedef struct Worker {
     RefractSession *session;
-    Thread thread;
     Workspace workspace;
     Context context;
     Files files;
@@ -54,8 +53,7 @@ bool worker_attempt(Worker *worker, Task *task, Task *finish, void *data);
 void worker_lock(Worker *worker);
 void worker_unlock(Worker *worker);
 
-/* The body of a thread, whose data is its Worker. */
-void worker_run(void *data);
+void worker_run(Worker *worker);
 
 /* Fills in the record's inputs and outcome. Another worker may still be working on the outcome. */
 void compile_variant(Worker *worker, uint32_t index);

@@ -1,6 +1,7 @@
 /* Compiles one variant, unless the last run has, or another variant with the same tokens. */
 #include "driver/api.h"
 #include "driver/batch/session.h"
+#include "driver/batch/sharing.h"
 #include "driver/c_header.h"
 #include "driver/compile.h"
 #include "front/hlsl/pp/preprocess.h"
@@ -44,78 +45,59 @@ static Digest settings_key(const Plan *plan, const Attempt *attempt) {
     return key;
 }
 
-/* The sources before the main file hold the defines, so places count from its start. */
-static Location add_sources(Digest *key, const Sources *sources, const char *main_path) {
-    Location origin = NO_LOCATION;
-    ARRAY_EACH (i, sources->files) {
-        const SourceFile *source = sources->files.items[i];
-        if (!origin && strcmp(source->path, main_path) != 0)
-            continue;
-        origin = origin ? origin : source->start;
-        digest_add_string(key, source->path);
-        digest_add_word(key, (uint64_t)source->length << 32 | source->overrides.count);
-        ARRAY_EACH (j, source->overrides) {
-            const LineOverride *override = &source->overrides.items[j];
-            digest_add_word(key, (uint64_t)(override->start - origin) << 32 | override->line);
-            digest_add_string(key, override->path);
-        }
-        ARRAY_EACH (j, source->warning_overrides) {
-            const WarningOverride *override = &source->warning_overrides.items[j];
-            digest_add_word(key, override->start - origin);
-            digest_add_bytes(key, override->levels, override->levels ? sizeof *override->levels : 0);
-        }
-    }
-    return origin;
-}
-
-/* Its text is padded with zeros, so whole words can be read. */
-static inline void add_name(Digest *key, const Name *name) {
-    uint64_t word;
-    digest_add_word(key, name->length);
-    for (uint32_t at = 0; at < name->length; at += sizeof word) {
-        memcpy(&word, name->text + at, sizeof word);
-        digest_add_word(key, word);
-    }
-}
-
-/* Places count too, so that equal keys mean equal diagnostics and equal #line marks. */
-static Digest add_tokens(Digest key, const TokenList *tokens, Location origin) {
-    ARRAY_EACH (i, *tokens) {
-        const Token *token = &tokens->items[i];
-        digest_add_word(&key, (uint64_t)(token->location - origin) << 32 | (uint64_t)token->flags << 16 | token->kind);
-        if (token->name && token->kind <= TOKEN_OTHER)
-            add_name(&key, token->name);
-    }
-    return key;
-}
-
-/* A root signature may come from a macro, and debug information may record the defines. */
-static bool sees_only_tokens(const Request *request) {
-    return request->options.language == LANGUAGE_HLSL && !request->options.dxil.root_signature_macro &&
-           !request->options.dxil.has_debug_information && !request->options.vulkan.debug_level;
-}
-
-/* Returns false if another variant has that key, and so the outcome. */
-static bool claim(Worker *worker, Attempt *attempt, Digest key) {
+static InputSet *note_inputs(Worker *worker) {
     Ledger *ledger = &worker->session->ledger;
+    const Files *files = &worker->files;
+    Digest *contents = NEW_ARRAY(&worker->context.arena, Digest, files->lookups.count);
+    Input **inputs = NEW_ARRAY(&worker->context.arena, Input *, files->lookups.count);
+    ARRAY_EACH (i, files->lookups)
+        contents[i] = digest_of_file(files->lookups.items[i].file);
     worker_lock(worker);
-    attempt->record.outcome = find_by_key(&ledger->outcomes, key);
-    if (!attempt->record.outcome)
-        attempt->claimed = add_with_key(&ledger->arena, &ledger->outcomes, key, sizeof(Outcome));
+    Digest key = {0};
+    ARRAY_EACH (i, files->lookups) {
+        inputs[i] = ledger_input(ledger, files->lookups.items[i].path, contents[i]);
+        digest_add_digest(&key, inputs[i]->key);
+    }
+    InputSet *set = find_by_key(&ledger->input_sets, key);
+    if (!set) {
+        inputs = arena_copy(&ledger->arena, inputs, sizeof(Input *) * files->lookups.count);
+        set = add_with_key(&ledger->arena, &ledger->input_sets, key, sizeof *set);
+        set->inputs.items = inputs;
+        set->inputs.count = files->lookups.count;
+    }
     worker_unlock(worker);
-    return attempt->claimed != NULL;
+    return set;
 }
 
-static OutputList compile_unless_shared(Worker *worker, Attempt *attempt, Digest key) {
+static bool follow_precedent(Worker *worker, Attempt *attempt, Digest settings) {
+    worker_lock(worker);
+    const Record *precedent =
+        find_precedent(&worker->session->ledger, settings, attempt->variant.request.options.defines);
+    worker_unlock(worker);
+    if (precedent)
+        attempt->record = (Record){attempt->record.key, precedent->inputs, precedent->outcome};
+    return precedent != NULL;
+}
+
+static OutputList compile_unless_shared(Worker *worker, Attempt *attempt, Digest settings) {
+    Ledger *ledger = &worker->session->ledger;
     const Request *request = &attempt->variant.request;
     if (!sees_only_tokens(request))
         return compile(request, &worker->files);
-    TokenList tokens = preprocess(&worker->files, &request->options, request->input_path);
-    Location origin = add_sources(&key, &worker->context.sources, request->input_path);
-    const char *messages = print_messages(&worker->context, false);
-    digest_add_string(&key, messages);
-    return claim(worker, attempt, add_tokens(key, &tokens, origin)) ? compile_tokens(request, &worker->files, &tokens)
-                                                                    : (OutputList){0};
+    if (follow_precedent(worker, attempt, settings))
+        return (OutputList){0};
+    uint64_t read_defines = 0;
+    TokenList tokens = preprocess_noting_defines(&worker->files, &request->options, request->input_path, &read_defines);
+    Digest key = key_of_tokens(settings, request, &tokens);
+    attempt->record.inputs = note_inputs(worker);
+    worker_lock(worker);
+    Outcome *outcome = attempt->record.outcome = find_by_key(&ledger->outcomes, key);
+    if (!outcome)
+        outcome = attempt->claimed = add_with_key(&ledger->arena, &ledger->outcomes, key, sizeof(Outcome));
+    add_precedent(ledger, settings, request->options.defines, read_defines,
+                  (Record){.inputs = attempt->record.inputs, .outcome = outcome});
+    worker_unlock(worker);
+    return attempt->claimed ? compile_tokens(request, &worker->files, &tokens) : (OutputList){0};
 }
 
 static void store_file(Worker *worker, Attempt *attempt, FileRole role, const char *name, const void *bytes,
@@ -201,30 +183,6 @@ static void compile_and_store(Worker *worker, void *data) {
         store_outputs(worker, attempt, outputs);
     if (!worker->context.error_count)
         attempt->outcome.status = REFRACT_OK;
-}
-
-static InputSet *note_inputs(Worker *worker) {
-    Ledger *ledger = &worker->session->ledger;
-    const Files *files = &worker->files;
-    Digest *contents = NEW_ARRAY(&worker->context.arena, Digest, files->lookups.count);
-    Input **inputs = NEW_ARRAY(&worker->context.arena, Input *, files->lookups.count);
-    ARRAY_EACH (i, files->lookups)
-        contents[i] = digest_of_file(files->lookups.items[i].file);
-    worker_lock(worker);
-    Digest key = {0};
-    ARRAY_EACH (i, files->lookups) {
-        inputs[i] = ledger_input(ledger, files->lookups.items[i].path, contents[i]);
-        digest_add_digest(&key, inputs[i]->key);
-    }
-    InputSet *set = find_by_key(&ledger->input_sets, key);
-    if (!set) {
-        inputs = arena_copy(&ledger->arena, inputs, sizeof(Input *) * files->lookups.count);
-        set = add_with_key(&ledger->arena, &ledger->input_sets, key, sizeof *set);
-        set->inputs.items = inputs;
-        set->inputs.count = files->lookups.count;
-    }
-    worker_unlock(worker);
-    return set;
 }
 
 static void note_outcome(Worker *worker, void *data) {

@@ -59,8 +59,7 @@ static void report_ready_variants(Worker *worker) {
     session->is_reporting = false;
 }
 
-void worker_run(void *data) {
-    Worker *worker = data;
+void worker_run(Worker *worker) {
     RefractSession *session = worker->session;
     worker_lock(worker);
     while (session->status == REFRACT_OK && session->started_count < session->ledger.record_count) {

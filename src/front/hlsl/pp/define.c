@@ -107,7 +107,8 @@ static bool are_same_macro(const Macro *left, const Macro *right) {
 }
 
 static void install(Preprocessor *pp, Name *name, Macro macro) {
-    if (name->macro && are_same_macro(name->macro, &macro))
+    macro.define_number = pp->define_number;
+    if (name->macro && are_same_macro(pp_read_macro(pp, name->macro), pp_read_macro(pp, &macro)))
         return;
     if (name->macro) {
         report_warning(pp->context, WARNING_MACRO_REDEFINED, macro.location, "macro '%s' is redefined", name->text);

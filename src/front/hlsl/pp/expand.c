@@ -258,7 +258,7 @@ static void expand(Preprocessor *pp, Token name) {
 
 /* Returns whether `token` is left as a result. */
 static bool expand_macro(Preprocessor *pp, Token *token) {
-    const Macro *macro = token->name->macro;
+    const Macro *macro = pp_read_macro(pp, token->name->macro);
     if (macro->is_function && !is_parenthesis_next(pp))
         return true;
     if (++pp->nesting > LIMIT_MACRO_NESTING)
@@ -289,7 +289,7 @@ Token pp_next_expanded(Preprocessor *pp) {
 /* Most macros stand for a type or a number. Writes such a body over its name, without the stack, and returns its end.
  * Returns NULL for any other. */
 static Token *replace_in_place(Preprocessor *pp, Token *name, const Token *limit) {
-    const Macro *macro = name->name->macro;
+    const Macro *macro = pp_read_macro(pp, name->name->macro);
     if (!macro->is_plain || macro->is_function || !macro->length || macro->length > (size_t)(limit - name))
         return NULL;
     for (uint32_t i = 0; i < macro->length; i++)

@@ -141,11 +141,14 @@ static Preprocessor new_preprocessor(Files *files, const Options *options) {
                           .packing = options->is_row_major_by_default ? TOKEN_PACKS_ROW_MAJOR : 0};
 }
 
-TokenList preprocess(Files *files, const Options *options, const char *path) {
+TokenList preprocess_noting_defines(Files *files, const Options *options, const char *path, uint64_t *read_defines) {
     Preprocessor pp = new_preprocessor(files, options);
     pp_define_builtins(&pp);
-    ARRAY_EACH (i, options->defines)
+    ARRAY_EACH (i, options->defines) {
+        pp.define_number = i < MOST_NOTED_DEFINES ? (uint8_t)(i + 1) : 0;
         pp_define_from_option(&pp, options->defines.items[i]);
+    }
+    pp.define_number = 0;
     pp_enter_main_file(&pp, path);
     TokenList tokens = {0};
     while (pp.inclusions.count) {
@@ -158,7 +161,12 @@ TokenList preprocess(Files *files, const Options *options, const char *path) {
     }
     arena_give_back(pp.arena, tokens.items + tokens.count, (tokens.capacity - tokens.count) * sizeof *tokens.items);
     tokens.capacity = tokens.count;
+    *read_defines = pp.read_defines >> 1;
     return tokens;
+}
+
+TokenList preprocess(Files *files, const Options *options, const char *path) {
+    return preprocess_noting_defines(files, options, path, &(uint64_t){0});
 }
 
 void forget_macros(Context *context) {

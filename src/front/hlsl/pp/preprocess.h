@@ -9,6 +9,11 @@
 /* Reports what is wrong to the context of `files`. Unless that was fatal, the tokens are still fit to be parsed. */
 TokenList preprocess(Files *files, const Options *options, const char *path);
 
+/* The same, and sets a bit for each of the first defines in `options` whose value, not just its presence, was needed.
+ */
+enum { MOST_NOTED_DEFINES = 63 };
+TokenList preprocess_noting_defines(Files *files, const Options *options, const char *path, uint64_t *read_defines);
+
 /* Macros hang off the names, so they outlast a run unless this is called before the next. */
 void forget_macros(Context *context);
 

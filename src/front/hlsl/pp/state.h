@@ -36,6 +36,7 @@ typedef struct Macro {
     bool is_function, is_variadic;
     bool is_plain; /* The body has no parameter and no ##. */
     bool is_expanding;
+    uint8_t define_number; /* Its bit in `read_defines`: 0 unless it is from -D. */
 } Macro;
 
 /* What earlier inclusions have shown about a file. */
@@ -96,7 +97,15 @@ struct Preprocessor {
     const WarningLevels *warning_levels; /* Or NULL. */
     Array(const WarningLevels *) saved_warning_levels;
     uint32_t counter;
+    uint8_t define_number; /* For the macro that is being defined. */
+    uint64_t read_defines;
 };
+
+/* Whatever looks at a macro's body must say so. */
+static inline const Macro *pp_read_macro(Preprocessor *pp, const Macro *macro) {
+    pp->read_defines |= UINT64_C(1) << macro->define_number;
+    return macro;
+}
 
 static inline bool is_word(Token token, const char *word) {
     return token.kind == TOKEN_IDENTIFIER && strcmp(token.name->text, word) == 0;
