@@ -106,9 +106,9 @@ static Texels declared_texels(Node type) {
     static const struct {
         const char *name;
         ScalarKind scalar;
-    } scalars[] = {{"bool", SCALAR_U32},    {"int16", SCALAR_I16},  {"uint16", SCALAR_U16}, {"int32", SCALAR_I32},
-                   {"uint32", SCALAR_U32},  {"int64", SCALAR_I64},  {"uint64", SCALAR_U64}, {"float16", SCALAR_F16},
-                   {"float32", SCALAR_F32}, {"float64", SCALAR_F64}};
+    } scalars[] = {{"bool", SCALAR_U32},   {"int8", SCALAR_I8},     {"uint8", SCALAR_U8},    {"int16", SCALAR_I16},
+                   {"uint16", SCALAR_U16}, {"int32", SCALAR_I32},   {"uint32", SCALAR_U32},  {"int64", SCALAR_I64},
+                   {"uint64", SCALAR_U64}, {"float16", SCALAR_F16}, {"float32", SCALAR_F32}, {"float64", SCALAR_F64}};
     Node texel = required(field(type, "resultType"));
     Node scalar = says(texel, "kind", "vector") ? field(texel, "elementType") : texel;
     return (Texels){NULL, scalars[READ_CHOICE(field(scalar, "scalarType"), scalars)].scalar,

@@ -68,6 +68,7 @@ static const Capability capabilities[] = {
     {SpvCapabilityInt8, VULKAN_1_2(shaderInt8)},
     {SpvCapabilitySparseResidency, VULKAN_1_0(shaderResourceResidency)},
     {SpvCapabilityMinLod, VULKAN_1_0(shaderResourceMinLod)},
+    {SpvCapabilityStorageBuffer8BitAccess, VULKAN_1_2(storageBuffer8BitAccess)},
     {SpvCapabilityStorageBuffer16BitAccess, VULKAN_1_1(storageBuffer16BitAccess)},
     {SpvCapabilityUniformAndStorageBuffer16BitAccess, VULKAN_1_1(uniformAndStorageBuffer16BitAccess)},
     {SpvCapabilityStorageInputOutput16, VULKAN_1_1(storageInputOutput16)},

@@ -31,8 +31,9 @@ IrValue *lower_join_double(IntrinsicCall *call) {
 /* "None" must stay all ones when it widens. */
 IrValue *lower_bit_position(IntrinsicCall *call) {
     IrValue *position = ir_unary(call->builder, call->op, call->operands[0]);
-    if (position->type->scalar == SCALAR_U16)
-        position = ir_convert(call->builder, position, SCALAR_I16);
+    uint32_t bits = scalar_bits(position->type->scalar);
+    if (bits < 32)
+        position = ir_convert(call->builder, position, scalar_kind_of(CLASS_SIGNED, bits));
     return ir_convert(call->builder, position, SCALAR_U32);
 }
 

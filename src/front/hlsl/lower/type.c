@@ -116,6 +116,12 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
 }
 
 static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
+    Target target = lowering->options->target;
+    if (type_is_arithmetic(type) && scalar_bits(component_scalar(type->component)) == 8 &&
+        (target_is_direct3d(target) || target == TARGET_WGSL))
+        report_fatal(lowering->context, lowering->builder.location,
+                     "'%s' has 8 bits, which only SPIR-V, GLSL, C and CUDA support",
+                     type_name(lowering->module->arena, type));
     if (type->kind == TYPE_VECTOR && type->columns > 4)
         require_direct3d(lowering, "a vector of more than 4 components");
     if (type_is_arithmetic(type))

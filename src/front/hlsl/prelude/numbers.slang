@@ -70,9 +70,11 @@ interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {
     extension type : interface { static const This minValue = This(least), maxValue = This(greatest); }
 
 extension bool : __BuiltinLogicalType {}
+RANGE(int8_t, __BuiltinSignedIntegerType, -0x80, 0x7F)
 RANGE(int16_t, __BuiltinSignedIntegerType, -0x8000, 0x7FFF)
 RANGE(int, __BuiltinSignedIntegerType, 0x80000000, 0x7FFFFFFF)
 RANGE(int64_t, __BuiltinSignedIntegerType, 0x8000000000000000, 0x7FFFFFFFFFFFFFFF)
+RANGE(uint8_t, __BuiltinIntegerType, 0, 0xFF)
 RANGE(uint16_t, __BuiltinIntegerType, 0, 0xFFFF)
 RANGE(uint, __BuiltinIntegerType, 0, 0xFFFFFFFF)
 RANGE(uint64_t, __BuiltinIntegerType, 0, 0xFFFFFFFFFFFFFFFF)

@@ -101,7 +101,8 @@ static const Type *plain_builtin_type(Checker *checker, Symbol *symbol, const Bu
 
 static bool define_type(Checker *checker, Symbol *symbol, const char *name, bool is_vulkan) {
     NumericName numeric;
-    if (!is_vulkan && read_numeric_name(name, &numeric) && choose_precision(checker, &numeric.component)) {
+    bool is_numeric = read_numeric_name(name, &numeric) || (checker->slang && read_slang_numeric_name(name, &numeric));
+    if (!is_vulkan && is_numeric && choose_precision(checker, &numeric.component)) {
         symbol->kind = SYMBOL_TYPE;
         symbol->type = numeric_type(checker, numeric);
         return true;

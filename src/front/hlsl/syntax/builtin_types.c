@@ -34,11 +34,18 @@ static bool read_dimensions(const char *text, const char *prefix, Component comp
 }
 
 bool read_numeric_name(const char *text, NumericName *numeric) {
-    for (Component component = 0; component < COMPONENT_LITERAL_INT; component++)
+    for (Component component = 0; component < COMPONENT_INT8; component++)
         if (read_dimensions(text, component_info[component].name, component, numeric))
             return true;
     for (size_t i = 0; i < COUNT_OF(component_aliases); i++)
         if (read_dimensions(text, component_aliases[i].name, component_aliases[i].component, numeric))
+            return true;
+    return false;
+}
+
+bool read_slang_numeric_name(const char *text, NumericName *numeric) {
+    for (Component component = COMPONENT_INT8; component < COMPONENT_LITERAL_INT; component++)
+        if (read_dimensions(text, component_info[component].name, component, numeric))
             return true;
     return false;
 }

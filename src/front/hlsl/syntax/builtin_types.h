@@ -32,6 +32,8 @@
     X(NATIVE_MIN10FLOAT, "min10float", F16, 10)  \
     X(PACKED_INT8, "int8_t4_packed", U32, 32)    \
     X(PACKED_UINT8, "uint8_t4_packed", U32, 32)  \
+    X(INT8, "int8_t", I8, 8)                     \
+    X(UINT8, "uint8_t", U8, 8)                   \
     X(LITERAL_INT, "literal int", I64, 0)        \
     X(LITERAL_FLOAT, "literal float", F64, 0)
 
@@ -57,6 +59,8 @@ typedef struct NumericName {
 } NumericName;
 
 bool read_numeric_name(const char *text, NumericName *numeric);
+/* The components from COMPONENT_INT8 on, which only Slang has. */
+bool read_slang_numeric_name(const char *text, NumericName *numeric);
 
 typedef enum BuiltinKind {
     /* Objects. */

@@ -38,8 +38,9 @@ uint32_t prepare_address_access(Emitter *emitter, const IrValue *pointer) {
     const Layout *part = follow(emitter, pointer, &alignment);
     while (part->element)
         part = part->element;
-    if (part->type->kind == IR_TYPE_SCALAR && part->size == 2)
-        require(emitter, SpvCapabilityStorageBuffer16BitAccess);
+    if (part->type->kind == IR_TYPE_SCALAR && part->size < 4)
+        require(emitter,
+                part->size == 1 ? SpvCapabilityStorageBuffer8BitAccess : SpvCapabilityStorageBuffer16BitAccess);
     /* Vulkan takes no scalar to be less aligned than its size. */
     return part->members || alignment > part->alignment ? alignment : part->alignment;
 }

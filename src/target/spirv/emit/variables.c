@@ -39,12 +39,28 @@ static const Variable *use(Emitter *emitter, Variable *variable) {
     return variable;
 }
 
-static bool holds_16_bits(const IrType *type) {
+static bool holds_width(const IrType *type, uint32_t bits) {
     type = ir_type_without_arrays(type);
     for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
-        if (holds_16_bits(type->fields[i].type))
+        if (holds_width(type->fields[i].type, bits))
             return true;
-    return ir_type_is_numeric(type) && scalar_bits(type->scalar) == 16;
+    return ir_type_is_numeric(type) && scalar_bits(type->scalar) == bits;
+}
+
+static void require_narrow_storage(Emitter *emitter, const IrType *handle, const IrType *held,
+                                   SpvStorageClass storage) {
+    /* For 8 and for 16 bits: in a storage buffer, in a constant buffer, and in push constants. */
+    static const SpvCapability capabilities[2][3] = {
+        {SpvCapabilityStorageBuffer8BitAccess, SpvCapabilityUniformAndStorageBuffer8BitAccess,
+         SpvCapabilityStoragePushConstant8},
+        {SpvCapabilityStorageBuffer16BitAccess, SpvCapabilityUniformAndStorageBuffer16BitAccess,
+         SpvCapabilityStoragePushConstant16}};
+    uint32_t place = storage == SpvStorageClassPushConstant ? 2 : handle->resource.kind == RESOURCE_CONSTANT_BUFFER;
+    /* Only the capability for 16 bits covers the old form of a storage buffer. */
+    if (holds_width(held, 8))
+        require(emitter, capabilities[0][storage == SpvStorageClassUniform ? 1 : place]);
+    if (holds_width(held, 16))
+        require(emitter, capabilities[1][place]);
 }
 
 static SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *global) {
@@ -103,12 +119,8 @@ static Variable *add_resource(Emitter *emitter, uint64_t key, const IrGlobal *gl
     Id held = layout ? block_type_id(emitter, global, layout, storage) : handle_type_id(emitter, global);
     if (ir_type_without_arrays(type)->resource.kind <= RESOURCE_SAMPLED_TEXTURE)
         check_texture(emitter->context, emitter->options, global);
-    if (layout && holds_16_bits(layout->type)) {
-        bool is_constants = ir_type_without_arrays(type)->resource.kind == RESOURCE_CONSTANT_BUFFER;
-        require(emitter, storage == SpvStorageClassPushConstant ? SpvCapabilityStoragePushConstant16
-                         : is_constants                         ? SpvCapabilityUniformAndStorageBuffer16BitAccess
-                                                                : SpvCapabilityStorageBuffer16BitAccess);
-    }
+    if (layout)
+        require_narrow_storage(emitter, ir_type_without_arrays(type), layout->type, storage);
     if (type->kind == IR_TYPE_ARRAY) {
         if (!type->count)
             require(emitter, SpvCapabilityRuntimeDescriptorArray);
@@ -125,8 +137,10 @@ static Variable *add_stage_variable(Emitter *emitter, const IrGlobal *global) {
     Id type = type_id(emitter, global->field.type);
     if (map_get(&emitter->per_vertex, global->id))
         type = array_type_id(emitter, type, TRIANGLE_VERTICES);
-    if ((storage == SpvStorageClassInput || storage == SpvStorageClassOutput) && holds_16_bits(global->field.type))
+    if ((storage == SpvStorageClassInput || storage == SpvStorageClassOutput) && holds_width(global->field.type, 16))
         require(emitter, SpvCapabilityStorageInputOutput16);
+    if ((storage == SpvStorageClassInput || storage == SpvStorageClassOutput) && holds_width(global->field.type, 8))
+        report_error(emitter->context, global->field.location, "a stage's input or output cannot have 8 bits");
     Variable *variable = add_variable(emitter, (uintptr_t)global, storage, type, 0);
     describe_stage_variable(emitter, global, variable->id);
     return variable;
