@@ -125,8 +125,14 @@ IrValue *lower_zero(Lowering *lowering, const Type *type) {
 
 IrValue *lower_list(Lowering *lowering, const Expression *list) {
     uint32_t start = lowering->stack.count;
-    for (uint32_t i = 0; i < list->count; i++)
-        push_leaves(lowering, lower_value(lowering, list->operands[i]), list->operands[i]->type);
+    const IrType *type = lower_type(lowering, list->type);
+    for (uint32_t i = 0; i < list->count; i++) {
+        IrValue *value = lower_value(lowering, list->operands[i]);
+        /* One conversion of a vector is shorter than one of each leaf. */
+        if (value->type->kind == IR_TYPE_VECTOR && ir_type_is_numeric(type))
+            value = ir_convert(&lowering->builder, value, type->scalar);
+        push_leaves(lowering, value, list->operands[i]->type);
+    }
     lowering->builder.location = list->location;
     return assemble_from(lowering, list->type, start);
 }
