@@ -55,8 +55,8 @@ def agree(ours: list[float], theirs: list[float]) -> bool:
 
 
 def time_kernel(build: Path, modules: list[Path], scratch: Path, rounds: int) -> list[float]:
-    """Seconds for each group. A short run is taken from a long one, which leaves out the driver's own compiler. The runs
-    take turns and the best counts, since other work on the machine only ever adds time."""
+    """Seconds for each group. A short run is taken from a long one, which leaves out the driver's own compiler. The
+    runs take turns and the best counts, since other work on the machine only ever adds time."""
 
     def seconds(pipeline: Path, module: Path) -> float:
         return measure(build, [str(build / "refract-run"), str(pipeline), str(module)], 1).seconds

@@ -19,7 +19,6 @@ static const Pass *const make_values[] = {
 static const Pass *const optimize[] = {
     &nest_exits,
     &share_values,
-    &bypass_components,
     &remove_dead_code,
     &narrow_loads,
     &trace_resources,

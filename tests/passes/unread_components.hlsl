@@ -1,7 +1,7 @@
-// RUN: refract -T cs_6_0 -spirv
-// CHECK-NOT: Sin
-// CHECK: Cos
-// CHECK-NOT: Sin
+// RUN: refract -T cs_6_0 -target dxil
+// Of the two branches, only the one on the alpha is left.
+// CHECK-NOT: fcmp fast ogt float %{{\d+}}, 0.0
+// CHECK: fcmp fast ogt float %{{\d+}}, 9.0
 StructuredBuffer<float4> given; // data: 1 2 3 4  0 0 0 0
 RWStructuredBuffer<float> result;
 
