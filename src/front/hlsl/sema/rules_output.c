@@ -1,5 +1,5 @@
-/* Output parameters that are read or handed back before they are written. Like DXC, it follows only scalars and vectors, takes a
- * write to a part for a write to the whole, and keeps quiet where one condition might make up for another. */
+/* Output parameters that are read or handed back before they are written. Like DXC, it follows only scalars, and keeps
+ * quiet where one condition might make up for another. */
 #include "front/hlsl/sema/rules.h"
 
 enum { FOLLOWED_PARAMETERS = 64 };
@@ -39,20 +39,29 @@ static void report_unwritten(Flow *flow, uint64_t bits, Location location, const
 }
 
 static void follow_expression(Flow *flow, const Expression *expression) {
-    if (!expression)
+    if (!expression || !(flow->unwritten.always | flow->unwritten.sometimes))
         return;
+    /* A chain of first operands may be of any length, so its links wait on a list. */
+    if (continues_chain(expression)) {
+        Array(const Expression *) links = {0};
+        for (; continues_chain(expression); expression = expression->operands[0])
+            ARRAY_PUSH(flow->checker->arena, links, expression);
+        follow_expression(flow, expression);
+        while (links.count) {
+            const Expression *link = ARRAY_POP(links);
+            for (uint32_t i = 1; i < link->count; i++)
+                follow_expression(flow, link->operands[i]);
+        }
+        return;
+    }
     bool writes = expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_OUTPUT;
-    /* A part is taken by reference, so DXC does not see it being read. */
     if (expression->kind == EXPRESSION_VARIABLE)
         report_unwritten(flow, bit_of(flow, expression), expression->location, "read");
-    else if (expression->kind != EXPRESSION_SWIZZLE && expression->kind != EXPRESSION_INDEX)
-        for (uint32_t i = writes; i < expression->count; i++)
-            follow_expression(flow, expression->operands[i]);
-    if (writes || expression->kind == EXPRESSION_UPDATE || expression->kind == EXPRESSION_INDEX) {
-        uint64_t bit = bit_of(flow, expression->operands[0]);
-        flow->unwritten.always &= ~bit;
-        flow->unwritten.sometimes &= ~bit;
-    }
+    for (uint32_t i = writes; i < expression->count; i++)
+        follow_expression(flow, expression->operands[i]);
+    uint64_t bit = writes || expression->kind == EXPRESSION_UPDATE ? bit_of(flow, expression->operands[0]) : 0;
+    flow->unwritten.always &= ~bit;
+    flow->unwritten.sometimes &= ~bit;
 }
 
 static void follow_statements(Flow *flow, const Statement *first);
@@ -111,12 +120,12 @@ void vet_outputs(Checker *checker, const Symbol *function) {
     ARRAY_EACH (i, *flow.parameters) {
         const Symbol *parameter = flow.parameters->items[i];
         if (parameter_is_input(parameter) || parameter->needs_reference || !parameter->name ||
-            !type_is_arithmetic(parameter->type))
+            !parameter->type->leaf_count)
             continue;
         if (!parameter->is_assigned)
             report_warning(checker->context, WARNING_PARAMETER_USAGE, parameter->location,
                            "the output '%s' is never written", parameter->name->text);
-        else if (i < FOLLOWED_PARAMETERS && parameter->type->kind != TYPE_MATRIX && follows_hlsl_rules(checker))
+        else if (i < FOLLOWED_PARAMETERS && parameter->type->kind == TYPE_SCALAR && follows_hlsl_rules(checker))
             flow.unwritten.always |= UINT64_C(1) << i;
     }
     if (!flow.unwritten.always)

@@ -177,7 +177,7 @@ void vet_vulkan_varying(Checker *checker, const Symbol *varying, Stage stage, bo
     if (index)
         vet_blend_index(checker, varying, index, stage == STAGE_PIXEL && is_output);
     const Type *type = type_without_arrays(varying->type);
-    if (stage == (is_output ? STAGE_VERTEX : STAGE_PIXEL) && type_is_numeric(type) && !component_is_float(type->component) &&
+    if (stage == STAGE_PIXEL && !is_output && type_is_numeric(type) && !component_is_float(type->component) &&
         varying->modifiers & (MODIFIER(LINEAR) | MODIFIER(NOPERSPECTIVE) | MODIFIER(CENTROID) | MODIFIER(SAMPLE)))
         FORBID(checker, varying->location, "only floats can be interpolated");
     if (built_in)
