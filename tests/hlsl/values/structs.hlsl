@@ -17,6 +17,12 @@ struct Prism : Shape {
 
 struct Packed { uint low : 4; int middle : 6; uint : 2; uint high : 20; uint next : 1; };
 
+struct Nested {
+    int first;
+    struct { int second; struct { int third; }; };
+    int sum() { return first + second + third; }
+};
+
 int sides_of(Shape shape) { return shape.sides; }
 
 [numthreads(1, 1, 1)]
@@ -36,4 +42,7 @@ void main() {
     result[6] = sizeof(Packed); // expect: 8
     int2 pairs[] = {prism, int3(1, 2, 3), 4};
     result[7] = pairs[2].x + sizeof(pairs); // expect: 27
+    Nested nested = {1, 2, 3};
+    nested.third += 10;
+    result[8] = nested.sum(); // expect: 16
 }

@@ -19,9 +19,21 @@ static Expression *own_field(Checker *checker, Expression *object, Symbol *field
     return access;
 }
 
+Symbol *field_toward(const Type *whole, const Type *part) {
+    ARRAY_EACH (i, whole->fields) {
+        Symbol *field = whole->fields.items[i];
+        const Declaration *declaration = field->type->kind == TYPE_STRUCT ? field->type->symbol->declaration : NULL;
+        bool is_base = !i && type_base_class(whole);
+        if ((is_base || (declaration && declaration->is_embedded)) &&
+            (field->type == part || field_toward(field->type, part)))
+            return field;
+    }
+    return NULL;
+}
+
 Expression *as_base_class(Checker *checker, Expression *object, const Type *base) {
     while (!is_error(object) && object->type != base)
-        object = own_field(checker, object, object->type->fields.items[0], object->location);
+        object = own_field(checker, object, field_toward(object->type, base), object->location);
     return object;
 }
 

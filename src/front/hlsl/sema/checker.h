@@ -364,6 +364,8 @@ Expression *check_subscript(Checker *checker, const Syntax *syntax);
 Expression *access_member(Checker *checker, Expression *object, const Syntax *syntax);
 Expression *access_element(Checker *checker, Expression *whole, Expression *index, Location location);
 Expression *field_of(Checker *checker, Expression *object, Symbol *field, Location location);
+/* The base or the embedded struct that is `part` or leads to it, or NULL. */
+Symbol *field_toward(const Type *whole, const Type *part);
 Expression *as_base_class(Checker *checker, Expression *object, const Type *base);
 /* The struct in a ConstantBuffer<T>. Anything else is returned as it is. */
 Expression *viewed_content(Checker *checker, Expression *object);

@@ -127,7 +127,8 @@ static Score score_step(Component from, Component to, bool is_widening) {
     bool is_same_class =
         component_is_float(from) == component_is_float(to) && from != COMPONENT_BOOL && to != COMPONENT_BOOL;
     uint32_t from_rank = component_info[from].rank, to_rank = component_info[to].rank;
-    if (from == to || (is_same_class && component_is_literal(from) && to_rank >= 16))
+    if (from == to || (is_same_class && component_is_literal(from) && to_rank >= 16) ||
+        (is_widening && from == COMPONENT_HALF && to == COMPONENT_FLOAT))
         return 0;
     /* A minimum precision promotes only within its own signedness, and has no twin of the other. */
     bool is_kin =

@@ -21,10 +21,9 @@ static Expression *check_this(Checker *checker, Location location) {
 
 Expression *implicit_this(Checker *checker, const Symbol *member, Location location) {
     const Symbol *function = checker->at.function, *self = checker->at.self;
-    if (!type_derives_from(self       ? self->type
-                           : function ? function->function->receiver
-                                      : NULL,
-                           member->owner->symbol->type))
+    const Type *own = self ? self->type : function ? function->function->receiver : NULL;
+    const Type *needed = member->owner->symbol->type;
+    if (own != needed && !(own && field_toward(own, needed)))
         return FAIL(checker, location, "'%s' needs an object of type '%s'", member->name->text,
                     member->owner->symbol->name->text);
     return (self ? refer_to_self : check_this)(checker, location);

@@ -69,6 +69,15 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
         add_field(checker, record, field);
 }
 
+/* A field that no name finds, but whose members are the record's own. */
+static void embed(Checker *checker, Type *record, const Type *part, Name *name, Location location) {
+    Symbol *field = new_symbol(checker, SYMBOL_FIELD, name, location);
+    field->type = part;
+    field->owner = record->symbol->scope;
+    add_field(checker, record, field);
+    ARRAY_PUSH(checker->arena, record->symbol->scope->used, part->symbol->scope);
+}
+
 /* An interface only promises methods, so it adds nothing to what is stored. */
 void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     const Type *base = resolve_type(checker, syntax).type;
@@ -82,11 +91,7 @@ void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     } else if (record->fields.count) {
         report_error(checker->context, syntax->location, "a struct can have only one base that is not an interface");
     } else {
-        Symbol *field = new_symbol(checker, SYMBOL_FIELD, NULL, syntax->location);
-        field->type = base;
-        field->owner = record->symbol->scope;
-        add_field(checker, record, field);
-        ARRAY_PUSH(checker->arena, record->symbol->scope->used, base->symbol->scope);
+        embed(checker, record, base, NULL, syntax->location);
     }
 }
 
@@ -98,6 +103,9 @@ static void check_members(Checker *checker, Type *record, const Declaration *dec
             check_field(checker, record, member);
         else
             check_declaration(checker, member);
+        const Symbol *part = member->is_embedded ? find_declared(checker, checker->at.scope, member->name) : NULL;
+        if (part && part->kind == SYMBOL_TYPE)
+            embed(checker, record, part->type, member->name, member->location);
     }
     record->is_complete = true;
 }

@@ -232,6 +232,7 @@ static void parse_typed_declaration(Parser *parser, Declaration *shared, Declara
     parse_type_declaration(parser, type);
     if (accept(parser, TOKEN_SEMICOLON) || (parser->is_slang && type->is_definition && !declarator_follows(parser))) {
         type->attributes = shared->attributes ? shared->attributes : type->attributes;
+        type->is_embedded = type->is_anonymous && type->is_definition && type->kind == DECLARATION_STRUCT;
         return;
     }
     if (parser->kind != TOKEN_IDENTIFIER || (role_of(parser->token->name) && peek(parser) == TOKEN_IDENTIFIER))

@@ -158,6 +158,7 @@ struct Declaration {
     bool is_template;    /* If only `template <>`. */
     bool is_definition;  /* It has braces. */
     bool is_anonymous;   /* The parser made up its name. */
+    bool is_embedded;    /* An anonymous struct without declarators. A struct around it gets its members. */
     bool is_scoped;      /* An `enum class`. */
     bool is_generic : 1; /* A template by Slang's rules. */
     bool is_pack : 1;    /* Of a generic's parameter. */
