@@ -10,7 +10,7 @@
 /* Float scalars, vectors and matrices are their own differentials, and an array's is the array of its element's. A
  * struct has one only if it is declared. */
 typedef struct IrDifferential {
-    const IrType *primal, *type; /* Both are structs. */
+    const IrType *primal, *type; /* The first is a struct. So is the second, if any member has a place. */
     const int32_t *members;      /* For each member of `primal`, its place in `type`, or IR_UNSTATED. */
     bool is_reference;           /* It says where derivatives are kept, so it is an input in either direction. */
 } IrDifferential;

@@ -186,6 +186,7 @@ OPERATIONS = [
     "refract(normalize(a), -normalize(b), c.x)",
     "select(bool3(true, false, true), a, b * c)",
     "a / b - c.zzx",
+    "copysign(a, float3(1, -1, 1)) + asinh(b - 0.5)",
     "mul(m, a) + mul(b, m)",
     "mul(m, transpose(m))[1]",
     "mul(float2(a.z, b.x), mul(float2x2(a.xy, c.zx), float2x3(b, c)))",

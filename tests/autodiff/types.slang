@@ -38,6 +38,8 @@ extension Plain : IDifferentiable {}
 struct Cubic : IDifferentiableFunc<float, float> { [Differentiable] float operator()(float x) { return x * x * x; } }
 [Differentiable] float apply(IDifferentiableFunc<float, float> function, float x) { return function(x); }
 
+[Differentiable] float capture(float x) { return ((float y) => x * y)(x); }
+
 RWStructuredBuffer<float> result;
 
 [numthreads(1, 1, 1)]
@@ -60,4 +62,5 @@ void main(uint thread : SV_GroupIndex) {
     bwd_diff(join)(plain, 1);
     result[4] = plain.d.value;                                  // expect: 12
     result[5] = fwd_diff(apply)(Cubic(), diffPair(2.0, 1.0)).d; // expect: 12
+    result[6] = fwd_diff(capture)(diffPair(2.0, 1.0)).d;        // expect: 4
 }

@@ -50,7 +50,7 @@ static bool is_sealed(const IrModule *module, const IrType *type) {
             return true;
         mapped_count++;
     }
-    return mapped_count < differential->type->count;
+    return differential->type->kind != IR_TYPE_STRUCT || mapped_count < differential->type->count;
 }
 
 /* A callee that runs again in the backward pass keeps no values until then, which matters most for its loops. */

@@ -209,6 +209,8 @@ static IrValue *saturated(const Operation *operation) {
 static IrValue *constructed(const Operation *operation) {
     IrModule *module = operation->builder->module;
     const IrType *type = operation->result->type, *differential = ir_differential_type(module, type);
+    if (differential->kind != type->kind || !differential->count)
+        return NULL;
     IrValue **members = NEW_ARRAY(&module->context->scratch, IrValue *, differential->count);
     for (uint32_t i = 0; i < differential->count; i++)
         members[i] = ir_zero(module, ir_type_member(differential, i));
@@ -217,7 +219,7 @@ static IrValue *constructed(const Operation *operation) {
         if (member != IR_UNSTATED && operation->tangents[i])
             members[member] = operation->tangents[i];
     }
-    return differential->count ? ir_construct(operation->builder, differential, members) : NULL;
+    return ir_construct(operation->builder, differential, members);
 }
 
 static int32_t named_member(const Operation *operation) {

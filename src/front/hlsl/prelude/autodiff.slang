@@ -26,7 +26,7 @@ struct DifferentialPtrPair<T : IDifferentiablePtrType> : IDifferentiablePtrType 
 
 // Without a constraint on T, an interface-typed value is paired as it is.
 DifferentialPair<T> diffPair<T>(T primal, T.Differential differential) { return {primal, differential}; }
-DifferentialPair<T> diffPair<T>(T primal) { return {primal, T.dzero()}; }
+DifferentialPair<T> diffPair<T>(T primal) { return {primal, __zeroFor(T)}; }
 void updatePrimal<T>(inout DifferentialPair<T> pair, T primal) { pair.p = primal; }
 void updateDiff<T>(inout DifferentialPair<T> pair, T.Differential differential) { pair.d = differential; }
 void updatePair<T>(inout DifferentialPair<T> pair, T primal, T.Differential differential) {
@@ -58,6 +58,10 @@ extension<T : IDifferentiable> Optional<T> : IDifferentiable {
             return T.dadd(left.value, right.value);
         return left.hasValue ? left : right;
     }
+}
+
+extension<T : IDifferentiable, let has : bool> Conditional<T, has> : IDifferentiable {
+    typealias Differential = Conditional<T.Differential, has>;
 }
 
 interface IDifferentiableMutatingFunc<Result : IDifferentiable, each Parameters : IDifferentiable>

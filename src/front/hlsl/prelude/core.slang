@@ -58,9 +58,6 @@ interface IFunc<Result, each Parameters> : IMutatingFunc<Result, Parameters> {
     Result operator()(expand each Parameters arguments);
 }
 
-// Marks an output as set on purpose to nothing.
-void unused<T>(inout T value) {}
-
 interface IDefaultInitializable { __init(); }
 interface __EnumType { associatedtype __Tag; }
 

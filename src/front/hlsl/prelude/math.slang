@@ -1,7 +1,10 @@
 // The functions on numbers that Slang has beyond HLSL's. Each takes scalars, vectors and matrices alike.
 
 T acosh<T : IFloat>(T x) { return log(x + sqrt(x * x - T(1))); }
-T asinh<T : IFloat>(T x) { return T(sign(x)) * log(abs(x) + sqrt(x * x + T(1))); }
+T asinh<T : IFloat>(T x) {
+    T side = step(T(0), x) * T(2) - T(1); // Unlike sign, it keeps the slope at zero.
+    return side * log(side * x + sqrt(x * x + T(1)));
+}
 T atanh<T : IFloat>(T x) { return T(0.5) * log((T(1) + x) / (T(1) - x)); }
 T cospi<T : IFloat>(T x) { return cos(x * T(3.141592653589793l)); }
 T sinpi<T : IFloat>(T x) { return sin(x * T(3.141592653589793l)); }
@@ -29,8 +32,7 @@ int __floatAsInt(float x) { return bit_cast<int>(x); }
 int64_t __floatAsInt(double x) { return bit_cast<int64_t>(x); }
 
 T copysign<T : __BuiltinFloatingPointType>(T magnitude, T sign) {
-    let bits = __floatAsInt(magnitude);
-    return bit_cast<T>(bits & bits.maxValue | __floatAsInt(sign) & bits.minValue);
+    return (__floatAsInt(magnitude) ^ __floatAsInt(sign)) < 0 ? -magnitude : magnitude;
 }
 
 vector<T, N> copysign<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> magnitude, vector<T, N> sign) {

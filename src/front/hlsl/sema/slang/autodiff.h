@@ -29,9 +29,10 @@ bool is_promised_differentiable(Checker *checker, const Symbol *user, const Synt
 /* Maps the members of every differentiable struct, once interface-typed values have all theirs. */
 void record_differentials(Checker *checker);
 
-/* The forms that the prelude's IDifferentiable is made of. */
+/* The forms that the prelude is made of. */
 Expression *check_default_differential(Checker *checker, const Syntax *call);
 Expression *check_zero_form(Checker *checker, const Syntax *call);
+Expression *check_zero_differential(Checker *checker, const Syntax *call);
 Expression *check_sum_form(Checker *checker, const Syntax *call);
 
 /* derivative.c */

@@ -7,6 +7,10 @@ static Symbol *new_closure_type(Checker *checker, const char *name, Location loc
     symbol->record->is_complete = true;
     symbol->owner = checker->slang->prelude;
     symbol->scope = new_facet(checker, symbol->owner, symbol, NULL)->scope;
+    /* Derivatives flow through what it captures. */
+    const Type *differentiable = standard_type_of(checker, "IDifferentiable", NULL, 0);
+    ARRAY_PUSH(checker->arena, symbol->scope->facet->bases, differentiable);
+    ARRAY_PUSH(checker->arena, checker->slang->records, symbol->type);
     return symbol;
 }
 

@@ -153,8 +153,7 @@ static void add_differential_fields(Checker *checker, Type *record, const Type *
 
 /* That of an interface has a field for each type that a value may hold, so it gets its fields last. */
 static const Type *default_differential(Checker *checker, const Type *type, Location location) {
-    if (type->kind != TYPE_STRUCT || type->is_archetype ||
-        (!type_is_interface(type) && type->holds_opaque && !type->fields.count))
+    if (type->kind != TYPE_STRUCT || type->is_archetype)
         return type;
     if (!require_complete(checker, type, location))
         return error_type(checker);
@@ -183,6 +182,15 @@ Expression *check_default_differential(Checker *checker, const Syntax *call) {
 
 Expression *check_zero_form(Checker *checker, const Syntax *call) {
     return zero_of(checker, check_term(checker, call->arguments)->type, call->location);
+}
+
+/* `T.dzero()`, which an interface has no one type to ask for. */
+Expression *check_zero_differential(Checker *checker, const Syntax *call) {
+    const Type *type = check_term(checker, call->arguments)->type;
+    const Type *differential = type_is_interface(type) ? differential_of(checker, type) : NULL;
+    return differential
+               ? zero_of(checker, differential, call->location)
+               : call_member(checker, type, &(Call){.name = intern(checker, "dzero"), .location = call->location});
 }
 
 /* Its two arguments are variables of one type, which is some type's differential. */
@@ -228,10 +236,9 @@ static const Symbol *find_counterpart(Checker *checker, const Differential *diff
 
 static void map_members(Checker *checker, Differential *differential) {
     const Type *primal = differential->primal;
-    if (primal->kind != TYPE_STRUCT || differential->type->kind != TYPE_STRUCT) {
+    if (primal->kind != TYPE_STRUCT) {
         report_error(checker->context, primal->symbol ? primal->symbol->location : NO_LOCATION,
-                     "'%s' can be differentiable only if it and its 'Differential' are structs",
-                     name_of(checker, primal));
+                     "'%s' cannot be made differentiable, as it is no struct", name_of(checker, primal));
         return;
     }
     differential->members = NEW_ARRAY(checker->arena, const Symbol *, primal->fields.count);

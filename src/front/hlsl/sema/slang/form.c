@@ -119,6 +119,7 @@ static const Form forms[] = {
     {"__trimFirst", 1, 1, true, check_trimmed},
     {"__trimLast", 1, 1, true, check_trimmed},
     {"__zero", 1, 1, false, check_zero_form},
+    {"__zeroFor", 1, 1, false, check_zero_differential},
     {"alignof", 1, 1, false, check_extent},
     {"bit_cast", 1, 1, false, check_reinterpretation},
     {"bwd_diff", 1, 1, false, refuse_derivative_value},
