@@ -24,8 +24,11 @@ typedef struct Summary {
     IrFunction *backward; /* What the pass has declared for its own use. */
 } Summary;
 
-/* Beside IR_FLAG_DETACHED, of a call that is detached only because its callee is opaque. */
-enum { FLAG_UNSTATED_DETACHMENT = 1 << 15 };
+/* IrFlags that last only as long as the pass. */
+enum {
+    FLAG_UNSTATED_DETACHMENT = 1 << 15, /* Beside IR_FLAG_DETACHED, of a call whose callee is opaque. */
+    FLAG_ADJOINT = 1 << 14              /* Of the reverse sweep, where the sign of a zero does not matter. */
+};
 
 static inline bool is_derived_call(const IrValue *instruction) {
     return instruction->op == IR_CALL && !(instruction->flags & IR_FLAG_DETACHED);

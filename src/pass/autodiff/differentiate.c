@@ -257,8 +257,13 @@ void define_derivative(Differentiator *differentiator, IrFunction *function) {
 }
 
 static IrValue *remove_markers(IrRewriter *rewriter, IrValue *instruction) {
-    (void)rewriter;
-    instruction->flags &= (uint16_t) ~(IR_FLAG_DETACHED | FLAG_UNSTATED_DETACHMENT);
+    /* Adjoints start from zero, which shows only once their variables are promoted. */
+    if (instruction->op == IR_ADD && instruction->flags & FLAG_ADJOINT) {
+        const IrValue *zero = ir_zero(rewriter->builder.module, instruction->type);
+        if (instruction->operands[0] == zero || instruction->operands[1] == zero)
+            return instruction->operands[instruction->operands[0] == zero];
+    }
+    instruction->flags &= (uint16_t) ~(IR_FLAG_DETACHED | FLAG_UNSTATED_DETACHMENT | FLAG_ADJOINT);
     return instruction->op == IR_DETACH ? instruction->operands[0] : instruction;
 }
 

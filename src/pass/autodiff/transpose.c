@@ -58,7 +58,9 @@ static uint32_t scan_control(Transposer *transposer, IrValue *control, Segment *
     define_values(transposer, control->control->results, segment, segment);
     for (uint32_t i = 0; i < control->control->region_count; i++) {
         fact->regions[i] = (Segment){.parent = segment, .loop = loop};
-        define_values(transposer, ir_region(control, i)->parameters, &fact->regions[i], segment);
+        /* The adjoints of a continuing region's parameters do not outlast their round. */
+        Segment *home = control->op == IR_LOOP && i == IR_CONTINUING ? &fact->regions[IR_BODY] : segment;
+        define_values(transposer, ir_region(control, i)->parameters, &fact->regions[i], home);
     }
     uint32_t least = depth;
     for (uint32_t i = 0; i < control->control->region_count; i++) {
@@ -284,6 +286,7 @@ void transpose(Linearizer *linearizer, IrFunction *function, AdjointList outputs
     scan_region(&transposer, &function->body, &transposer.top, 0);
 
     function->body.first = function->body.last = NULL;
+    transposer.builder.flags = FLAG_ADJOINT;
     ARRAY_EACH (i, outputs)
         accumulate(&transposer, outputs.items[i].tangent, outputs.items[i].value);
     reverse_instructions(&transposer, &transposer.top, NULL);
