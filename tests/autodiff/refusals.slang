@@ -1,6 +1,7 @@
 // What only differentiating a body can find.
 // RUN(lost): refract -target spirv -entry main -DPRIMAL=lost
 // RUN(output): refract -target spirv -entry main -DPRIMAL=output
+// RUN(wave): refract -target spirv -entry main -DPRIMAL=wave
 // RUN(unbounded): refract -target spirv -entry main -DPRIMAL=unbounded
 // RUN(twice): refract -target spirv -entry main -DPRIMAL=twice
 // RUN(harmless): refract -target spirv -entry main -DPRIMAL=harmless -fspv-target-env=vulkan1.2
@@ -16,6 +17,8 @@ void copy(float x, out float y) { y = x; }
     copy(x, y); // error(output): 'copy' has no backward derivative
     return y;
 }
+
+[Differentiable] float wave(float x) { return WaveActiveSum(x); } // error(wave): across lanes has no derivative
 
 [Differentiable] float unbounded(float x) {
     while (x < 100) // error(unbounded): bound it with [MaxIters(N)]

@@ -1,5 +1,5 @@
-/* Finds a call that would silently drop a derivative: its callee is not differentiable, a derivative goes in, and what
- * comes out leads to a differentiable output. */
+/* Finds what would silently drop a derivative: a call of an opaque function, or an operation across lanes, that a
+ * derivative goes into and whose outcome leads to a differentiable output. */
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "pass/autodiff/autodiff.h"
@@ -54,14 +54,25 @@ static void scan(void *state, IrValue *instruction) {
     }
 }
 
-static void check_call(const Tracer *tracer, const IrValue *call) {
-    for (uint32_t i = 0; i < call->operand_count; i++)
-        if (is_active(tracer->linearizer, call->operands[i]))
-            report_fatal(tracer->linearizer->builder.module->context, call->location,
-                         "'%s' has no %s derivative, so this call would lose one; mark it [Differentiable], or write "
-                         "'no_diff' before the call",
-                         call->callee->name->text,
-                         tracer->linearizer->direction == DIRECTION_FORWARD ? "forward" : "backward");
+static bool takes_derivative(const Tracer *tracer, const IrValue *value) {
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (is_active(tracer->linearizer, value->operands[i]))
+            return true;
+    return false;
+}
+
+static void check_value(const Tracer *tracer, const IrValue *value) {
+    Context *context = tracer->linearizer->builder.module->context;
+    if (value->flags & FLAG_UNSTATED_DETACHMENT && takes_derivative(tracer, value))
+        report_fatal(context, value->location,
+                     "'%s' has no %s derivative, so this call would lose one; mark it [Differentiable], or write "
+                     "'no_diff' before the call",
+                     value->callee->name->text,
+                     tracer->linearizer->direction == DIRECTION_FORWARD ? "forward" : "backward");
+    bool crosses_lanes = ir_has_trait(value, IR_TRAIT_CONVERGENT) && value->op != IR_CALL && value->op != IR_SAMPLE;
+    if (crosses_lanes && takes_derivative(tracer, value))
+        report_fatal(context, value->location,
+                     "an operation across lanes has no derivative; write 'no_diff' before it");
 }
 
 void refuse_lost_derivatives(const Linearizer *linearizer, const IrFunction *function) {
@@ -72,8 +83,7 @@ void refuse_lost_derivatives(const Linearizer *linearizer, const IrFunction *fun
         const IrValueList *feeders = map_get(&tracer.feeders, (uintptr_t)value);
         for (uint32_t i = 0; feeders && i < feeders->count; i++)
             reach(&tracer, feeders->items[i]);
-        if (value->op == IR_CALL && value->flags & FLAG_UNSTATED_DETACHMENT)
-            check_call(&tracer, value);
+        check_value(&tracer, value);
         for (uint32_t i = 0; i < value->operand_count && rule_kind(value->op) != RULE_NONE; i++)
             if (ir_differential_type(linearizer->builder.module, value->operands[i]->type))
                 reach(&tracer, value->operands[i]);

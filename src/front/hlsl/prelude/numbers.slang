@@ -62,9 +62,7 @@ interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, 
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 interface __BuiltinSignedIntegerType : __BuiltinIntegerType, __BuiltinSignedArithmeticType {}
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
-interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {
-    static This getPi() { return This(3.14159265358979323846l); }
-}
+interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {}
 
 #define RANGE(type, interface, least, greatest) \
     extension type : interface { static const This minValue = This(least), maxValue = This(greatest); }

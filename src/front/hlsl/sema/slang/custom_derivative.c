@@ -71,8 +71,12 @@ void find_back_references(Checker *checker) {
 
 /* Matching signatures. */
 
+static Symbol *expected_signature(Checker *checker, Symbol *primal, uint32_t kind) {
+    return kind == CUSTOM_SUBSTITUTE ? primal : derivative_of(checker, primal, (IrDirection)kind);
+}
+
 /* Whether the candidate's operands are the expected ones. Its `this` may be plain where a pair is expected. */
-static bool has_signature(const Symbol *candidate, const Symbol *expected, const Symbol *primal) {
+static bool has_signature(const Symbol *candidate, const Symbol *expected, const Symbol *primal, uint32_t kind) {
     const Function *function = candidate->function;
     uint32_t count = operand_count_of(function);
     if (count != operand_count_of(expected->function) || candidate->type != expected->type)
@@ -81,10 +85,10 @@ static bool has_signature(const Symbol *candidate, const Symbol *expected, const
         const Symbol *own = parameter_for_operand(function, i), *wanted = parameter_for_operand(expected->function, i);
         if (!own || !wanted)
             return false;
-        if (own == function->self && own->type == primal->function->receiver) {
-            bool is_backward = wanted->type != own->type && !parameter_is_output(primal->function->self);
-            if (parameter_is_output(wanted) && !parameter_is_output(own) && !is_backward &&
-                expected->type->kind != TYPE_VOID)
+        if (own == function->self && primal->function->self && own->type == primal->function->receiver) {
+            /* Only a backward derivative gives nothing back through a `this` that its primal changes. */
+            bool must_change = parameter_is_output(primal->function->self) && kind != DIRECTION_BACKWARD;
+            if (must_change && !parameter_is_output(own))
                 return false;
         } else if (own->type != wanted->type || parameter_is_output(own) != parameter_is_output(wanted)) {
             return false;
@@ -93,8 +97,8 @@ static bool has_signature(const Symbol *candidate, const Symbol *expected, const
     return true;
 }
 
-static Symbol *match_overload(Checker *checker, Symbol *overload, const Syntax *name, const Symbol *expected,
-                              const Symbol *primal) {
+static Symbol *match_overload(Checker *checker, Symbol *overload, const Syntax *name, Symbol *primal, uint32_t kind) {
+    const Symbol *expected = expected_signature(checker, primal, kind);
     uint32_t count = operand_count_of(expected->function);
     Expression **operands = NEW_ARRAY(checker->arena, Expression *, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -109,14 +113,10 @@ static Symbol *match_overload(Checker *checker, Symbol *overload, const Syntax *
         const Syntax *callee = attempt < 2 ? name : written_arguments(checker, primal);
         Call call = {overload->name, primal->location, callee, NULL, operands + first, count - first};
         Symbol *candidate = overload->kind == SYMBOL_INTRINSIC ? NULL : instance_for(checker, overload, &call);
-        if (candidate && has_signature(candidate, expected, primal))
+        if (candidate && has_signature(candidate, expected, primal, kind))
             return candidate;
     }
     return NULL;
-}
-
-static Symbol *expected_signature(Checker *checker, Symbol *primal, uint32_t kind) {
-    return kind == CUSTOM_SUBSTITUTE ? primal : derivative_of(checker, primal, (IrDirection)kind);
 }
 
 /* The first overload that fits. With `declaration`, only that one is tried. */
@@ -124,10 +124,9 @@ static Symbol *find_custom(Checker *checker, const Search *search, const Syntax 
                            Symbol *primal, uint32_t kind) {
     ARRAY_EACH (i, search->sets) {
         LIST_EACH (Symbol, overload, search->sets.items[i]) {
-            Symbol *found =
-                overload != primal && (!declaration || overload->declaration == declaration)
-                    ? match_overload(checker, overload, name, expected_signature(checker, primal, kind), primal)
-                    : NULL;
+            Symbol *found = overload != primal && (!declaration || overload->declaration == declaration)
+                                ? match_overload(checker, overload, name, primal, kind)
+                                : NULL;
             if (found)
                 return found;
         }

@@ -140,14 +140,16 @@ static Symbol *wrap_intrinsic(Checker *checker, const Intrinsic *first, const Ca
     return wrapper;
 }
 
+static bool is_static(const Declaration *method) {
+    Modifiers modifiers = method->modifiers | (method->type->kind == SYNTAX_TYPE ? method->type->modifiers : 0);
+    return modifiers & MODIFIER(STATIC);
+}
+
 /* A backward derivative's last argument may be the result's differential, so both readings are tried. */
 static void offer_instances(Checker *checker, const Differentiand *target, Symbol *overload, const Call *call,
                             Search *derivatives) {
     bool is_backward = target->directions.items[0] == DIRECTION_BACKWARD;
-    bool has_self = overload->owner->kind == SCOPE_TYPE && !target->object &&
-                    !(overload->declaration->modifiers & MODIFIER(STATIC)) &&
-                    !(overload->declaration->type->kind == SYNTAX_TYPE &&
-                      overload->declaration->type->modifiers & MODIFIER(STATIC));
+    bool has_self = overload->owner->kind == SCOPE_TYPE && !target->object && !is_static(overload->declaration);
     for (uint32_t spare = is_backward + 1; spare--;) {
         Call primal = primal_call(checker, target, call, has_self, spare);
         if (overload->kind == SYMBOL_INTRINSIC) {
