@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import random
+import signal
 import subprocess
 
 from harness import tools
@@ -251,6 +252,19 @@ class Reruns(BatchTest):
         for flags in (["-rebuild"], ["-O0"], ["-cache-key", "new"], ["-write-headers"]):
             self.batch(*SETS)
             self.batch(*SETS, *flags, message="0 up to date")
+
+    def test_an_interrupted_batch_keeps_its_work(self):
+        os.mkfifo(self.folder / "slow.hlsl")
+        flags = ["in.hlsl", "slow.hlsl", "in.hlsl", "-Tcs_6_0", "-Iheaders", "-DQUALITY=0", "-j1"]
+        command = [tools.built("refract"), *flags, "-output-dir", "out"]
+        with subprocess.Popen(command, cwd=self.folder) as process, (self.folder / "slow.hlsl").open("w") as slow:
+            process.send_signal(signal.SIGTERM)  # It is reading the pipe by now.
+            slow.write(SHADER)
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        self.assertEqual([path.name for path in self.folder.glob("out/[.m]*")], ["manifest.json.cache"])
+        (self.folder / "slow.hlsl").unlink()
+        self.write("slow.hlsl", SHADER)
+        self.batch(*flags, message="3 up to date")
 
     def test_damage_is_repaired(self):
         self.batch(*SETS)

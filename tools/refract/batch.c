@@ -2,7 +2,22 @@
 #include "program.h"
 #include "refract_session.h"
 
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
+
+static atomic_int caught_signal;
+
+/* The first signal cancels the session, which keeps what is done for the next run. A second one ends the program. */
+static void catch_signal(int number) {
+    caught_signal = number;
+    (void)signal(number, SIG_DFL);
+}
+
+static void catch_unless_ignored(int number) {
+    if (signal(number, catch_signal) == SIG_IGN)
+        (void)signal(number, SIG_IGN);
+}
 
 typedef struct Progress {
     bool is_wanted, is_shown;
@@ -27,7 +42,7 @@ static bool report(void *user_data, const RefractVariant *variant) {
         (void)fprintf(stderr, "\r[%zu/%zu] %zu%%", done, variant->count, done * 100 / variant->count);
         *progress = (Progress){true, true, step};
     }
-    return true;
+    return !caught_signal;
 }
 
 bool run_batch(const char *const *arguments, size_t count) {
@@ -45,9 +60,13 @@ bool run_batch(const char *const *arguments, size_t count) {
     refract_session_add_arguments(session, arguments, count);
     refract_session_set_colour(session, wants_colour());
     refract_session_set_variant_callback(session, report, &progress);
+    catch_unless_ignored(SIGINT);
+    catch_unless_ignored(SIGTERM);
     bool has_succeeded = refract_session_run(session) == REFRACT_OK;
     erase(&progress);
     (void)fputs(refract_session_messages(session), stderr);
     refract_session_destroy(session);
+    if (caught_signal)
+        (void)raise(caught_signal);
     return has_succeeded;
 }
