@@ -22,6 +22,7 @@ static const struct {
     {"numbers.slang", NULL},
     {"math.slang",
      "acosh asinh atanh cospi sinpi tanpi exp10 powr rint fract fabs fdim fmin* fmax* fmedian3 divide min3 max3 median3 getPi __floatAsInt copysign nextafter bitfield*"},
+    {"matrices.slang", "linalg MemoryScope"},
     {"memory.slang",
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
@@ -32,6 +33,13 @@ static const struct {
      "IDifferentiableMutatingFunc diffPair detach fwd_diff bwd_diff __fwd_diff __bwd_diff ForwardDerivative "
      "BackwardDerivative ForwardDerivativeOf BackwardDerivativeOf"},
 };
+
+static const char *matrix_part_for(Target target) {
+    if (target == TARGET_SPIRV)
+        return "matrices_spirv.slang";
+    bool has_32_lanes = target == TARGET_C || target == TARGET_CUDA || target == TARGET_PTX;
+    return has_32_lanes ? "matrices_emulated.slang" : "matrices_lacking.slang";
+}
 
 static Context *context_of(const Loader *loader) {
     return loader->files->context;
@@ -195,5 +203,7 @@ const SourceModule *parse_modules(Files *files, const Options *options, const To
     for (size_t i = COUNT_OF(prelude_parts); i-- > 0;)
         if (!prelude_parts[i].words || has_any_word(&names, prelude_parts[i].words))
             add_prelude_part(&loader, prelude, prelude_parts[i].file);
+    if (has_any_word(&names, "linalg"))
+        add_prelude_part(&loader, prelude, matrix_part_for(options->target));
     return loader.first;
 }

@@ -151,6 +151,10 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     if (instruction->op == IR_BUFFER_LENGTH && operands[0]->type->resource.kind != RESOURCE_BYTE_BUFFER &&
         is_raw_buffer(expander, operands[0]))
         return count_elements(builder, operands[0], layout_behind(expander, operands[0]));
+    for (uint32_t i = 0; instruction->op == IR_INLINE_SPIRV && i < instruction->operand_count; i++)
+        if (operands[i]->op == IR_BYTE_POINTER)
+            instruction->operands[i] =
+                point_to_word(builder, byte_place_of(&expander->layouts, builder, operands[i], false), 0);
     if (!ir_accesses_memory(instruction))
         return instruction;
     const IrValue *root = ir_pointer_root(operands[0]);

@@ -121,6 +121,10 @@ IrValue *lower_instruction(Lowering *lowering, const Expression *call) {
             operands[i] = lower_value(lowering, operand);
             continue;
         }
+        if (operand->kind == EXPRESSION_INTRINSIC) { /* A load from a byte address buffer stands for its place. */
+            operands[i] = lower_value(lowering, operand)->operands[0];
+            continue;
+        }
         places[i] = lower_place(lowering, operand->kind == EXPRESSION_OUTPUT ? operand->operands[0] : operand);
         operands[i] = place_pointer(lowering, &places[i]);
     }

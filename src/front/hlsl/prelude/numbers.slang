@@ -55,13 +55,17 @@ interface IFloat : IArithmetic, IDifferentiable {
     __init(float value);
 }
 
+interface ICoopElement { __init(int value); }
+interface IFloatingPointCoopElement : ICoopElement {}
 interface __BuiltinType {}
-interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue {}
+interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue, ICoopElement {}
 interface __BuiltinLogicalType : __BuiltinType, ILogical {}
 interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, IInteger {}
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 interface __BuiltinSignedIntegerType : __BuiltinIntegerType, __BuiltinSignedArithmeticType {}
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
+interface ICoopElement { __init(int value); }
+interface IFloatingPointCoopElement : ICoopElement {}
 interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {}
 
 #define RANGE(type, interface, least, greatest) \

@@ -146,7 +146,17 @@ static Expression *pass_constant(Checker *checker, Expression *argument, const T
     return new_literal(checker, type, value, argument->location);
 }
 
+/* Nothing else names a place in a byte address buffer. */
+static bool is_word_load(const Expression *value) {
+    return value->kind == EXPRESSION_INTRINSIC && strcmp(value->intrinsic->name, "Load") == 0 &&
+           type_is_resource(value->operands[0]->type, RESOURCE_BYTE_BUFFER) && value->type->kind == TYPE_SCALAR &&
+           value->type->component == COMPONENT_UINT;
+}
+
 static Expression *pass_place(Checker *checker, Expression *argument, const Symbol *parameter) {
+    if (is_slang(checker) && is_word_load(argument) && argument->type == parameter->type &&
+        !parameter_is_output(parameter))
+        return argument;
     if (argument->type != parameter->type)
         argument = viewed_content(checker, argument);
     ExpressionKind root = place_root(argument)->kind;

@@ -190,6 +190,16 @@ Id instruction_set(Emitter *emitter, const Name *name) {
     return *id;
 }
 
+static Id pointer_operand(Emitter *emitter, const IrInline *definition, const IrValue *operand) {
+    Pointer pointer = emit_pointer(emitter, operand);
+    bool moves_matrix = !definition->set && (definition->opcode == SpvOpCooperativeMatrixLoadKHR ||
+                                             definition->opcode == SpvOpCooperativeMatrixStoreKHR);
+    if (moves_matrix && (pointer.storage == SpvStorageClassFunction || pointer.storage == SpvStorageClassPrivate))
+        report_error(emitter->context, emitter->location,
+                     "a cooperative matrix can be moved only to or from a buffer or groupshared memory");
+    return pointer.id;
+}
+
 static void push_inline_operands(Emitter *emitter, const IrValue *instruction, bool needs_constants) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = instruction->operands[i];
@@ -202,7 +212,7 @@ static void push_inline_operands(Emitter *emitter, const IrValue *instruction, b
         else if (!instruction->definition->set && instruction->definition->opcode == MATRIX_LENGTH_OPCODE)
             push_operand(emitter, type_id(emitter, operand->type));
         else if (operand->type->kind == IR_TYPE_POINTER)
-            push_operand(emitter, emit_pointer(emitter, operand).id);
+            push_operand(emitter, pointer_operand(emitter, instruction->definition, operand));
         else
             push_operand(emitter, value_id(emitter, operand));
     }
