@@ -26,6 +26,7 @@ static const struct {
     {"memory.slang",
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
+    {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
     {"utilities.slang", "*ptr_t *size_t String makeArray* unused unmodified __* getRealtimeClock*"},
     {"waves.slang", "WaveMask* WaveMulti* WavePrefix* WaveGet* WaveShuffle WaveBroadcastLaneAt *Rotate"},
     {"autodiff.slang",

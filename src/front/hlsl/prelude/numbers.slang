@@ -64,9 +64,7 @@ interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, 
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 interface __BuiltinSignedIntegerType : __BuiltinIntegerType, __BuiltinSignedArithmeticType {}
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
-interface ICoopElement { __init(int value); }
-interface IFloatingPointCoopElement : ICoopElement {}
-interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {}
+interface __BuiltinFloatingPointType : __BuiltinRealType, IFloatingPointCoopElement, IFloat {}
 
 #define RANGE(type, interface, least, greatest) \
     extension type : interface { static const This minValue = This(least), maxValue = This(greatest); }

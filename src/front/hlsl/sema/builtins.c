@@ -1,6 +1,7 @@
 /* What HLSL predeclares, apart from functions. Each is declared when a lookup first reaches the outermost scope. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
+#include "front/hlsl/sema/slang/slang.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* clang-format off */
@@ -183,11 +184,24 @@ static bool read_arguments(Checker *checker, const Syntax *name, bool has_type, 
     return true;
 }
 
+static bool is_small_float(const Checker *checker, const Type *type) {
+    return is_standard_type(checker, type, "FloatE4M3") || is_standard_type(checker, type, "FloatE5M2") ||
+           is_standard_type(checker, type, "BFloat16");
+}
+
+/* These floats are structs of the prelude, and so are their vectors. */
+static const Type *small_vector(Checker *checker, const Syntax *name) {
+    Symbol *generic = find_in(checker, checker->slang->prelude, intern(checker, "__SmallVector"));
+    return resolve_type_symbol(checker, generic, name).type;
+}
+
 static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const Syntax *name) {
     BuiltinArguments arguments = {.element.type = type_scalar(checker->types, COMPONENT_FLOAT), .numbers = {4, 4}};
     if (!read_arguments(checker, name, true, is_matrix ? 2 : 1, &arguments))
         return error_type(checker);
     const Type *element = arguments.element.type;
+    if (!is_matrix && checker->slang && is_small_float(checker, element))
+        return small_vector(checker, name);
     if (element->kind != TYPE_SCALAR)
         return FAIL(checker, name->location, "a %s holds scalars, not '%s'", name->name->text,
                     name_of(checker, element))
