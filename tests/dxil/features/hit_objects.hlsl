@@ -37,7 +37,7 @@ void generate() {
     using namespace dx;
     HitObject choices[3];
     choices[1] = HitObject::FromRayQuery(query, 7, attributes);
-    choices[2] = HitObject::MakeMiss(0, 1, ray);
+    choices[2] = hit.MakeMiss(0, 1, ray);
     HitObject chosen = choices[DispatchRaysIndex().x];
     chosen.GetAttributes(attributes);
     results[1] = attributes.place.y + chosen.TriangleObjectPositions().p1.z + chosen.IsNop() + chosen.GetClusterID() +

@@ -1,7 +1,7 @@
 // RUN(dxil): refract -target dxil -T lib_6_8
 // RUN(unoptimized): refract -target dxil -T lib_6_10 -Od
 // RUN(spirv): refract -spirv -fspv-target-env=vulkan1.3 -T lib_6_8
-struct [NodeTrackRWInputSharing] Tile { float weight; uint2 grid : SV_DispatchGrid; double total; };
+struct [NodeTrackRWInputSharing] Tile { float weight; struct { uint2 grid : SV_DispatchGrid; }; double total; };
 struct Item { uint id; float2x3 basis; bool is_last; float3 place; };
 RWStructuredBuffer<uint> counts;
 groupshared uint shared_sum[4];
@@ -29,7 +29,7 @@ void send(NodeOutput<Item> output, uint id, uint lane) {
 // CHECK(unoptimized): @dx.op.outputComplete
 // CHECK(spirv): OpExecutionModeId %split MaxNumWorkgroupsAMDX %uint_8 %uint_4 %uint_2
 // CHECK(spirv): OpExecutionMode %gather CoalescingAMDX
-// CHECK(spirv): OpMemberDecorate %Tile 1 PayloadDispatchIndirectAMDX
+// CHECK(spirv): OpMemberDecorate %anonymous_0 0 PayloadDispatchIndirectAMDX
 // CHECK(spirv): NodeSharesPayloadLimitsWithAMDX
 // CHECK(spirv): OpAllocateNodePayloadsAMDX {{%\w+}} %uint_4 %uint_1 %uint_0
 // CHECK(spirv): OpEnqueueNodePayloadsAMDX

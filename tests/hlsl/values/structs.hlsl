@@ -17,6 +17,8 @@ struct Prism : Shape {
 
 struct Packed { uint low : 4; int middle : 6; uint : 2; uint high : 20; uint next : 1; };
 
+struct Split { uint low : 4; uint : 0; uint next : 4; };
+
 struct Nested {
     int first;
     struct { int second; struct { int third; }; };
@@ -45,4 +47,5 @@ void main() {
     Nested nested = {1, 2, 3};
     nested.third += 10;
     result[8] = nested.sum(); // expect: 16
+    result[9] = sizeof(Split); // expect: 8
 }

@@ -214,6 +214,9 @@ static Expression *call_method(Checker *checker, const Call *call) {
         return call_pointer_method(checker, call);
     if (type->kind == TYPE_OBJECT) {
         const Intrinsic *first = find_method(checker, type, call->name);
+        Expression *of_type = first ? NULL : call_static_hit_method(checker, call);
+        if (of_type)
+            return of_type;
         if (!first)
             return FAIL(checker, call->location, "'%s' has no method named '%s'", name_of(checker, type),
                         call->name->text);

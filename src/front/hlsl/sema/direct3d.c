@@ -110,6 +110,19 @@ Expression *new_hit_object(Checker *checker, const Call *call) {
     return call_intrinsic(checker, &match, call);
 }
 
+Expression *call_static_hit_method(Checker *checker, const Call *call) {
+    const Symbol *method =
+        type_is_object(call->object->type, BUILTIN_HIT_OBJECT) && call->object->kind == EXPRESSION_VARIABLE
+            ? find_member(checker, hit_object_scope(checker), call->name)
+            : NULL;
+    if (!method || method->kind != SYMBOL_INTRINSIC)
+        return NULL;
+    Call plain = *call;
+    plain.object = NULL;
+    IntrinsicMatch match = match_intrinsic(checker, method->intrinsic, &plain);
+    return match.row ? call_intrinsic(checker, &match, &plain) : report_no_match(checker, &plain, NULL);
+}
+
 Symbol *find_direct3d_function(Checker *checker, Name *name) {
     for (const Scope *scope = checker->at.scope; scope; scope = scope->parent)
         ARRAY_EACH (i, scope->used)

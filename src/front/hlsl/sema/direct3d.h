@@ -26,6 +26,8 @@ const Type *instantiate_algebra_matrix(Checker *checker, const BuiltinType *buil
 Scope *hit_object_scope(Checker *checker);
 /* For a call of the constructor, which has no arguments. */
 Expression *new_hit_object(Checker *checker, const Call *call);
+/* As in `hit.MakeNop()`. NULL for any other call of a method. */
+Expression *call_static_hit_method(Checker *checker, const Call *call);
 /* The function of that name in `dx`, if a using directive makes it visible. */
 Symbol *find_direct3d_function(Checker *checker, Name *name);
 /* Checks what patterns cannot say of a call whose row needs shader model 6.`minor`. */

@@ -113,6 +113,7 @@ struct Symbol {
     bool is_patch_function;
     bool has_namesakes; /* It is its name's `member`, and there are others in the checker's set. */
     uint8_t bit_offset, bit_width;
+    bool ends_word; /* A bit-field of width 0 follows it. */
     Location location;
     uint32_t id; /* Below Program.symbol_count. */
     uint32_t local_index;

@@ -11,7 +11,8 @@ void add_field(Checker *checker, Type *record, Symbol *field) {
     const Symbol *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
     const Type *type = field->type;
     uint32_t free_bit = last ? (uint32_t)last->bit_offset + last->bit_width : 0;
-    bool shares_word = field->bit_width && last && last->bit_width && storage_bits(last->type) == storage_bits(type) &&
+    bool shares_word = field->bit_width && last && last->bit_width && !last->ends_word &&
+                       storage_bits(last->type) == storage_bits(type) &&
                        free_bit + field->bit_width <= storage_bits(type);
     field->bit_offset = (uint8_t)(shares_word ? free_bit : 0);
     field->index = last ? last->index + !shares_word : 0;
@@ -39,7 +40,7 @@ static uint8_t check_bit_width(Checker *checker, const Symbol *field, const Synt
     else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || component_is_float(type->component))
         report_error(checker->context, field->location, "a bit-field must be an integer, not '%s'",
                      name_of(checker, type));
-    else if (width < 1 || width > storage_bits(type))
+    else if (width < (field->name != NULL) || width > storage_bits(type))
         report_error(checker->context, syntax->location, "this bit-field's width must be from 1 to %u",
                      storage_bits(type));
     else
@@ -67,6 +68,8 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
     vet_symbol(checker, field);
     if (field->name || field->bit_width)
         add_field(checker, record, field);
+    else if (declaration->bit_width && record->fields.count)
+        ARRAY_LAST(record->fields)->ends_word = true;
 }
 
 /* A field that no name finds, but whose members are the record's own. */

@@ -149,7 +149,7 @@ static bool can_hold_grid(const Type *type) {
 static void find_grid_field(NodeChecker *node, const Type *record) {
     ARRAY_EACH (i, record->fields) {
         const Symbol *field = record->fields.items[i];
-        const Name *semantic = field->name ? field->declaration->annotations->semantic : NULL;
+        const Name *semantic = field->declaration ? field->declaration->annotations->semantic : NULL;
         if (!semantic || !equal_ignoring_case(semantic->text, "SV_DispatchGrid")) {
             find_grid_field(node, field->type);
             continue;
