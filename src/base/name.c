@@ -40,6 +40,8 @@ static NEVER_INLINE void grow(NameTable *table) {
     uint32_t capacity = !old.capacity ? FIRST_CAPACITY : old.capacity * (old.capacity <= LARGEST_QUADRUPLED ? 4 : 2);
     table->slots = NEW_ARRAY(table->arena, Name *, capacity);
     table->capacity = capacity;
+    for (table->shift = 64; capacity >> (64 - table->shift) > 1;)
+        table->shift--;
     for (uint32_t i = 0; i < old.capacity; i++) {
         Name *name = old.slots[i];
         if (!name)

@@ -27,29 +27,34 @@ typedef struct NameTable {
     Arena *arena;
     Name **slots;
     uint32_t count, capacity;
+    uint32_t shift; /* Leaves of a hash as many bits as number the slots. */
 } NameTable;
 
 Name *name_intern(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
 bool name_exists(const NameTable *table, const char *text, size_t length);
 
+static inline uint64_t name_word(const char *text, size_t index) {
+    uint64_t word;
+    memcpy(&word, text + index * sizeof word, sizeof word);
+    return word;
+}
+
 /* A whole block is read at `text`, and all but its first `length` bytes are cleared. */
 static inline NameBlock name_block(const char *text, size_t length) {
     static const uint64_t ones_then_zeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
-    NameBlock block, mask;
-    memcpy(&block, text, sizeof block);
-    memcpy(&mask, (const char *)ones_then_zeros + sizeof mask - length, sizeof mask);
-    return (NameBlock){{block.words[0] & mask.words[0], block.words[1] & mask.words[1]}};
+    const char *mask = (const char *)ones_then_zeros + sizeof(NameBlock) - length;
+    return (NameBlock){{name_word(text, 0) & name_word(mask, 0), name_word(text, 1) & name_word(mask, 1)}};
 }
 
 /* Only the upper half of the result is well mixed. */
 static inline uint64_t name_hash_block(uint64_t hash, NameBlock block) {
-    hash = (hash ^ block.words[0]) * UINT64_C(0x9E3779B97F4A7C15) + block.words[1] * UINT64_C(0xC2B2AE3D27D4EB4F);
-    return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ block.words[0]) * UINT64_C(0x9E3779B97F4A7C15);
+    return ((hash << 32 | hash >> 32) ^ block.words[1]) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
 static inline uint32_t name_first_slot(const NameTable *table, uint64_t hash) {
-    return (uint32_t)((hash >> 32) * table->capacity >> 32);
+    return (uint32_t)(hash >> table->shift);
 }
 
 /* name_intern for a scanner. The table is not empty, and a whole NameBlock can be read at `text`. */
@@ -58,7 +63,8 @@ static ALWAYS_INLINE Name *name_intern_in_place(NameTable *table, const char *te
         NameBlock block = name_block(text, length);
         uint32_t slot = name_first_slot(table, name_hash_block(0, block));
         for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))
-            if (name->length == length && memcmp(name->text, &block, sizeof block) == 0)
+            if (name_word(name->text, 0) == block.words[0] && name_word(name->text, 1) == block.words[1] &&
+                name->length == length)
                 return name;
     }
     return name_intern(table, text, length);

@@ -350,6 +350,9 @@ Token scan_token(Scanner *scanner) {
     } else if (is_lone_punctuator(start)) {
         kind = punctuators[(uint8_t)*start];
         after = start + 1;
+    } else if (class_of(*start) == NEWLINE && scanner->is_in_directive) {
+        kind = TOKEN_END;
+        after = start;
     } else {
         return scan_any_token(scanner);
     }
@@ -362,8 +365,9 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
     const char *cursor = scanner->cursor, *end = scanner->end;
     NameTable *names = &scanner->context->names;
     Location bias = scanner->start - (Location)(uintptr_t)scanner->text;
-    uint8_t flags = scanner->flags;
-    while (token < limit && end - cursor > MARGIN) {
+    uint8_t flags = scanner->flags | packing;
+    const char *last = end - cursor > MARGIN ? end - MARGIN : cursor;
+    while (token < limit && cursor < last) {
         bool is_space = *cursor == ' ';
         flags |= is_space * TOKEN_FOLLOWS_SPACE;
         cursor += is_space;
@@ -380,7 +384,7 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
         } else if (is_lone_punctuator(cursor)) {
             kind = punctuators[(uint8_t)*cursor];
         } else if (class == NEWLINE) {
-            flags = TOKEN_FOLLOWS_SPACE | TOKEN_STARTS_LINE;
+            flags |= TOKEN_FOLLOWS_SPACE | TOKEN_STARTS_LINE;
             cursor = skip_white_bytes(cursor, end);
             continue;
         } else if (class == DIGIT && (after = skip_plain_number(cursor, end))) {
@@ -404,12 +408,12 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
         } else {
             break;
         }
-        *token++ = (Token){kind, flags | packing, bias + (Location)(uintptr_t)cursor, name};
+        *token++ = (Token){kind, flags, bias + (Location)(uintptr_t)cursor, name};
         cursor = after;
-        flags = 0;
+        flags = packing;
     }
     scanner->cursor = cursor;
-    scanner->flags = flags;
+    scanner->flags = flags & ~packing;
     return token;
 }
 

@@ -197,9 +197,9 @@ static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expr
     return assignment;
 }
 
-static Expression *check_link(Checker *checker, const Syntax *syntax, Expression *left) {
+static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *syntax, Expression *left,
+                                               Expression *right) {
     TokenKind token = syntax->operation;
-    Expression *right = check_expression(checker, syntax->right);
     if (is_error(left) || is_error(right))
         return checker->error;
     if (token == TOKEN_COMMA)
@@ -225,6 +225,17 @@ static Expression *check_link(Checker *checker, const Syntax *syntax, Expression
     Component component = operand_component(checker, operator, left->type->component, right->type->component);
     return new_update(checker, operator.op, syntax->location, left,
                       as_operand(checker, right, type_with_component(checker->types, left->type, component)));
+}
+
+/* The commonest by far is arithmetic on floats of one type, which needs no conversion. */
+static ALWAYS_INLINE Expression *check_link(Checker *checker, const Syntax *syntax, Expression *left) {
+    Expression *right = check_expression(checker, syntax->right);
+    const Type *type = left->type;
+    if (type != right->type || syntax->operation < TOKEN_PLUS || syntax->operation > TOKEN_SLASH ||
+        !type_is_numeric(type) || !component_is_float(type->component) || is_slang(checker))
+        return check_any_link(checker, syntax, left, right);
+    return finish_operation(checker, new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left, right),
+                            operators[syntax->operation].op);
 }
 
 /* Whether later walks take it in a loop, as a link of a chain, rather than by recursion. */

@@ -134,7 +134,7 @@ static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
     return unqualified(error_type(checker));
 }
 
-static QualifiedType resolve_by_kind(Checker *checker, const Syntax *syntax) {
+static NEVER_INLINE QualifiedType resolve_by_kind(Checker *checker, const Syntax *syntax) {
     switch (syntax->kind) {
     case SYNTAX_NAME: return resolve_type_name(checker, syntax);
     case SYNTAX_TYPE: return resolve_modified(checker, syntax);
@@ -150,8 +150,13 @@ static QualifiedType resolve_by_kind(Checker *checker, const Syntax *syntax) {
 }
 
 QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
-    if (!is_slang(checker))
-        return resolve_by_kind(checker, syntax);
+    if (!is_slang(checker)) {
+        bool is_one_word = syntax->kind == SYNTAX_NAME && !syntax->base && !syntax->has_arguments;
+        const Symbol *symbol = is_one_word ? find_visible(checker, syntax->name) : NULL;
+        return symbol && symbol->kind == SYMBOL_TYPE && !symbol->hidden_type
+                   ? (QualifiedType){symbol->type, symbol->modifiers}
+                   : resolve_by_kind(checker, syntax);
+    }
     const Type *special = resolve_slang_type(checker, syntax);
     QualifiedType result = special ? unqualified(special) : resolve_by_kind(checker, syntax);
     result.modifiers |= checker->options->is_row_major_by_default ? MODIFIER_PACKED_BY_ROW : 0;

@@ -9,7 +9,7 @@ const Type *written_type_of(const Expression *operand, const Syntax *syntax) {
     return operand->kind == EXPRESSION_CONVERT && !may_be_cast ? operand->operands[0]->type : operand->type;
 }
 
-static void vet_operation(Checker *checker, const Syntax *syntax, const Expression *operation) {
+static NEVER_INLINE void vet_operation(Checker *checker, const Syntax *syntax, const Expression *operation) {
     IrOp op = operation->op;
     Component component = operation->operands[operation->count - 1]->type->component;
     bool is_shift = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT;
@@ -27,7 +27,7 @@ static void vet_operation(Checker *checker, const Syntax *syntax, const Expressi
                        "this literal is shifted in 32 bits; give it the suffix 'll' or 'ull'");
 }
 
-static void vet_write(Checker *checker, const Expression *place) {
+static NEVER_INLINE void vet_write(Checker *checker, const Expression *place) {
     if (place->type->kind == TYPE_STRING)
         report_error(checker->context, place->location, "cannot write to a string");
     for (const Expression *root = place_root(place); place != root; place = place->operands[0])
@@ -49,7 +49,7 @@ static void vet_output_argument(Checker *checker, const Symbol *parameter, const
     }
 }
 
-static void vet_call(Checker *checker, const Expression *call) {
+static NEVER_INLINE void vet_call(Checker *checker, const Expression *call) {
     const SymbolList *parameters = &call->symbol->function->parameters;
     Expression *const *arguments = call->operands + call->count - parameters->count;
     ARRAY_EACH (i, *parameters) {
@@ -64,7 +64,7 @@ static void vet_call(Checker *checker, const Expression *call) {
     }
 }
 
-static void vet_cast(Checker *checker, const Syntax *syntax, const Expression *cast) {
+static NEVER_INLINE void vet_cast(Checker *checker, const Syntax *syntax, const Expression *cast) {
     const Type *from = cast->operands[0]->type, *to = cast->type;
     if (syntax->kind == SYNTAX_CAST && to->holds_object && type_is_arithmetic(from))
         FORBID(checker, syntax->location, "cannot cast from '%s' to '%s', which holds a resource",
@@ -75,7 +75,7 @@ static void vet_cast(Checker *checker, const Syntax *syntax, const Expression *c
                name_of(checker, to), to->leaf_count);
 }
 
-static void vet_texel(Checker *checker, const Syntax *syntax, const Expression *texel) {
+static NEVER_INLINE void vet_texel(Checker *checker, const Syntax *syntax, const Expression *texel) {
     const Expression *coordinate = texel->operands[1];
     const Type *written = written_type_of(coordinate, syntax->right);
     if (written->leaf_count != coordinate->type->leaf_count)
@@ -101,11 +101,13 @@ void vet_expression(Checker *checker, const Syntax *syntax, const Expression *ex
         break;
     case EXPRESSION_CONVERT: vet_cast(checker, syntax, expression); break;
     case EXPRESSION_UPDATE:
-    case EXPRESSION_OPERATION:
     case EXPRESSION_ASSIGN:
-        if (expression->kind != EXPRESSION_OPERATION)
-            vet_write(checker, expression->operands[0]);
-        if (expression->kind != EXPRESSION_ASSIGN && written == SYNTAX_BINARY)
+        vet_write(checker, expression->operands[0]);
+        if (expression->kind == EXPRESSION_UPDATE && written == SYNTAX_BINARY)
+            vet_operation(checker, syntax, expression);
+        break;
+    case EXPRESSION_OPERATION:
+        if (written == SYNTAX_BINARY)
             vet_operation(checker, syntax, expression);
         break;
     case EXPRESSION_CONDITIONAL:
@@ -123,7 +125,7 @@ void vet_expression(Checker *checker, const Syntax *syntax, const Expression *ex
     }
 }
 
-static void vet_literal(Checker *checker, const Expression *literal, const Type *to) {
+static NEVER_INLINE void vet_literal(Checker *checker, const Expression *literal, const Type *to) {
     ScalarKind scalar = component_scalar(literal->type->component);
     uint32_t bits = scalar_bits(component_scalar(to->component));
     if (to->kind != TYPE_SCALAR || !component_is_integer(to->component))

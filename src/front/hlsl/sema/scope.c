@@ -146,14 +146,19 @@ static inline Symbol *find_obvious(const Checker *checker, const Name *name) {
         return symbol->owner == checker->at.scope ? symbol : NULL;
     bool is_outermost = symbol->owner == checker->builtin_scope || symbol->owner == checker->global_scope;
     /* In Slang a nearer declaration may still be waiting. */
- return is_outermost && !symbol->has_namesakes && !checker->slang ? symbol : NULL;
+    return is_outermost && !symbol->has_namesakes && !checker->slang ? symbol : NULL;
+}
+
+static NEVER_INLINE Symbol *search_scopes(Checker *checker, Name *name) {
+    Symbol *symbol = NULL;
+    for (Scope *scope = checker->at.scope; scope && !symbol; scope = scope->parent)
+        symbol = find_member(checker, scope, name);
+    return symbol;
 }
 
 Symbol *find_visible(Checker *checker, Name *name) {
     Symbol *symbol = find_obvious(checker, name);
-    for (Scope *scope = checker->at.scope; scope && !symbol; scope = scope->parent)
-        symbol = find_member(checker, scope, name);
-    return symbol;
+    return symbol ? symbol : search_scopes(checker, name);
 }
 
 Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {

@@ -179,8 +179,8 @@ bool skip_effect_object(Parser *parser) {
                                         "HullShader",       "DomainShader",      "ComputeShader",   "Texture",
                                         "texture",          "pixelshader",       "vertexshader",    "pixelfragment",
                                         "vertexfragment",   "stateblock",        "stateblock_state"};
-    if (parser->kind != TOKEN_IDENTIFIER || role_of(parser->token->name) ||
-        (peek(parser) != TOKEN_IDENTIFIER && peek(parser) != TOKEN_LEFT_BRACE) || current_keyword(parser))
+    if (parser->kind != TOKEN_IDENTIFIER || (peek(parser) != TOKEN_IDENTIFIER && peek(parser) != TOKEN_LEFT_BRACE) ||
+        current_keyword(parser) || role_of(parser->token->name))
         return false;
     bool is_technique = false, is_object = false;
     for (size_t i = 0; i < COUNT_OF(techniques); i++)

@@ -346,6 +346,8 @@ bool starts_declaration(const Parser *parser) {
     }
     if (parser->is_slang)
         return parser->kind != TOKEN_END && starts_slang_declaration(parser->token);
+    if (peek(parser) == TOKEN_LEFT_PARENTHESIS || peek(parser) == TOKEN_ASSIGN || peek(parser) == TOKEN_DOT)
+        return false;
     bool is_type;
     const Token *after = parser->kind == TOKEN_END ? NULL : skip_name(parser->token, &is_type);
     return after &&

@@ -174,6 +174,26 @@ Syntax *parse_unary(Parser *parser) {
     return parse_postfix(parser);
 }
 
+/* Most operands are one word or number, with a plain operator or the end of something after it. */
+static ALWAYS_INLINE Syntax *parse_operand(Parser *parser) {
+    static const bool ends_operand[TOKEN_KIND_COUNT] = {[TOKEN_RIGHT_PARENTHESIS] = true,
+                                                        [TOKEN_RIGHT_BRACKET] = true,
+                                                        [TOKEN_SEMICOLON] = true,
+                                                        [TOKEN_COMMA] = true,
+                                                        [TOKEN_PLUS] = true,
+                                                        [TOKEN_MINUS] = true,
+                                                        [TOKEN_STAR] = true,
+                                                        [TOKEN_SLASH] = true,
+                                                        [TOKEN_ASSIGN] = true};
+    if (parser->kind == TOKEN_IDENTIFIER && ends_operand[peek(parser)] && !current_keyword(parser) &&
+        !parser->is_slang) {
+        Syntax *name = new_syntax(parser, SYNTAX_NAME, parser->token->location);
+        name->name = advance(parser)->name;
+        return name;
+    }
+    return parser->kind == TOKEN_NUMBER && ends_operand[peek(parser)] ? parse_number(parser) : parse_unary(parser);
+}
+
 static ALWAYS_INLINE unsigned current_precedence(const Parser *parser) {
     bool closes_arguments = parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT;
     if (parser->kind == TOKEN_IDENTIFIER && parser->is_slang)
@@ -190,7 +210,7 @@ static Syntax *extend_chain(Parser *parser, Syntax *result, unsigned outer_prece
             continue;
         }
         result = new_operation(parser, SYNTAX_BINARY, result);
-        result->right = parse_unary(parser);
+        result->right = parse_operand(parser);
         if (current_precedence(parser) > precedence)
             result->right = extend_chain(parser, result->right, precedence);
     }
@@ -205,7 +225,7 @@ static Syntax *parse_choice(Parser *parser, Syntax *condition) {
 }
 
 static inline Syntax *parse_operators(Parser *parser) {
-    Syntax *result = parse_unary(parser);
+    Syntax *result = parse_operand(parser);
     if (current_precedence(parser))
         result = extend_chain(parser, result, 0);
     return parser->kind == TOKEN_QUESTION ? parse_choice(parser, result) : result;
