@@ -33,7 +33,9 @@ SHADER_HEADERS = "headers"
 
 STANDARD_HEADER = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time"
-    r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn))\.h"
+    r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn)"
+    # The compiler's own, for vector instructions.
+    r"|emmintrin)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<own>[^"]+)"|<(?P<system>[^>]+)>)')
 
