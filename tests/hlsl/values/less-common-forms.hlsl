@@ -27,6 +27,9 @@ int nested(int selector) {
     return sum;
 }
 
+int width(float value) { return 32; }
+int width(double value) { return 64; }
+
 void swap(inout int pair[2]) {
     int first = pair[0];
     pair[0] = pair[1];
@@ -52,4 +55,5 @@ void main(uint zero : SV_GroupIndex) {
     result[7] = Side;                                        // expect: 1
     result[8] = std::is_same<uint, __decltype(zero)>::value; // expect: 1
     result[9] = std::is_same<int, uint>::value;              // expect: 0
+    result[10] = width(1.0h);                                // expect: 32
 }

@@ -151,7 +151,9 @@ Score score_conversion(const Checker *checker, const Type *from, const Type *to)
     Component common = common_component(from->component, to->component);
     score += score_step(from->component, common, true) + score_step(to->component, common, false);
     /* DXC calls these ties ambiguous; preferring the obvious overload accepts all that it accepts. */
-    return score + (component_without_literal(from->component) != to->component) + (from->kind != to->kind);
+    bool is_same_float = from->component == COMPONENT_HALF && to->component == COMPONENT_FLOAT;
+    return score + (component_without_literal(from->component) != to->component && !is_same_float) +
+           (from->kind != to->kind);
 }
 
 /* An operation on literals alone has not been given a type, so it can take the one that is wanted of it. */
@@ -225,7 +227,8 @@ Expression *regrouped_place(Expression *expression) {
         return expression;
     Expression *place = expression->operands[0];
     const Type *from = place->type, *to = expression->type;
-    bool is_regrouped = (is_aggregate(from) || is_aggregate(to)) && from->leaf_count == to->leaf_count && !from->holds_object && !from->holds_opaque;
+    bool is_regrouped = (is_aggregate(from) || is_aggregate(to)) && from->leaf_count == to->leaf_count &&
+                        !from->holds_object && !from->holds_opaque;
     return place->is_writable && is_regrouped ? place : expression;
 }
 
