@@ -1,5 +1,6 @@
 // RUN: refract -T ps_6_6 -spirv -verify
 struct Plain { float a; };
+enum class Side { LEFT };
 Texture2D<uint> integers;
 SamplerState filter;
 ByteAddressBuffer bytes;
@@ -11,6 +12,7 @@ template <typename T> void pick(int a, vector<T, 2> b, typename T::Missing c); /
 
 void mistakes(float4 v, bool b, double d, min16int small, Plain p, float2x2 m, InputPatch<Plain, 3> patch) {
     b += 1;                        // expected-error {{cannot update a bool}}
+    b = Side::LEFT == 0;           // expected-error {{scoped enumeration}}
     d %= 2;                        // expected-error {{doubles have no remainder}}
     small /= small;                // expected-error {{cannot be divided}}
     p = b ? p : p;                 // expected-error {{cannot choose a struct}}

@@ -11,7 +11,7 @@ ByteAddressBuffer bytes;
 [numthreads(1, 1, 1)]
 void main() {
     later.Get();                                    // error: incomplete
-    bytes.Load<vk::BufferPointer<int> >(0);         // error: no matching function
+    bytes.Load<vk::BufferPointer<int> >(0);         // error: no matching function // note: candidate: Load(uint
     base.Load();                                    // error: only method
     vk::static_pointer_cast<float>(base);           // error: not a base class
     vk::reinterpret_pointer_cast<int, 16>(base);    // error: cannot raise

@@ -94,6 +94,7 @@ Expression *check_unary(Checker *checker, const Syntax *syntax) {
                                         token_kind_spelling(token), name_of(checker, operand->type));
     if (!accepts(checker, token, token == TOKEN_TILDE, operand, syntax->location))
         return checker->error;
+    vet_operands(checker, syntax, operand, NULL);
     if (token == TOKEN_INCREMENT || token == TOKEN_DECREMENT)
         return check_increment(checker, syntax, operand);
     const Type *type = operand->type;
@@ -217,6 +218,7 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
     if (!accepts(checker, token, needs_integers, left, syntax->location) ||
         !accepts(checker, token, needs_integers, right, syntax->location))
         return checker->error;
+    vet_operands(checker, syntax, left, right);
     /* Unlike in C++, flags that are combined keep their enumeration's type. */
     if (!is_update && left->type == right->type && left->type->kind == TYPE_ENUM && operator.class <= SHIFT)
         return cast(checker, check_operation(checker, syntax, left, right), left->type);

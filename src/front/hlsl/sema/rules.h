@@ -79,6 +79,8 @@ void vet_template(Checker *checker, const Declaration *declaration);
 
 /* rules_expression.c */
 
+/* Of a built-in operator, before they are converted. `right` may be NULL. */
+void vet_operands(Checker *checker, const Syntax *syntax, const Expression *left, const Expression *right);
 void vet_discarded_value(Checker *checker, const Expression *value);
 void vet_expression(Checker *checker, const Syntax *syntax, const Expression *expression);
 /* The type that an operand had before it was converted without a cast. */

@@ -169,3 +169,15 @@ void vet_discarded_value(Checker *checker, const Expression *value) {
     if (value->kind == EXPRESSION_OPERATION && follows_hlsl_rules(checker) && !checker->at.template_depth)
         report_warning(checker->context, WARNING_UNUSED_VALUE, value->location, "this result is not used");
 }
+
+static bool is_scoped_enumeration(const Expression *value) {
+    return value && value->type->kind == TYPE_ENUM && value->type->is_complete &&
+           value->type->symbol->declaration->is_scoped;
+}
+
+void vet_operands(Checker *checker, const Syntax *syntax, const Expression *left, const Expression *right) {
+    if (follows_hlsl_rules(checker) && (is_scoped_enumeration(left) || is_scoped_enumeration(right)) &&
+        (!right || left->type != right->type))
+        FORBID(checker, syntax->location, "the operator '%s' takes a scoped enumeration only with another of its type",
+               token_kind_spelling(syntax->operation));
+}

@@ -84,7 +84,8 @@ static void parse_register(Parser *parser, Annotations *annotations) {
         const char *word = expect_name(parser)->text;
         if (read_index(after_prefix_ignoring_case(word, "space"), &stated.register_space))
             continue;
-        if (*word && read_index(word + 1, &stated.register_index)) {
+        /* A class without a number means its first register. */
+        if (*word && read_index(word[1] ? word + 1 : "0", &stated.register_index)) {
             stated.register_class = to_lower(*word);
             if (accept(parser, TOKEN_LEFT_BRACKET))
                 parse_register_offset(parser, &stated);
@@ -147,6 +148,16 @@ const Annotations no_annotations = {.register_index = IR_UNSTATED,
                                     .class_indices = {IR_UNSTATED, IR_UNSTATED, IR_UNSTATED, IR_UNSTATED},
                                     .packed_offset = IR_UNSTATED};
 
+/* `< bool a = 1 > 0; >`: a `>` ends it unless a number follows. */
+static void skip_effect_annotation(Parser *parser) {
+    while (parser->kind != TOKEN_END && (parser->kind != TOKEN_GREATER || peek(parser) == TOKEN_NUMBER)) {
+        advance(parser);
+        if (parser->kind == TOKEN_LESS && peek(parser) != TOKEN_NUMBER)
+            skip_brackets(parser);
+    }
+    expect(parser, TOKEN_GREATER);
+}
+
 void parse_annotations(Parser *parser, Declaration *declaration) {
     declaration->annotations = &no_annotations;
     if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)
@@ -167,7 +178,7 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     }
     if (parser->kind == TOKEN_LESS) {
         warn_of_effect(parser, "annotation");
-        skip_brackets(parser);
+        skip_effect_annotation(parser);
     }
     declaration->annotations = arena_copy(&parser->context->arena, &annotations, sizeof annotations);
 }
@@ -191,8 +202,12 @@ bool skip_effect_object(Parser *parser) {
         return false;
     warn_of_effect(parser, is_technique ? "technique" : "object");
     while (parser->kind != TOKEN_LEFT_BRACE && parser->kind != TOKEN_END &&
-           (is_technique || parser->kind != TOKEN_SEMICOLON))
-        advance(parser);
+           (is_technique || parser->kind != TOKEN_SEMICOLON)) {
+        if (parser->kind == TOKEN_LESS)
+            skip_effect_annotation(parser);
+        else
+            advance(parser);
+    }
     if (parser->kind != TOKEN_SEMICOLON)
         skip_brackets(parser);
     return true;
