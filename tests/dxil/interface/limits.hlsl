@@ -1,5 +1,5 @@
 // Direct3D's limits on each stage.
-// RUN: refract -T lib_6_5
+// RUN: refract -T lib_6_5 -Wno-strict-hlsl
 
 struct Vertex { float4 position : SV_Position; }; // error: not all of 'SV_Position' is written
 struct Large { float4 values[30] : VALUE; };
