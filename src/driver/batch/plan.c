@@ -116,17 +116,34 @@ static void name_code(Variant *variant, Context *context, JobLine line) {
         report_error(context, NO_LOCATION, "'%s' would lie outside the output folder", variant->stem);
 }
 
-bool plan_variant(const Plan *plan, Files *files, uint32_t number, Variant *variant) {
-    Context *context = files->context;
-    Arena *arena = &context->arena;
+static JobLine spell_words(const Plan *plan, Context *context, uint32_t number, Variant *variant) {
     const PlanLine *line = line_of(plan, number);
     *variant = (Variant){.line = line};
     WordList own = {0};
     number -= line->first_variant;
-    pattern_expand(arena, &plan->flags, number / line->pattern.count, &variant->words, &variant->choices);
-    pattern_expand(arena, &line->pattern, number % line->pattern.count, &own, &variant->choices);
+    pattern_expand(&context->arena, &plan->flags, number / line->pattern.count, &variant->words, &variant->choices);
+    pattern_expand(&context->arena, &line->pattern, number % line->pattern.count, &own, &variant->choices);
     variant->source = own.count ? own.items[0].text : "";
-    JobLine job_line = translate_job_line(context, plan, own, &variant->words);
+    return translate_job_line(context, plan, own, &variant->words);
+}
+
+bool plan_chooses_define(const Plan *plan, Context *context, uint32_t number) {
+    Variant variant;
+    spell_words(plan, context, number, &variant);
+    ARRAY_EACH (i, variant.words) {
+        const Word *word = &variant.words.items[i];
+        if (word->is_chosen && strchr(word->text, '=') &&
+            (after_prefix(word->text, "-D") || (i && strcmp(word[-1].text, "-D") == 0)))
+            return true;
+    }
+    return false;
+}
+
+bool plan_variant(const Plan *plan, Files *files, uint32_t number, Variant *variant) {
+    Context *context = files->context;
+    Arena *arena = &context->arena;
+    JobLine job_line = spell_words(plan, context, number, variant);
+    const PlanLine *line = variant->line;
     const char *path = line->job_file
                            ? path_join(arena, line->job_file, path_folder_length(line->job_file), variant->source)
                            : variant->source;

@@ -38,6 +38,9 @@ typedef struct Variant {
 /* Returns whether no error was reported. If one was, only `line`, `source` and `choices` mean anything. */
 bool plan_variant(const Plan *plan, Files *files, uint32_t number, Variant *variant);
 
+/* A quick look, which may miss an unusual spelling. */
+bool plan_chooses_define(const Plan *plan, Context *context, uint32_t number);
+
 /* The value of -D that `argument` ends in, or NULL. */
 const char *variant_define_in(const Variant *variant, const char *argument);
 

@@ -91,7 +91,8 @@ static void survey_name(Worker *worker, void *data) {
     NameSurvey *survey = data;
     RefractSession *session = worker->session;
     Variant variant;
-    if (!plan_variant(&session->plan, &worker->files, survey->number, &variant) || variant.defines.count)
+    if (plan_chooses_define(&session->plan, &worker->context, survey->number) ||
+        !plan_variant(&session->plan, &worker->files, survey->number, &variant) || variant.defines.count)
         return;
     Digest key = variant_name_key(&variant);
     Set *set = find_by_key(&survey->names, key) ? &session->plan.repeated_names : &survey->names;
@@ -191,6 +192,7 @@ static void run_workers(RefractSession *session, Worker *first) {
     uint32_t count = session->plan.options.thread_count ? session->plan.options.thread_count : processor_count();
     count = count < MOST_THREADS ? count : MOST_THREADS;
     count = count < session->ledger.record_count ? count : session->ledger.record_count;
+    session->thread_count = count;
     Thread *others = NEW_ARRAY(&session->context.arena, Thread, count);
     uint32_t started = 0;
     for (; started + 1 < count; started++) {

@@ -21,6 +21,7 @@ struct RefractSession {
     bool has_colour, has_run;
     Plan plan;
     uint32_t first_variant; /* The number in the plan of the ledger's first record. */
+    uint32_t thread_count;
     const char *messages;
 
     Lock lock; /* Over this group. */

@@ -59,11 +59,26 @@ static void report_ready_variants(Worker *worker) {
     session->is_reporting = false;
 }
 
+/* Neighbours are the likeliest to share work, which they cannot while two threads are on them at once. So a worker
+ * takes a run of them. Towards the end the runs shrink, so that the threads finish together. */
+static uint32_t next_run_length(const RefractSession *session) {
+    enum { LONGEST_RUN = 64, RUNS_LEFT_FOR_EACH = 3 };
+    uint32_t left = session->ledger.record_count - session->started_count, length = LONGEST_RUN;
+    while (length > 1 && length * RUNS_LEFT_FOR_EACH * session->thread_count > left)
+        length /= 2;
+    return left ? length : 0;
+}
+
 void worker_run(Worker *worker) {
     RefractSession *session = worker->session;
     worker_lock(worker);
-    while (session->status == REFRACT_OK && session->started_count < session->ledger.record_count) {
-        uint32_t index = session->started_count++;
+    for (uint32_t index = 0, end = 0; session->status == REFRACT_OK; index++) {
+        if (index == end) {
+            index = session->started_count;
+            end = session->started_count += next_run_length(session);
+        }
+        if (index == end)
+            break;
         worker_unlock(worker);
         compile_variant(worker, index);
         worker_lock(worker);
