@@ -1,11 +1,11 @@
-/* What one compile leaves for the next: memory whose pages are already touched, and what is known of its files. */
+/* What one compile leaves for the next: memory whose pages are already touched. */
 #ifndef BASE_WORKSPACE_H
 #define BASE_WORKSPACE_H
 
 #include "base/context.h"
 
 /* All zero is an empty one. It serves one context at a time, on any thread, so it needs no lock: keep one for each
- * thread. It never changes what a compile gives, even if files change between compiles. */
+ * thread. It never changes what a compile gives. */
 typedef struct Workspace {
     ArenaChunk *spare;
     ArenaSource source; /* That of its contexts, which must all have the same. */
