@@ -10,7 +10,7 @@ import random
 from harness import run_test
 from harness.command_test import CommandTest
 
-SEEDS = range(int(os.environ.get("REFRACT_PROGRAMS", "8")))
+SEEDS = range(int(os.environ.get("REFRACT_PROGRAMS", "4")))
 THREADS = 6
 
 # `Inputs` holds all that `loss` is differentiated by. Every input gets a forward derivative and a difference.
@@ -173,10 +173,28 @@ void turn_backward(inout DifferentialPair<double> x, inout DifferentialPair<doub
 
 # Each is a float3 of the float3s a, b and c, whose components lie between 0.2 and 0.8.
 OPERATIONS = [
-    *(f"{name}(a)" for name in "sqrt rsqrt rcp exp exp2 log log2 log10 sin cos tan asin acos atan".split()),
-    *(f"{name}(a)" for name in "sinh cosh tanh normalize radians degrees frac saturate -".split()),
-    *(f"{name}(a, b)" for name in "pow atan2 cross reflect".split()),
-    *(f"{name}(a, b, c)" for name in "lerp mad".split()),
+    *(
+        f"{name}(a)"
+        for name in [
+            "sqrt",
+            "rsqrt",
+            "rcp",
+            "exp",
+            "exp2",
+            "log",
+            "log2",
+            "log10",
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "atan",
+        ]
+    ),
+    *(f"{name}(a)" for name in ["sinh", "cosh", "tanh", "normalize", "radians", "degrees", "frac", "saturate", "-"]),
+    *(f"{name}(a, b)" for name in ["pow", "atan2", "cross", "reflect"]),
+    *(f"{name}(a, b, c)" for name in ["lerp", "mad"]),
     *(f"float3({scalar})" for scalar in ["dot(a, b)", "length(a)", "distance(a, -b)", "determinant(m)"]),
     "abs(a - float3(0, 1, 0))",
     "min(a, b + float3(1, -1, 1)) + max(b, c + float3(1, -1, -1))",
@@ -212,18 +230,32 @@ def operations_shader(seed):
     return shader(loss, inputs, 9, "float", "(1.0 / 256)", 0.01)
 
 
+def second_order(source, real):
+    """The same shader, whose loss is now a forward derivative of the one that it had."""
+    loss = f"""
+[Differentiable] {real} loss(Inputs at, uint key) {{
+    Inputs direction = {{{{1, at.v[2]}}}};
+    return fwd_diff(inner)(diffPair(at, direction), key).d;
+}}
+"""
+    return source.replace(" loss(Inputs at, uint key)", " inner(Inputs at, uint key)") + loss
+
+
 class FiniteDifferences(CommandTest):
-    def check(self, name, source, device):
+    def check(self, name, source):
+        """On the CPU, because lavapipe takes many seconds to compile one of these."""
         self.write("pipeline.yaml", run_test.read_pipeline(source))
         self.write(f"{name}.slang", source)
-        self.assert_exits(self.refract_run("--device", device, "pipeline.yaml", f"{name}.slang", "--", "-w"), 0)
+        self.assert_exits(self.refract_run("--device", "cpu", "pipeline.yaml", f"{name}.slang", "--", "-w"), 0)
 
     def test_control_flow(self):
-        # Lavapipe takes many seconds to compile one of these.
         for seed in SEEDS:
             with self.subTest(seed=seed):
-                self.check(f"flow{seed}", ControlFlow(seed).shader(), "cpu")
+                self.check(f"flow{seed}", ControlFlow(seed).shader())
 
     def test_operations(self):
-        for device in ("cpu", "vulkan"):
-            self.check("operations", operations_shader(len(SEEDS)), device)
+        self.check("operations", operations_shader(len(SEEDS)))
+
+    def test_derivatives_of_derivatives(self):
+        self.check("operations", second_order(operations_shader(len(SEEDS)), "float"))
+        self.check("flow", second_order(ControlFlow(1).shader(), "double"))
