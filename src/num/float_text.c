@@ -1,6 +1,7 @@
 /* The C library does the rounding. Its locale only changes the decimal point, so it is never shown one. */
 #include "num/float_text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@ enum {
     EXACT_DIGITS = 15,
     EXACT_POWER = 22,
     ROUND_TRIP_DIGITS = 17,
+    TIE_DIGITS = 120, /* Enough for what lies halfway between two floats. */
     HUGE_EXPONENT = 100000000
 };
 
@@ -56,22 +58,27 @@ static double to_double(Decimal *decimal) {
     return decimal->exponent < 0 ? significand / scale : significand * scale;
 }
 
-double float_read(const char **cursor) {
-    Decimal decimal;
-    decimal.count = 0;
-    decimal.exponent = 0;
+static void read_digits(const char **cursor, Decimal *decimal) {
+    decimal->count = 0;
+    decimal->exponent = 0;
     const char *at = *cursor;
     for (; is_digit(*at); at++)
-        add_digit(&decimal, *at);
+        add_digit(decimal, *at);
     if (*at == '.')
-        for (at++; is_digit(*at); at++, decimal.exponent--)
-            add_digit(&decimal, *at);
-    decimal.exponent += read_exponent(&at, 'e');
+        for (at++; is_digit(*at); at++, decimal->exponent--)
+            add_digit(decimal, *at);
+    decimal->exponent += read_exponent(&at, 'e');
     *cursor = at;
+}
+
+double float_read(const char **cursor) {
+    Decimal decimal;
+    read_digits(cursor, &decimal);
     return to_double(&decimal);
 }
 
-double float_read_hexadecimal(const char **cursor) {
+/* Returns the power of two that scales it. Its lowest bit also says whether any were left out. */
+static long read_significand(const char **cursor, uint64_t *result) {
     uint64_t significand = 0;
     long exponent = 0;
     for (bool is_fraction = false;; ++*cursor) {
@@ -86,13 +93,19 @@ double float_read_hexadecimal(const char **cursor) {
             exponent += 4 * (is_full - is_fraction);
         }
     }
-    exponent += read_exponent(cursor, 'p');
+    *result = significand;
+    return exponent + read_exponent(cursor, 'p');
+}
+
+double float_read_hexadecimal(const char **cursor) {
+    uint64_t significand;
+    long exponent = read_significand(cursor, &significand);
     return scalbln((double)significand, exponent);
 }
 
 /* Writes the first `count` digits of the magnitude, and returns the power of ten of the first. */
 static int leading_digits(double magnitude, int count, char *digits) {
-    char printed[64];
+    char printed[TIE_DIGITS + 16];
     snprintf(printed, sizeof printed, "%.*e", count - 1, magnitude);
     const char *at = printed;
     for (; *at != 'e'; at++)
@@ -100,6 +113,38 @@ static int leading_digits(double magnitude, int count, char *digits) {
             *digits++ = *at;
     *digits = '\0';
     return (int)read_exponent(&at, 'e');
+}
+
+/* These two give the sign of the text's exact value, less the double that is nearest to it. */
+
+static int compare_decimal(const char *text, double nearest) {
+    Decimal decimal;
+    char digits[TIE_DIGITS + 1];
+    read_digits(&text, &decimal);
+    long power = decimal.exponent + decimal.count - 1, nearest_power = leading_digits(nearest, TIE_DIGITS, digits);
+    int order = (power > nearest_power) - (power < nearest_power);
+    for (int i = 0; !order && (i < decimal.count || i < TIE_DIGITS); i++)
+        order = (i < decimal.count ? decimal.digits[i] : '0') - (i < TIE_DIGITS ? digits[i] : '0');
+    return order;
+}
+
+static int compare_hexadecimal(const char *text, double nearest) {
+    uint64_t exact;
+    double scaled = scalbln(nearest, -read_significand(&text, &exact));
+    return scaled >= 0x1p64 ? -1 : (exact > (uint64_t)scaled) - (exact < (uint64_t)scaled);
+}
+
+Number float_narrow(ScalarKind kind, double nearest, const char *text, bool is_hexadecimal) {
+    uint64_t bits;
+    memcpy(&bits, &nearest, sizeof bits);
+    /* Rounding twice goes wrong only where the double is a tie, and the last bits of one are zeros. */
+    Number rounded = number_from_double(kind, nearest);
+    if (kind == SCALAR_F64 || bits & UINT16_MAX)
+        return rounded;
+    Number below = number_from_double(kind, nearest * (1 - DBL_EPSILON));
+    Number above = number_from_double(kind, nearest * (1 + DBL_EPSILON));
+    int order = below == above ? 0 : (is_hexadecimal ? compare_hexadecimal : compare_decimal)(text, nearest);
+    return order < 0 ? below : order > 0 ? above : rounded;
 }
 
 void float_append(Text *text, ScalarKind kind, Number value) {

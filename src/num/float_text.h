@@ -11,6 +11,9 @@ double float_read(const char **cursor);
 /* The same for `digits[.digits][p[+-]digits]`, whose exponent is decimal and of two. */
 double float_read_hexadecimal(const char **cursor);
 
+/* Rounds the text to that kind, in one step. `nearest` is what one of those two read from it. */
+Number float_narrow(ScalarKind kind, double nearest, const char *text, bool is_hexadecimal);
+
 /* Appends the shortest decimal that reads back as the same finite value. It has a point or an exponent. */
 void float_append(Text *text, ScalarKind kind, Number value);
 

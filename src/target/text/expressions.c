@@ -251,11 +251,11 @@ const char *printer_expression(Printer *printer, const IrValue *value, Precedenc
     return text_string(&text);
 }
 
-/* A store of `x + y` to the scalar x is `x += y`. */
+/* A store of `x + y` to the scalar x is `x += y`. CUDA's half is a struct, which has only the plain operators. */
 static bool append_update(Printer *printer, Text *text, const IrValue *store) {
     const IrValue *place = store->operands[0], *value = store->operands[1];
     if (value->op < IR_ADD || value->op > IR_SHIFT_RIGHT || name_of(printer, value) ||
-        value->type->kind != IR_TYPE_SCALAR || value->type->scalar == SCALAR_BOOL)
+        value->type->kind != IR_TYPE_SCALAR || value->type->scalar == SCALAR_BOOL || value->type->scalar == SCALAR_F16)
         return false;
     const IrValue *old = value->operands[0];
     if (old->op != IR_LOAD || old->operands[0] != place || name_of(printer, old))

@@ -13,6 +13,6 @@ void main() {
     result[0] = (int)mixed.scale + mixed.pair[1] + mixed.isSet; // expect: 11
     result[1] = reinterpret<uint4>(mixed).y;                    // expect: 7
     result[2] = bit_cast<int>(0x1.8p1);                         // expect: 1077936128
-    result[3] = sizeof(Mixed) * 10 + alignof(Mixed);            // expect: 164
+    result[3] = sizeof(Mixed) * 10 + alignof(Mixed);            // expect: 134
     result[4] = -2147483648 / 1_000_000_000;                    // expect: -2
 }

@@ -10,9 +10,10 @@ IrValue *lower_composite(Lowering *lowering, const Expression *composite) {
         IrValue *member = detach_unless_member(lowering, type, i, lower_value(lowering, composite->operands[i]));
         const Symbol *field = type->kind == TYPE_STRUCT ? type->fields.items[i] : NULL;
         if (field && field->bit_width)
-            member = insert_bits(
-                lowering, field->bit_offset ? ARRAY_POP(lowering->stack) : ir_zero(lowering->module, member->type),
-                field, member);
+            member = insert_bits(lowering,
+                                 field->bit_offset ? ARRAY_POP(lowering->stack)
+                                                   : ir_zero(lowering->module, bit_field_word(lowering, field)),
+                                 field, member);
         push_value(lowering, member);
     }
     lowering->builder.location = composite->location;
@@ -104,12 +105,15 @@ static IrValue *transfer(Words *words, uint64_t offset, const Type *type, IrValu
     for (uint32_t i = 0; i < type->count + type->fields.count; i++) {
         const Symbol *field = type->count ? NULL : type->fields.items[i];
         const Type *member = field ? field->type : type->element;
+        bool is_word = field && field->bit_width;
         if (field && field->bit_offset)
             continue;
-        Extent extent = type_natural_extent(member);
+        Extent extent = is_word ? word_extent(field) : type_natural_extent(member);
         uint64_t start = (end + extent.alignment - 1) / extent.alignment * extent.alignment;
-        push_value(lowering, transfer(words, offset + start, member,
-                                      value ? ir_extract(&lowering->builder, value, field ? field->index : i) : NULL));
+        IrValue *part = value ? ir_extract(&lowering->builder, value, field ? field->index : i) : NULL;
+        push_value(lowering,
+                   is_word ? transfer_numeric(words, offset + start, extent.size, bit_field_word(lowering, field), part)
+                           : transfer(words, offset + start, member, part));
         end = start + extent.size;
     }
     return pop_composite(lowering, lower_type(lowering, type));

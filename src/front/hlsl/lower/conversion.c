@@ -3,26 +3,33 @@
 #include "front/hlsl/lower/vulkan.h"
 
 const IrType *bit_field_word(Lowering *lowering, const Symbol *field) {
-    Component component = field->type->component;
-    return ir_type_scalar(lowering->module, component == COMPONENT_BOOL ? SCALAR_U32 : component_scalar(component));
+    ScalarKind scalar = component_scalar(field->type->component);
+    if (scalar == SCALAR_BOOL || scalar_bits(scalar) != field->word_bits)
+        scalar = scalar_kind_of(scalar_is_signed(scalar) ? CLASS_SIGNED : CLASS_UNSIGNED, field->word_bits);
+    return ir_type_scalar(lowering->module, scalar);
 }
 
 /* A field narrower than its word is moved to the top and back down, which extends it by its own signedness. */
 IrValue *extract_bits(Lowering *lowering, IrValue *word, const Symbol *field) {
     IrBuilder *builder = &lowering->builder;
+    if (field->bit_offset >= field->word_bits)
+        return ir_zero(lowering->module, lower_type(lowering, field->type));
     word = ir_convert(builder, word, bit_field_word(lowering, field)->scalar);
     uint32_t spare = scalar_bits(word->type->scalar) - field->bit_width;
     if (!scalar_is_signed(word->type->scalar)) {
         word = ir_with_number(builder, IR_SHIFT_RIGHT, word, field->bit_offset);
         word = ir_with_number(builder, IR_AND, word, UINT64_MAX >> (64 - field->bit_width));
-        return ir_convert(builder, word, component_scalar(field->type->component));
+    } else {
+        word = ir_with_number(builder, IR_SHIFT_LEFT, word, spare - field->bit_offset);
+        word = ir_with_number(builder, IR_SHIFT_RIGHT, word, spare);
     }
-    return ir_with_number(builder, IR_SHIFT_RIGHT,
-                          ir_with_number(builder, IR_SHIFT_LEFT, word, spare - field->bit_offset), spare);
+    return ir_convert(builder, word, component_scalar(field->type->component));
 }
 
 IrValue *insert_bits(Lowering *lowering, IrValue *word, const Symbol *field, IrValue *value) {
     IrBuilder *builder = &lowering->builder;
+    if (field->bit_offset >= field->word_bits)
+        return word;
     Number mask = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
     value = ir_with_number(builder, IR_SHIFT_LEFT, ir_convert(builder, value, word->type->scalar), field->bit_offset);
     value = ir_with_number(builder, IR_AND, value, mask);

@@ -1,5 +1,6 @@
 /* The methods of textures and buffers, atomics and barriers. */
 #include "front/hlsl/lower/intrinsic.h"
+#include "layout/offsets.h"
 
 typedef struct TextureAccess {
     IrOp op;
@@ -157,11 +158,45 @@ static IrValue *byte_pointer(const IntrinsicCall *call, const Type *declared, co
                     call->operands[0], call->operands[1]);
 }
 
+/* In Slang, -fvk-use-gl-layout lays out an aggregate in a byte address buffer too. Otherwise NULL. */
+static const Layout *opengl_layout(const IntrinsicCall *call, const Type *declared, const IrType *type) {
+    const Options *options = call->lowering->options;
+    if (options->language != LANGUAGE_SLANG || options->vulkan.layout != LAYOUT_OPENGL || type->kind <= IR_TYPE_VECTOR)
+        return NULL;
+    return layout_of(&(Layouts){.module = call->builder->module}, type, stored_order(declared, call->expression->op),
+                     RULE_STD430);
+}
+
+/* Stores the value part by part or, with NULL, loads one. */
+static IrValue *transfer_bytes(const IntrinsicCall *call, const Layout *layout, uint32_t offset, IrValue *value) {
+    const IrType *type = layout->type;
+    if (!ir_type_is_composite(type) || (type->kind == IR_TYPE_VECTOR && !layout_is_spread(layout))) {
+        IntrinsicCall part = *call;
+        part.operands[1] = ir_with_number(call->builder, IR_ADD, call->operands[1], offset);
+        IrValue *pointer = byte_pointer(&part, NULL, type);
+        if (value)
+            ir_store(call->builder, pointer, value);
+        return value ? value : ir_load(call->builder, pointer);
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        MemberLayout member = layout_member(layout, i);
+        push_value(call->lowering, transfer_bytes(call, member.layout, offset + member.offset,
+                                                  value ? ir_extract(call->builder, value, i) : NULL));
+    }
+    return pop_composite(call->lowering, type);
+}
+
 IrValue *lower_byte_load(IntrinsicCall *call) {
+    const Layout *layout = opengl_layout(call, call->expression->type, call->type);
+    if (layout && call->count == 2)
+        return transfer_bytes(call, layout, 0, NULL);
     return load_with_status(call, byte_pointer(call, call->expression->type, call->type));
 }
 
 IrValue *lower_byte_store(IntrinsicCall *call) {
+    const Layout *layout = opengl_layout(call, call->expression->operands[2]->type, call->operands[2]->type);
+    if (layout)
+        return transfer_bytes(call, layout, 0, call->operands[2]);
     ir_store(call->builder, byte_pointer(call, call->expression->operands[2]->type, call->operands[2]->type),
              call->operands[2]);
     return NULL;

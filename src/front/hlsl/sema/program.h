@@ -111,9 +111,10 @@ struct Symbol {
     bool is_in_block;     /* A uniform that is declared inside a cbuffer or a tbuffer. */
     bool spans_cases;     /* A local that later cases of its switch can see. */
     bool is_patch_function;
-    bool has_namesakes; /* It is its name's `member`, and there are others in the checker's set. */
-    uint8_t bit_offset, bit_width;
-    bool ends_word; /* A bit-field of width 0 follows it. */
+    bool has_namesakes;            /* It is its name's `member`, and there are others in the checker's set. */
+    uint8_t bit_offset, bit_width; /* A named bit-field of width 0 lies past the end of the word before it. */
+    uint8_t word_bits;             /* Of the word that a bit-field shares with its neighbours. */
+    bool ends_word;                /* It is a bit-field of width 0, or one follows it. */
     Location location;
     uint32_t id; /* Below Program.symbol_count. */
     uint32_t local_index;
@@ -297,6 +298,10 @@ static inline bool is_known_constant(const Symbol *variable) {
 }
 
 /* A bit-field with no name takes room but is no leaf. */
+static inline Extent word_extent(const Symbol *bit_field) {
+    return (Extent){bit_field->word_bits / 8u, bit_field->word_bits / 8u};
+}
+
 static inline bool field_is_padding(const Symbol *field) {
     return field->bit_width && !field->name;
 }

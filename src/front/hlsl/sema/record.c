@@ -3,19 +3,42 @@
 #include "front/hlsl/sema/rules.h"
 #include "front/hlsl/sema/slang/slang.h"
 
+enum { PAST_EVERY_WORD = 64 };
+
 static uint32_t storage_bits(const Type *type) {
     return type->component == COMPONENT_BOOL ? 32 : scalar_bits(component_scalar(type->component));
 }
 
-void add_field(Checker *checker, Type *record, Symbol *field) {
+/* In HLSL, only bit-fields of one size share a word. In Slang any do, and it grows to the largest of their types. */
+static bool joins_word(Checker *checker, const Type *record, Symbol *field) {
     const Symbol *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
+    field->word_bits = (uint8_t)storage_bits(field->type);
+    if (!last || !last->bit_width)
+        return false;
+    if (field->ends_word) {
+        field->bit_offset = PAST_EVERY_WORD;
+        field->word_bits = last->word_bits;
+        return true;
+    }
+    uint32_t free_bit = (uint32_t)last->bit_offset + last->bit_width;
+    uint32_t least = last->bit_offset == PAST_EVERY_WORD ? storage_bits(last->type) : last->word_bits;
+    uint8_t bits = (uint8_t)(least > field->word_bits ? least : field->word_bits);
+    if (last->bit_offset == PAST_EVERY_WORD)
+        field->word_bits = bits;
+    if (last->ends_word || free_bit + field->bit_width > bits ||
+        (!is_slang(checker) && last->word_bits != field->word_bits))
+        return false;
+    for (uint32_t i = record->fields.count; i-- > 0 && record->fields.items[i]->index == last->index;)
+        record->fields.items[i]->word_bits = bits;
+    field->word_bits = bits;
+    field->bit_offset = (uint8_t)free_bit;
+    return true;
+}
+
+void add_field(Checker *checker, Type *record, Symbol *field) {
     const Type *type = field->type;
-    uint32_t free_bit = last ? (uint32_t)last->bit_offset + last->bit_width : 0;
-    bool shares_word = field->bit_width && last && last->bit_width && !last->ends_word &&
-                       storage_bits(last->type) == storage_bits(type) &&
-                       free_bit + field->bit_width <= storage_bits(type);
-    field->bit_offset = (uint8_t)(shares_word ? free_bit : 0);
-    field->index = last ? last->index + !shares_word : 0;
+    bool shares_word = field->bit_width && joins_word(checker, record, field);
+    field->index = record->fields.count ? ARRAY_LAST(record->fields)->index + !shares_word : 0;
     field->first_leaf = record->leaf_count;
     if (type->leaf_count > LIMIT_TYPE_SCALARS - record->leaf_count)
         report_fatal(checker->context, field->location, "this struct holds more than %d scalars", LIMIT_TYPE_SCALARS);
@@ -30,11 +53,14 @@ void add_field(Checker *checker, Type *record, Symbol *field) {
     ARRAY_PUSH(checker->arena, record->fields, field);
 }
 
-static uint8_t check_bit_width(Checker *checker, const Symbol *field, const Syntax *syntax) {
+static uint8_t check_bit_width(Checker *checker, const Type *record, Symbol *field, const Syntax *syntax) {
     int64_t width;
     const Type *type = field->type;
     if (type->kind == TYPE_ERROR || !check_integer_constant(checker, syntax, &width))
         return 0;
+    field->ends_word =
+        !width && field->name && is_slang(checker) && record->fields.count && ARRAY_LAST(record->fields)->bit_width;
+    width += field->ends_word;
     if (checker->options->hlsl_version < HLSL_2021)
         report_error(checker->context, syntax->location, "bit-fields need HLSL 2021");
     else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || component_is_float(type->component))
@@ -63,7 +89,7 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
     field->type = type;
     field->modifiers = qualified.modifiers;
     field->attributes = check_attributes(checker, declaration->attributes, ON_FIELD, NULL);
-    field->bit_width = declaration->bit_width ? check_bit_width(checker, field, declaration->bit_width) : 0;
+    field->bit_width = declaration->bit_width ? check_bit_width(checker, record, field, declaration->bit_width) : 0;
     declare_symbol(checker, field);
     vet_symbol(checker, field);
     if (field->name || field->bit_width)

@@ -132,16 +132,16 @@ static uint64_t round_up(uint64_t size, uint32_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
 
-static Extent measure(const Type *type, uint32_t bool_bytes) {
+static Extent measure(const Type *type, bool is_natural) {
     if (type->kind == TYPE_OPAQUE)
         return type_is_buffer_pointer(type) ? (Extent){8, 8} : (Extent){type->rows, type->columns};
     if (type->kind == TYPE_ARRAY) {
-        Extent element = measure(type->element, bool_bytes);
-        return (Extent){element.size * type->count, element.alignment};
+        Extent element = measure(type->element, is_natural);
+        return (Extent){type->count ? extent_stride(element) * (type->count - 1) + element.size : 0, element.alignment};
     }
     if (type->kind != TYPE_STRUCT) {
-        uint32_t bytes =
-            type->component == COMPONENT_BOOL ? bool_bytes : scalar_bits(component_scalar(type->component)) / 8;
+        uint32_t bytes = type->component == COMPONENT_BOOL ? (is_natural ? 1 : 4)
+                                                           : scalar_bits(component_scalar(type->component)) / 8;
         return (Extent){(uint64_t)bytes * type->leaf_count, bytes};
     }
     Extent whole = {0, 1};
@@ -149,20 +149,20 @@ static Extent measure(const Type *type, uint32_t bool_bytes) {
         const Symbol *field = type->fields.items[i];
         if (field->bit_offset || !field->type->leaf_count)
             continue;
-        Extent part = measure(field->type, bool_bytes);
+        Extent part = field->bit_width ? word_extent(field) : measure(field->type, is_natural);
         whole.size = round_up(whole.size, part.alignment) + part.size;
         whole.alignment = part.alignment > whole.alignment ? part.alignment : whole.alignment;
     }
-    whole.size = round_up(whole.size, whole.alignment);
+    whole.size = is_natural ? whole.size : extent_stride(whole);
     return whole;
 }
 
 Extent type_extent(const Type *type) {
-    return measure(type, 4);
+    return measure(type, false);
 }
 
 Extent type_natural_extent(const Type *type) {
-    return measure(type, 1);
+    return measure(type, true);
 }
 
 static const char *array_name(Arena *arena, const Type *type) {

@@ -110,8 +110,12 @@ typedef struct Extent {
     uint32_t alignment;
 } Extent;
 
+static inline uint64_t extent_stride(Extent extent) {
+    return (extent.size + extent.alignment - 1) / extent.alignment * extent.alignment;
+}
+
 Extent type_extent(const Type *type);
-/* Slang's, in which a bool is one byte. */
+/* Slang's, in which a bool is one byte, and nothing ends with padding. */
 Extent type_natural_extent(const Type *type);
 
 /* As the source would spell it. */

@@ -53,7 +53,7 @@ static void check_suffix(const Parser *parser, size_t row, Location location) {
 
 static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
     bool is_hexadecimal = is_hexadecimal_float(parser, text);
-    text += is_hexadecimal ? 2 : 0;
+    const char *digits = text += is_hexadecimal ? 2 : 0;
     double value = (is_hexadecimal ? float_read_hexadecimal : float_read)(&text);
     const char *after_infinity = after_prefix(text, "#INF");
     if (after_infinity) {
@@ -73,7 +73,7 @@ static const char *read_float(const Parser *parser, const char *text, Syntax *li
     if (component == COMPONENT_HALF && parser->options->has_16_bit_types)
         component = COMPONENT_FLOAT16;
     literal->component = (uint8_t)component;
-    literal->number = number_from_double(component_info[component].scalar, value);
+    literal->number = float_narrow(component_info[component].scalar, value, digits, is_hexadecimal);
     return text;
 }
 

@@ -140,15 +140,24 @@ static bool has_whole_fields(Checker *checker, const Type *type, const Items *it
     return true;
 }
 
+/* Bit-fields are no parameters of the implied constructor either, but a list with more items than it has gives them. */
+static bool skips_bit_fields(const Type *type, const Items *items) {
+    ptrdiff_t plain_count = 0;
+    ARRAY_EACH (i, type->fields)
+        plain_count += !type->fields.items[i]->bit_width;
+    return type == items->whole && plain_count < type->fields.count && items->end - items->next <= plain_count;
+}
+
 static Expression *read_fields(Checker *checker, const Type *type, Items *items) {
-    bool are_whole = type == items->whole && has_whole_fields(checker, type, items);
+    bool skips_bits = skips_bit_fields(type, items);
+    bool are_whole = type == items->whole && !skips_bits && has_whole_fields(checker, type, items);
     Expression **fields = NEW_ARRAY(checker->arena, Expression *, type->fields.count);
     uint32_t given_count = 0;
     ARRAY_EACH (i, type->fields) {
         const Symbol *field = type->fields.items[i];
         const Type *field_type = field->type;
         given_count += items->next != items->end;
-        if (items->next == items->end || field_is_padding(field))
+        if (items->next == items->end || field_is_padding(field) || (skips_bits && field->bit_width))
             fields[i] = zero_of(checker, field_type, items->location);
         else if (is_kept_back(field))
             fields[i] = check_initializer(checker, &field_type, initializer_of(field));

@@ -74,6 +74,12 @@ Expression *reinterpret_as(Checker *checker, Expression *value, const Type *type
     return new_unary(checker, EXPRESSION_REINTERPRET, type, location, value);
 }
 
+/* With or without the padding at their ends. */
+static bool are_of_one_size(const Type *left, const Type *right) {
+    Extent first = type_natural_extent(left), second = type_natural_extent(right);
+    return first.size == second.size || extent_stride(first) == extent_stride(second);
+}
+
 static Expression *check_reinterpretation(Checker *checker, const Syntax *call) {
     const Syntax *written = call->base->arguments;
     if (!written)
@@ -83,8 +89,7 @@ static Expression *check_reinterpretation(Checker *checker, const Syntax *call) 
     if (written->next)
         value = convert(checker, value, resolve_type(checker, written->next).type);
     Expression *result = reinterpret_as(checker, value, type, call->location);
-    if (result->kind == EXPRESSION_REINTERPRET && *call->base->name->text == 'b' &&
-        type_natural_extent(type).size != type_natural_extent(value->type).size)
+    if (result->kind == EXPRESSION_REINTERPRET && *call->base->name->text == 'b' && !are_of_one_size(type, value->type))
         return FAIL(checker, call->location, "'%s' and '%s' differ in size", name_of(checker, value->type),
                     name_of(checker, type));
     return result;
