@@ -42,6 +42,10 @@ typedef struct Context {
     bool warnings_are_errors;
     bool is_silenced;      /* Errors are counted but not kept, so that a checker can try something out. */
     bool last_was_dropped; /* Its notes go the same way. */
+
+    /* Or NULL. It is called after each error that is kept, and may move that error and add notes to it. */
+    void (*explain_error)(struct Context *context, void *state);
+    void *explainer_state;
 } Context;
 
 /* The context must not move afterwards. Its owner calls setjmp(context->unwind) before anything allocates. */

@@ -40,15 +40,14 @@ static void set_named_target(Request *request, const FlagUse *use) {
 }
 
 static void set_profile(Request *request, const FlagUse *use) {
-    request->profile = use->values[0];
+    request_add_profile(request, use->values[0]);
 }
 
 /* For DXC the last -E counts. For slangc each -entry adds one. */
 static void set_entry(Request *request, const FlagUse *use) {
     const char *earlier = request->options.entry;
     if (earlier && strstr(use->spelling, "-entry") && strcmp(earlier, use->values[0]) != 0)
-        report_error(request->context, NO_LOCATION,
-                     "more than one '-entry' is not supported yet; without any, each [shader] function is compiled");
+        request_finish_entry_point(request);
     request->options.entry = use->values[0];
 }
 
@@ -187,11 +186,9 @@ static const Flag unsupported[] = {
      "<value>", refuse, 0, NULL},
     /* slangc's. */
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
-     "restrictive-capability-check skip-spirv-validation zero-initialize",
+     "restrictive-capability-check skip-spirv-validation",
      NULL, refuse, 0, NULL},
-    {"U* capability fp-mode lang module-name source-embed-style specialize "
-     "std warnings-as-errors warnings-disable",
-     "<value>", refuse, 0, NULL},
+    {"U* fp-mode module-name source-embed-style specialize warnings-as-errors", "<value>", refuse, 0, NULL},
 };
 
 const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};

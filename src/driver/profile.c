@@ -47,6 +47,36 @@ static bool read_root_signature_profile(Request *request) {
     return true;
 }
 
+static bool read_khronos_profile(Request *request, const char *name) {
+    const char *minor = after_prefix(name, "spirv_1_"), *glsl = after_prefix(name, "glsl_4");
+    if (minor && *minor >= '0' && *minor <= '6' && !minor[1]) {
+        request->options.vulkan.spirv_version = SPIRV_VERSION(1, *minor - '0');
+        return true;
+    }
+    return glsl && *glsl >= '0' && *glsl <= '6' && strcmp(glsl + 1, "0") == 0;
+}
+
+/* slangc takes capabilities after a profile, each behind a plus sign. */
+void request_add_profile(Request *request, const char *name) {
+    for (bool is_first = true; is_first || *name++; is_first = false) {
+        size_t length = strcspn(name, "+");
+        const char *part = arena_copy_string(&request->context->arena, name, length);
+        if (!read_khronos_profile(request, part) && is_first)
+            request->profile = part;
+        name += length;
+    }
+}
+
+void request_finish_entry_point(Request *request) {
+    Profile profile = {0};
+    if (request->profile && !request->stated_stage && read_profile(request->profile, &profile))
+        request->stated_stage = profile.stage;
+    ARRAY_PUSH(&request->context->arena, request->options.slang.entry_points,
+               (NamedEntryPoint){request->options.entry, request->stated_stage});
+    request->options.entry = NULL;
+    request->stated_stage = STAGE_NONE;
+}
+
 void request_resolve_profile(Request *request) {
     if (read_root_signature_profile(request))
         return;
@@ -62,6 +92,13 @@ void request_resolve_profile(Request *request) {
         report_warning(context, WARNING_PROMOTED_PROFILE, NO_LOCATION, "profile '%s' is promoted to shader model 6.0",
                        request->profile);
         profile.shader_model = SHADER_MODEL(6, 0);
+    }
+    if (options->slang.entry_points.count) {
+        if (options->language != LANGUAGE_SLANG)
+            report_error(context, NO_LOCATION,
+                         "more than one '-entry' is only for Slang; without any, each [shader] function is compiled");
+        request_finish_entry_point(request);
+        profile = (Profile){.shader_model = profile.shader_model};
     }
     Stage stated = request->stated_stage;
     if (stated && profile.stage && stated != profile.stage)

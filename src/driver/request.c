@@ -204,7 +204,7 @@ static void choose_language(Request *request) {
         report_error(request->context, NO_LOCATION, "no input file; --help shows the usage");
         return;
     }
-    const char *extension = strrchr(request->input_path, '.');
+    const char *extension = request->has_language ? NULL : strrchr(request->input_path, '.');
     if (extension && equal_ignoring_case(extension, ".wgsl"))
         options->language = LANGUAGE_WGSL;
     if (extension && equal_ignoring_case(extension, ".slang"))
@@ -223,6 +223,8 @@ static void apply_slang_defaults(Request *request) {
     Options *options = &request->options;
     options->hlsl_version = HLSL_202X;
     options->has_16_bit_types = true;
+    if (!options->vulkan.layout && (target_binds_descriptors(options->target) || options->vulkan.is_layout_for_all))
+        options->vulkan.layout = LAYOUT_OPENGL;
     if (!options->vulkan.spirv_version)
         options->vulkan.spirv_version = SPIRV_VERSION(1, 5);
     if (!request->has_target && request->action == ACTION_COMPILE)

@@ -56,7 +56,7 @@ typedef struct Request {
     bool strips_debug_information, strips_private_data;
     const char *validator_version;
     Stage stated_stage;
-    bool has_target;
+    bool has_target, has_language;
     bool warnings_are_errors;
     bool verifies_diagnostics;
 } Request;
@@ -71,6 +71,12 @@ bool request_read_batch(Request *request, Files *files, StringList arguments, St
 
 /* Replaces each @FILE by the arguments in that file. */
 StringList expand_response_files(Files *files, StringList arguments);
+
+/* A profile or a capability. Those of SPIR-V and GLSL give a version, and have no stage or shader model. */
+void request_add_profile(Request *request, const char *name);
+
+/* Moves the entry point that was named last, with its stage, to the list of several. */
+void request_finish_entry_point(Request *request);
 
 /* Fills in the entry point, the stage and the shader model. */
 void request_resolve_profile(Request *request);

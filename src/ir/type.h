@@ -91,9 +91,13 @@ typedef enum ResourceFlag {
     RESOURCE_CONSUME = 1 << 6,
     RESOURCE_SNORM = 1 << 7,
     RESOURCE_UNORM = 1 << 8,
-    RESOURCE_HALF_TEXELS = 1 << 9, /* Declared with `half`, where that is a 32-bit float. */
-    RESOURCE_REGIONS = 1 << 10,    /* The feedback is of the regions used, not of the least level. */
-    RESOURCE_STD430 = 1 << 11      /* Laid out so whatever the options say. Its struct may end in a run-time array. */
+    RESOURCE_HALF_TEXELS = 1 << 9,  /* Declared with `half`, where that is a 32-bit float. */
+    RESOURCE_REGIONS = 1 << 10,     /* The feedback is of the regions used, not of the least level. */
+    RESOURCE_STD140_DATA = 1 << 12, /* This and the next two are stated by a type, for targets that can follow them. */
+    RESOURCE_STD430_DATA = 2 << 12,
+    RESOURCE_SCALAR_DATA = 3 << 12,
+    RESOURCE_DATA_LAYOUT = 3 << 12,
+    RESOURCE_STD430 = 1 << 11 /* Laid out so whatever the options say. Its struct may end in a run-time array. */
 } ResourceFlag;
 
 typedef struct IrResource {

@@ -142,7 +142,7 @@ void assign_descriptors(Context *context, const Options *options, const Descript
     Assigner assigner = {.context = context, .options = &options->vulkan, .default_set = options->default_space};
     /* DXC splits structs of resources with the pass that flattens arrays, and makes room for both at once. */
     assigner.spreads_arrays = options->vulkan.flattens_resource_arrays;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && options->language != LANGUAGE_SLANG; i++)
         assigner.spreads_arrays |= (descriptors[i].global->binding.flags & BINDING_IN_STRUCT) != 0;
     for (DescriptorHeap heap = 0; heap < HEAP_COUNT; heap++)
         if (options->vulkan.heaps[heap].is_stated)

@@ -110,10 +110,39 @@ static void number(Context *context, ElementList elements, const Options *option
         check_overlaps(context, elements);
 }
 
-/* A function's result comes before its parameters. */
-static ElementList elements_with_locations(Arena *arena, Signature signature, bool is_output) {
+static bool is_free(ElementList elements, const SignatureElement *element) {
+    ARRAY_EACH (i, elements)
+        if (elements.items[i] != element && elements.items[i]->varying.location != IR_UNSTATED &&
+            overlap(elements.items[i], element))
+            return false;
+    return true;
+}
+
+/* In the order of the declarations, around the locations that are stated. */
+static void number_as_slangc(Context *context, ElementList elements) {
+    bool has_stated = false;
+    ARRAY_EACH (i, elements) {
+        SignatureElement *element = elements.items[i];
+        if (element->system && !element->is_unnamed && element->varying.location == IR_UNSTATED)
+            element->varying.location = (int32_t)element->semantic_index;
+        has_stated |= element->varying.location != IR_UNSTATED;
+    }
+    int32_t next = 0;
+    ARRAY_EACH (i, elements) {
+        SignatureElement *element = elements.items[i];
+        if (element->varying.location != IR_UNSTATED)
+            continue;
+        for (element->varying.location = next; has_stated && !is_free(elements, element);)
+            element->varying.location++;
+        next = element->varying.location + (int32_t)signature_location_count(element->type);
+    }
+    check_overlaps(context, elements);
+}
+
+static ElementList elements_with_locations(Arena *arena, Signature signature, bool is_output, bool is_result_first) {
     ElementList elements = {0};
-    for (int is_result = 1; is_result >= 0; is_result--) {
+    for (int round = 0; round < 2; round++) {
+        bool is_result = is_result_first != round;
         ARRAY_EACH (i, signature) {
             SignatureElement *element = &signature.items[i];
             if (element->is_output == is_output && element->global->is_result == is_result && !element->original &&
@@ -125,11 +154,14 @@ static ElementList elements_with_locations(Arena *arena, Signature signature, bo
 }
 
 static void assign_direction(Context *context, Signature signature, bool is_output, const Options *options) {
-    ElementList elements = elements_with_locations(&context->scratch, signature, is_output);
+    bool is_slang = options->language == LANGUAGE_SLANG;
+    ElementList elements = elements_with_locations(&context->scratch, signature, is_output, !is_slang);
     const SignatureElement *stated = NULL, *unstated = NULL;
     ARRAY_EACH (i, elements)
         *(elements.items[i]->varying.location == IR_UNSTATED ? &unstated : &stated) = elements.items[i];
-    if (stated && unstated)
+    if (is_slang)
+        number_as_slangc(context, elements);
+    else if (stated && unstated)
         report_error(context, unstated->location, "'%s' needs a vk::location, because '%s' has one",
                      unstated->semantic->text, stated->semantic->text);
     else if (stated)

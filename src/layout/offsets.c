@@ -210,6 +210,15 @@ const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferL
     uint32_t flags = buffer->binding.flags;
     if (handle->resource.flags & RESOURCE_STD430)
         return layout_of(layouts, handle->element, ORDER_NONE, RULE_STD430);
+    uint32_t stated = handle->resource.flags & RESOURCE_DATA_LAYOUT;
+    if (stated) {
+        bool is_array = handle->resource.kind == RESOURCE_STRUCTURED_BUFFER;
+        return layout_of(layouts, is_array ? ir_type_array(module, handle->element, 0) : handle->element,
+                         handle->resource.order,
+                         stated == RESOURCE_STD140_DATA   ? RULE_STD140
+                         : stated == RESOURCE_STD430_DATA ? RULE_STD430
+                                                          : RULE_C);
+    }
     switch (handle->resource.kind) {
     case RESOURCE_BYTE_BUFFER:
         return layout_of(layouts, ir_type_array(module, ir_type_scalar(module, SCALAR_U32), 0), ORDER_NONE, RULE_C);

@@ -64,7 +64,7 @@ static uint32_t round_of(const Options *options, const RegisterRange *range) {
                   : global->binding.flags & BINDING_LOOSE_UNIFORMS ? ROUND_LOOSE_UNIFORMS
                   : is_texture_buffer && !is_slang                 ? ROUND_TEXTURE_BUFFERS
                                                                    : ROUND_OTHERS;
-    bool is_early = range->is_used || (round == ROUND_STATED && options->dxil.reserves_unused_registers);
+    bool is_early = range->is_used || is_slang || (round == ROUND_STATED && options->dxil.reserves_unused_registers);
     return is_early ? round : round + ROUND_COUNT;
 }
 

@@ -54,6 +54,8 @@ static const struct {
     [SYSTEM_POINT_SIZE] = {VERTICES_BETWEEN_STAGES | AT(MESH_VERTEX_OUT), 0},
     [SYSTEM_DRAW_INDEX] = {AT(VERTEX_IN) | THREADS, 0},
     [SYSTEM_DEVICE_INDEX] = {ALL_INPUTS, 0},
+    [SYSTEM_POINT_COORDINATE] = {AT(PIXEL_IN), 0},
+    [SYSTEM_SAMPLE_POSITION] = {AT(PIXEL_IN), 0},
     [SYSTEM_VIEWPORT_MASK] = {RASTERIZER & ~AT(PIXEL_IN), 0},
     [SYSTEM_IS_HELPER_LANE] = {AT(PIXEL_IN), 0},
 };
@@ -107,7 +109,8 @@ typedef struct Flattener {
     Signature signature;
     SignatureElement common; /* What all elements of the current global have. */
     bool is_second_view;     /* The global belongs to a patch function, and may repeat the hull shader's. */
-    bool has_old_semantics;
+    bool has_old_semantics, is_slang;
+    uint32_t unnamed_counts[POINT_NONE]; /* Of the elements that have no semantic. */
     Map by_semantic;
 } Flattener;
 
@@ -152,6 +155,36 @@ static Name *modern_semantic(const Flattener *flattener, Name *written) {
     return written;
 }
 
+static SystemValue named_system_value(const Flattener *flattener, const char *stem) {
+    static const struct {
+        const char *semantic;
+        SystemValue value;
+    } only_in_slang[] = {{"SV_VulkanVertexID", SYSTEM_VERTEX_ID},
+                         {"SV_VulkanInstanceID", SYSTEM_INSTANCE_ID},
+                         {"SV_PointSize", SYSTEM_POINT_SIZE},
+                         {"SV_PointCoord", SYSTEM_POINT_COORDINATE},
+                         {"SV_DrawIndex", SYSTEM_DRAW_INDEX},
+                         {"SV_DeviceIndex", SYSTEM_DEVICE_INDEX},
+                         {"SV_VulkanSamplePosition", SYSTEM_SAMPLE_POSITION}};
+    for (size_t i = 0; flattener->is_slang && i < COUNT_OF(only_in_slang); i++)
+        if (equal_ignoring_case(only_in_slang[i].semantic, stem))
+            return only_in_slang[i].value;
+    return system_value_of_semantic(stem);
+}
+
+/* Slang matches what has no semantic by its order, and so do these names. */
+static Semantic implied_semantic(Flattener *flattener, const IrType *type) {
+    Context *context = flattener->module->context;
+    SignaturePoint point = flattener->common.point;
+    const char *stem = point == POINT_PIXEL_OUT            ? "SV_Target"
+                       : point == POINT_MESH_PRIMITIVE_OUT ? "UNNAMED_PRIMITIVE"
+                                                           : "UNNAMED";
+    uint32_t *count = &flattener->unnamed_counts[point];
+    Semantic semantic = {name_from(&context->names, stem), stem, *count};
+    *count += signature_location_count(type);
+    return semantic;
+}
+
 static void resolve_system_value(Flattener *flattener, SignatureElement *element, SystemValue named) {
     Context *context = flattener->module->context;
     uint32_t point = 1u << element->point;
@@ -177,6 +210,8 @@ static void find_original(Flattener *flattener, SignatureElement *element) {
     const SignatureElement *earlier = map_get(&flattener->by_semantic, key);
     if (!earlier)
         map_put(&context->scratch, &flattener->by_semantic, key, element);
+    else if (!flattener->is_second_view && flattener->is_slang && !element->system)
+        return;
     else if (!flattener->is_second_view)
         report_error(context, element->location, "%s semantic '%s' is used more than once",
                      element->is_output ? "output" : "input", element->semantic->text);
@@ -190,9 +225,13 @@ static void find_original(Flattener *flattener, SignatureElement *element) {
 static void add_element(Flattener *flattener, const IrField *field, const IrType *type, Semantic *semantic,
                         IrVarying varying) {
     Context *context = flattener->module->context;
-    if (!semantic || !ir_type_is_numeric(ir_type_without_arrays(type))) {
+    bool is_numeric = ir_type_is_numeric(ir_type_without_arrays(type)), is_unnamed = !semantic;
+    Semantic implied =
+        is_unnamed && is_numeric && flattener->is_slang ? implied_semantic(flattener, type) : (Semantic){0};
+    semantic = implied.written ? &implied : semantic;
+    if (!semantic || !is_numeric) {
         report_error(context, field->location,
-                     semantic ? "shader %s '%s' is not made of numbers" : "shader %s '%s' has no semantic",
+                     !is_numeric ? "shader %s '%s' is not made of numbers" : "shader %s '%s' has no semantic",
                      flattener->common.is_output ? "output" : "input", field->name ? field->name->text : "result");
         return;
     }
@@ -202,12 +241,13 @@ static void add_element(Flattener *flattener, const IrField *field, const IrType
     element->type = type;
     element->order = field->order;
     element->varying = varying;
+    element->is_unnamed = is_unnamed;
     element->semantic_index = semantic->next_index;
     element->semantic = semantic->written;
     if (semantic->next_index)
         element->semantic =
             name_from(&context->names, format_string(&context->scratch, "%s%u", semantic->stem, semantic->next_index));
-    resolve_system_value(flattener, element, system_value_of_semantic(semantic->stem));
+    resolve_system_value(flattener, element, named_system_value(flattener, semantic->stem));
     find_original(flattener, element);
     semantic->next_index += element->system == SYSTEM_TARGET && type->kind == IR_TYPE_ARRAY ? type->count : 1;
 }
@@ -262,6 +302,7 @@ Signature flatten_signature(IrModule *module, const IrEntryPoint *entry_point) {
     ArenaMark mark = arena_mark(&module->context->scratch);
     Flattener flattener = {.module = module,
                            .stage = entry_point->stage,
+                           .is_slang = entry_point->attributes.flags & STAGE_SLANG_SEMANTICS,
                            .has_old_semantics = entry_point->attributes.flags & STAGE_DIRECT3D_9_SEMANTICS};
     size_t most = 0; /* Elements point to each other, so they must not move. */
     ARRAY_EACH (i, entry_point->stage_globals)
@@ -273,6 +314,8 @@ Signature flatten_signature(IrModule *module, const IrEntryPoint *entry_point) {
         bool is_input_patch = entry_point->stage == STAGE_HULL && global->role == ROLE_VERTEX_INPUTS;
         flattener.is_second_view = global->role == ROLE_OUTPUT_PATCH || (is_input_patch && has_input_patch);
         has_input_patch |= is_input_patch;
+        if (flattener.is_second_view)
+            flattener.unnamed_counts[is_input_patch ? POINT_HULL_VERTEX_IN : POINT_HULL_VERTEX_OUT] = 0;
         flatten_global(&flattener, entry_point, global);
     }
     arena_rewind(&module->context->scratch, mark);

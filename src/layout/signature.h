@@ -43,6 +43,7 @@ struct SignatureElement {
 
     Name *semantic; /* With its index, unless that is 0 and the source leaves it out. */
     uint32_t semantic_index;
+    bool is_unnamed;    /* The source gives it no semantic. */
     SystemValue system; /* SYSTEM_NONE where the pipeline only passes it along. */
     IrVarying varying;  /* The interpolation is inherited; assign_locations fills in the location. */
 
@@ -61,7 +62,7 @@ typedef Array(SignatureElement) Signature;
  * indices have no elements. */
 Signature flatten_signature(IrModule *module, const IrEntryPoint *entry_point);
 
-/* Numbers the inputs, and the outputs, that are not system values, as DXC does for Vulkan. */
+/* Numbers the inputs, and the outputs, that are not system values, as DXC or slangc does for Vulkan. */
 void assign_locations(Context *context, Signature signature, const Options *options);
 
 /* How many elements a value of the type gives. */

@@ -171,8 +171,8 @@ static void describe_element(Reflector *reflector, const SignatureElement *eleme
     for (char *letter = semantic; *letter; letter++)
         if (*letter >= 'a' && *letter <= 'z')
             *letter = (char)(*letter - 'a' + 'A');
-    variable->semantic = semantic;
-    variable->semantic_index = element->semantic_index;
+    variable->semantic = element->is_unnamed ? NULL : semantic;
+    variable->semantic_index = element->is_unnamed ? 0 : element->semantic_index;
     if (element->varying.location != IR_UNSTATED)
         variable->binding = reflect_binding(
             reflector,

@@ -169,7 +169,14 @@ static inline bool slang_version_named(const char *name, SlangVersion *version) 
     return false;
 }
 
+typedef struct NamedEntryPoint {
+    const char *name;
+    Stage stage; /* Or STAGE_NONE. */
+} NamedEntryPoint;
+
 typedef struct SlangOptions {
+    Array(NamedEntryPoint) entry_points; /* If more than one is named. Options.entry is then NULL. */
+
     SlangVersion version;    /* Of a module that states none. */
     StringList conformances; /* TYPE:INTERFACE, and perhaps =NUMBER. */
     bool zeroes_variables;

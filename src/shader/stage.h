@@ -86,7 +86,8 @@ typedef enum StageFlag {
     STAGE_STENCIL_UNCHANGED_BACK = 1 << 8,
     STAGE_STENCIL_GREATER_EQUAL_BACK = 1 << 9,
     STAGE_STENCIL_LESS_EQUAL_BACK = 1 << 10,
-    STAGE_DIRECT3D_9_SEMANTICS = 1 << 11
+    STAGE_DIRECT3D_9_SEMANTICS = 1 << 11,
+    STAGE_SLANG_SEMANTICS = 1 << 12 /* They may be left out or repeated, and there are more system values. */
 } StageFlag;
 
 /* What does not apply to a stage is zero. */

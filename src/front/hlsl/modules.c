@@ -25,6 +25,7 @@ static const struct {
     {"matrices.slang", "linalg MemoryScope"},
     {"memory.slang",
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
+    {"parameters.slang", "*DataLayout OutputVertices OutputPrimitives OutputIndices WorkgroupSize"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
     {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
     {"utilities.slang", "*ptr_t *size_t String makeArray* unused unmodified __* getRealtimeClock*"},

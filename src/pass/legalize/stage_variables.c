@@ -26,6 +26,8 @@ static const BuiltInShape shapes[SYSTEM_COUNT] = {
     [SYSTEM_GROUP_ID] = {SCALAR_U32, 3, 0},
     [SYSTEM_GROUP_THREAD_ID] = {SCALAR_U32, 3, 0},
     [SYSTEM_POINT_SIZE] = {SCALAR_F32, 1, 0},
+    [SYSTEM_POINT_COORDINATE] = {SCALAR_F32, 2, 0},
+    [SYSTEM_SAMPLE_POSITION] = {SCALAR_F32, 2, 0},
     [SYSTEM_VIEWPORT_MASK] = {SCALAR_U32, 1, 1},
     [SYSTEM_IS_HELPER_LANE] = {SCALAR_BOOL, 1, 0},
 };
@@ -33,6 +35,7 @@ static const BuiltInShape shapes[SYSTEM_COUNT] = {
 typedef struct Interface {
     IrModule *module;
     Stage stage;
+    bool is_slang;
     Signature signature;
     IrGlobalList variables;
 } Interface;
@@ -66,6 +69,8 @@ static uint8_t interpolation_of(const Interface *interface, const SignatureEleme
     ScalarKind scalar = ir_type_without_arrays(type)->scalar;
     if (is_pixel_input && scalar == SCALAR_F64)
         return INTERPOLATE_FLAT;
+    if (interface->is_slang && !is_pixel_input)
+        return element->varying.interpolation;
     bool is_parameter = element->type == element->global->field.type && !element->global->is_result;
     if (scalar_is_integer(scalar) &&
         (is_pixel_input || (type->kind != IR_TYPE_ARRAY && !element->system && !is_parameter)))
@@ -171,7 +176,8 @@ static void place_element(Interface *interface, SignatureElement *element) {
 static void lower_interface(IrModule *module, const Options *options, IrEntryPoint *entry_point) {
     Context *context = module->context;
     uint32_t earlier_errors = context->error_count;
-    Interface interface = {module, entry_point->stage, flatten_signature(module, entry_point), {0}};
+    Interface interface = {
+        module, entry_point->stage, options->language == LANGUAGE_SLANG, flatten_signature(module, entry_point), {0}};
     if (context->error_count != earlier_errors)
         return;
     assign_locations(context, interface.signature, options);

@@ -30,6 +30,7 @@ static const struct {
     [SYSTEM_RENDER_TARGET_INDEX] = {"gl_Layer", true, FEATURE_LAYERS},
     [SYSTEM_VIEWPORT_INDEX] = {"gl_ViewportIndex", true, FEATURE_LAYERS},
     [SYSTEM_VIEW_ID] = {"gl_ViewIndex", true, FEATURE_VIEWS},
+    [SYSTEM_POINT_COORDINATE] = {"gl_PointCoord", false, FEATURE_CORE},
     [SYSTEM_DEVICE_INDEX] = {"gl_DeviceIndex", true, FEATURE_DEVICE_GROUPS},
     [SYSTEM_GEOMETRY_INSTANCE_ID] = {"gl_InvocationID", true, FEATURE_CORE},
     [SYSTEM_DISPATCH_THREAD_ID] = {"gl_GlobalInvocationID", false, FEATURE_CORE},

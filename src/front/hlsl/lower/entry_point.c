@@ -58,6 +58,37 @@ static IrValue *add_stage_global(Wrapper *wrapper, const Symbol *symbol, IrRole 
     return global->pointer;
 }
 
+/* In Slang these two count from the start of the draw, as in Direct3D, where Vulkan's count from 0. */
+static IrValue *without_draw_start(IrBuilder *builder, const IrField *field, IrValue *value) {
+    for (uint32_t i = 0; value->type->kind == IR_TYPE_STRUCT && i < value->type->count; i++) {
+        IrValue *member = ir_extract(builder, value, i),
+                *counted = without_draw_start(builder, &value->type->fields[i], member);
+        value = counted == member ? value : ir_insert(builder, value, i, counted);
+    }
+    SystemValue system = field->varying && field->varying->semantic
+                             ? system_value_of_semantic(field->varying->semantic->text)
+                             : SYSTEM_NONE;
+    if (value->type->kind != IR_TYPE_SCALAR || (system != SYSTEM_VERTEX_ID && system != SYSTEM_INSTANCE_ID))
+        return value;
+    IrValue *start = ir_build(builder, IR_SYSTEM_VALUE, ir_type_scalar(builder->module, SCALAR_U32),
+                              system == SYSTEM_VERTEX_ID ? SYSTEM_START_VERTEX : SYSTEM_START_INSTANCE, NULL, 0);
+    return ir_binary(builder, IR_SUBTRACT, value, ir_convert(builder, start, value->type->scalar));
+}
+
+static IrValue *load_input(Wrapper *wrapper, const Symbol *parameter) {
+    IrBuilder *builder = &wrapper->lowering->builder;
+    const Options *options = wrapper->lowering->options;
+    IrValue *pointer = add_stage_global(wrapper, parameter, input_role(wrapper, parameter));
+    IrValue *value = ir_load(builder, pointer);
+    bool is_vulkan =
+        options->target == TARGET_SPIRV || (options->target == TARGET_GLSL && options->glsl.profile == GLSL_VULKAN);
+    bool is_left_to_flags = options->vulkan.subtracts_base_vertex || options->vulkan.subtracts_base_instance;
+    return options->language == LANGUAGE_SLANG && is_vulkan && !is_left_to_flags &&
+                   wrapper->entry->stage == STAGE_VERTEX
+               ? without_draw_start(builder, &pointer->global->field, value)
+               : value;
+}
+
 /* Sets `*output` if the argument is a variable to be stored there after the call. */
 static IrValue *pass_parameter(Wrapper *wrapper, const Symbol *parameter, IrValue **output) {
     IrBuilder *builder = &wrapper->lowering->builder;
@@ -69,14 +100,26 @@ static IrValue *pass_parameter(Wrapper *wrapper, const Symbol *parameter, IrValu
     }
     if (parameter_is_output(parameter) && role != ROLE_OUTPUT && role != ROLE_PATCH_OUTPUT)
         return add_stage_global(wrapper, parameter, role);
-    IrValue *input = parameter_is_input(parameter)
-                         ? ir_load(builder, add_stage_global(wrapper, parameter, input_role(wrapper, parameter)))
-                         : NULL;
+    IrValue *input = parameter_is_input(parameter) ? load_input(wrapper, parameter) : NULL;
     if (!parameter_is_output(parameter))
         return input;
     *output = add_stage_global(wrapper, parameter, role);
     return input ? copy_to_variable(wrapper->lowering, input, parameter->name)
                  : ir_variable(builder, (*output)->type->element, parameter->name);
+}
+
+static void set_group_size(const Wrapper *wrapper) {
+    Lowering *lowering = wrapper->lowering;
+    ARRAY_EACH (i, lowering->program->reached) {
+        const Symbol *symbol = lowering->program->reached.items[i];
+        if (!find_attribute(symbol->attributes, ATTRIBUTE_GROUP_SIZE))
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            push_value(lowering,
+                       ir_constant(lowering->module, SCALAR_I32, wrapper->entry->attributes.group_size[axis]));
+        ir_store(&lowering->builder, variable_value(lowering, symbol),
+                 pop_composite(lowering, lower_type(lowering, symbol->type)));
+    }
 }
 
 static void initialize_globals(Lowering *lowering, const SymbolList *globals) {
@@ -136,6 +179,7 @@ static IrFunction *wrap(Wrapper *wrapper, const Symbol *symbol) {
     IrFunction *function = ir_function_create(lowering->module, symbol->name, void_type(lowering), symbol->location);
     builder->region = &function->body;
     builder->location = symbol->location;
+    set_group_size(wrapper);
     initialize_globals(lowering, &lowering->initialized_globals);
     initialize_globals(lowering, wrapper->uniforms);
     IrValue **arguments = NEW_ARRAY(lowering->module->arena, IrValue *, parameters->count);
@@ -167,6 +211,7 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     if (root_signature)
         wrapper.entry->root_signature = (IrString){root_signature->text->text, root_signature->location};
     wrapper.uniforms = &entry->uniforms;
+    lowering->stage = entry->stage;
     lower_interface(lowering, &entry->uniforms, &wrapper.entry->parameters);
     wrapper.entry->function = wrap(&wrapper, entry->function);
     wrapper.is_patch_function = true;

@@ -1,4 +1,5 @@
 /* What lives outside functions: resources, uniform buffers, shared memory and statics. */
+#include "front/hlsl/lower/binding.h"
 #include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -29,7 +30,7 @@ static void read_vulkan_binding(Lowering *lowering, const Attribute *attribute, 
     }
 }
 
-static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *binding) {
+void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *binding) {
     if (symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT)))
         binding->flags |= BINDING_COHERENT;
     if ((symbol->modifiers & (MODIFIER(GLOBALLYCOHERENT) | MODIFIER(REORDERCOHERENT))) == MODIFIER(REORDERCOHERENT))
@@ -43,14 +44,17 @@ static void add_binding(Lowering *lowering, const Symbol *symbol, IrBinding *bin
         binding->annotations = lower_annotations(lowering, symbol->attributes);
 }
 
-static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
+IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
     IrBinding binding = ir_unstated_binding();
     if (!symbol->declaration) {
-        /* As with slangc, Vulkan gets an entry point's uniforms as push constants. */
+        /* As with slangc, Vulkan gets an entry point's uniforms as push constants, or from its shader record. */
         bool is_pushed = target_binds_descriptors(lowering->options->target);
+        bool is_recorded = lowering->options->language == LANGUAGE_SLANG && stage_is_ray_tracing(lowering->stage);
         binding.flags = symbol->storage != STORAGE_PARAMETER
                             ? BINDING_LOOSE_UNIFORMS
-                            : BINDING_ENTRY_UNIFORMS | (is_pushed ? BINDING_PUSH_CONSTANT : 0);
+                            : BINDING_ENTRY_UNIFORMS | (!is_pushed    ? 0
+                                                        : is_recorded ? BINDING_SHADER_RECORD
+                                                                      : BINDING_PUSH_CONSTANT);
         return binding;
     }
     const Annotations *annotations = symbol->declaration->annotations;
@@ -64,7 +68,7 @@ static IrBinding binding_of(Lowering *lowering, const Symbol *symbol) {
     return binding;
 }
 
-static IrValue *new_resource(Lowering *lowering, Name *name, const IrType *type, Location location, IrBinding binding) {
+IrValue *new_resource(Lowering *lowering, Name *name, const IrType *type, Location location, IrBinding binding) {
     const IrType *handle = ir_type_without_arrays(type);
     if (binding.flags & (BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD) &&
         (handle != type || type->resource.kind != RESOURCE_CONSTANT_BUFFER))
@@ -141,15 +145,15 @@ static bool holds_buffer(const Type *type) {
     return type->kind == TYPE_OBJECT && type->object->resource.kind >= RESOURCE_CONSTANT_BUFFER;
 }
 
-/* Takes the next registers of the resource's own class, if the declaration states that class. */
-static void take_registers(Annotations *registers, const Type *type, IrBinding *binding) {
-    char class = resource_register_class(type_without_arrays(type)->object->resource);
+void take_registers(Annotations *registers, const IrType *type, IrBinding *binding) {
+    char class = resource_register_class(ir_type_without_arrays(type)->resource);
+    uint32_t count = type->kind == IR_TYPE_ARRAY ? type->leaf_count : 1;
     int32_t *next = &registers->class_indices[register_class_index(class)];
     if (*next == IR_UNSTATED)
         return;
     binding->register_class = class;
     binding->register_index = *next;
-    *next = type->leaf_count > (uint32_t)(INT32_MAX - *next) ? INT32_MAX : *next + (int32_t)type->leaf_count;
+    *next = count > (uint32_t)(INT32_MAX - *next) ? INT32_MAX : *next + (int32_t)count;
 }
 
 static IrValue *scatter_resource(Scattering *scattering, const Type *type, const char *name, const Symbol *field) {
@@ -159,7 +163,7 @@ static IrValue *scatter_resource(Scattering *scattering, const Type *type, const
     if (scattering->counts_by_class) {
         binding.register_class = 0;
         binding.register_index = IR_UNSTATED;
-        take_registers(&scattering->registers, type, &binding);
+        take_registers(&scattering->registers, lower_type(lowering, type), &binding);
     }
     add_binding(lowering, field, &binding);
     if (scattering->binding.register_index != IR_UNSTATED)
@@ -202,10 +206,13 @@ static IrValue *gather_uniform(Scattering *scattering, const Type *type, IrValue
 
 static void lower_uniform(Lowering *lowering, const Symbol *variable) {
     const Type *type = variable->type;
-    if (type_without_arrays(type)->kind == TYPE_OBJECT) {
+    bool is_slang = lowering->options->language == LANGUAGE_SLANG;
+    if (type_without_arrays(type)->kind == TYPE_OBJECT && !is_compound_resource(lowering, type_without_arrays(type))) {
         IrBinding binding = binding_of(lowering, variable);
         Annotations registers = *variable->declaration->annotations;
-        take_registers(&registers, type, &binding);
+        take_registers(&registers, lower_type(lowering, type), &binding);
+        if (is_slang)
+            place_slang_resource(lowering, variable, &binding);
         lowering->symbols[variable->id].value =
             new_resource(lowering, variable->name, lower_type(lowering, type), variable->location, binding);
     } else if (type->holds_object && type->kind == TYPE_ARRAY && !type->count) {
@@ -219,9 +226,9 @@ static void lower_uniform(Lowering *lowering, const Symbol *variable) {
         bool counts_by_class = !target_binds_descriptors(lowering->options->target) || holds_buffer(type);
         Scattering scattering = {lowering, variable->location, binding_of(lowering, variable),
                                  *variable->declaration->annotations, counts_by_class};
-        IrValue *value =
-            gather_uniform(&scattering, type, variable->buffer ? uniform_pointer(lowering, variable) : NULL,
-                           variable->name->text, variable);
+        IrValue *data = variable->buffer ? uniform_pointer(lowering, variable) : NULL;
+        IrValue *value = is_slang ? gather_slang_uniform(lowering, variable, data)
+                                  : gather_uniform(&scattering, type, data, variable->name->text, variable);
         ir_store(&lowering->builder, private_pointer(lowering, variable, SPACE_PRIVATE), value);
         set_initializer(lowering, variable, &region);
     }

@@ -27,6 +27,10 @@ static IrValue *access_texture(Lowering *lowering, TextureAccess *access, const 
     IrBuilder *builder = &lowering->builder;
     bool is_whole = access->op == IR_TEXTURE_LEVEL || (access->op == IR_SAMPLE && access->slots[TEXTURE_COMPARE]);
     const IrType *type = is_whole ? wanted : ir_type_vector(lowering->module, wanted->scalar, 4);
+    IrValue *handle = access->slots[TEXTURE_HANDLE];
+    if (handle->type->kind == IR_TYPE_STRUCT && access->op != IR_TEXTURE_LOAD)
+        access->slots[TEXTURE_SAMPLER] = ir_extract(builder, handle, COMBINED_SAMPLER);
+    access->slots[TEXTURE_HANDLE] = texture_part(lowering, handle);
     for (size_t i = 0; i < TEXTURE_OPERAND_COUNT; i++)
         access->slots[i] = access->slots[i] ? access->slots[i] : lowering->module->absent;
     IrValue *result = ir_build(builder, access->op, access->status ? with_status(lowering, type) : type,
@@ -40,6 +44,7 @@ static IrValue *access_texture(Lowering *lowering, TextureAccess *access, const 
 }
 
 IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, IrValue *level_or_sample) {
+    texture = texture_part(lowering, texture);
     IrResource resource = texture->type->resource;
     TextureAccess access = {.op = IR_TEXTURE_LOAD,
                             .slots = {[TEXTURE_HANDLE] = texture, [TEXTURE_COORDINATE] = coordinate}};
@@ -96,7 +101,7 @@ IrValue *lower_level_of_detail(IntrinsicCall *call) {
 
 IrValue *lower_dimensions(IntrinsicCall *call) {
     IrBuilder *builder = call->builder;
-    IrValue *object = call->operands[0];
+    IrValue *object = texture_part(call->lowering, call->operands[0]);
     IrResource resource = object->type->resource;
     const IrType *word = ir_type_scalar(builder->module, SCALAR_U32);
     bool has_level = call->expression->operands[1]->kind != EXPRESSION_OUTPUT;

@@ -1,3 +1,4 @@
+#include "front/hlsl/lower/binding.h"
 #include "front/hlsl/lower/derivative.h"
 #include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/lowering.h"
@@ -9,6 +10,8 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     lowering.symbols = NEW_ARRAY(module->arena, Lowered, program->symbol_count);
     lowering.types = NEW_ARRAY(module->arena, const IrType *, program->types.count);
     module->subobjects = program->subobjects;
+    if (options->language == LANGUAGE_SLANG)
+        reserve_sets(&lowering);
     lower_interface(&lowering, &program->globals, &module->parameters);
     ARRAY_EACH (i, program->reached) {
         const Symbol *symbol = program->reached.items[i];

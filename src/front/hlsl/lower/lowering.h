@@ -41,6 +41,8 @@ typedef struct Lowering {
     Array(OpenAddress) open_addresses;
     SymbolList initialized_globals;  /* Those that have a function to give them their first value, in order. */
     Array(const Expression *) links; /* Of the chains that are being lowered. */
+    Map used_sets;                   /* Those that a ParameterBlock cannot have to itself. */
+    Stage stage;                     /* Of the entry point that is being lowered. */
 
     const Symbol *function;
     IrValue *self;
@@ -160,6 +162,25 @@ void lower_static(Lowering *lowering, const Symbol *variable);
 void lower_static_local(Lowering *lowering, const Symbol *variable);
 /* A pointer to any variable, or its value. */
 IrValue *variable_value(Lowering *lowering, const Symbol *variable);
+
+/* compound.c. A resource of Slang's that the application binds in several parts is a struct of those parts. */
+
+enum { BLOCK_RESOURCES = 0, BLOCK_DATA = 1, COMBINED_TEXTURE = 0, COMBINED_SAMPLER = 1 };
+
+/* A ConstantBuffer or a ParameterBlock that holds resources, or a combined sampler where the target has none. */
+bool is_compound_resource(const Lowering *lowering, const Type *type);
+const IrType *lower_compound_type(Lowering *lowering, const Type *type);
+/* The handle of a buffer's data. What is no struct is the one field of one. */
+const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer);
+/* Whether it is the content of such a block, or a chain of its fields that are beside resources. */
+bool is_part_of_block(const Expression *expression);
+/* These give a pointer or a value. */
+IrValue *lower_block_part(Lowering *lowering, const Expression *expression);
+IrValue *lower_buffer_content(Lowering *lowering, const Expression *content);
+/* A value of the type, from its resources and, if it is not NULL, a pointer to its data. */
+IrValue *join_data(Lowering *lowering, const Type *type, IrValue *resources, IrValue *data);
+/* The texture of a combined sampler that is in two parts. Any other value is returned as it is. */
+IrValue *texture_part(Lowering *lowering, IrValue *value);
 
 /* export.c */
 

@@ -158,14 +158,16 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
         lower_assignment(lowering, expression, &place);
         return place;
     case EXPRESSION_THIS: return place_of(lowering->self);
-    case EXPRESSION_FIELD: return lower_field_access(lowering, expression);
+    case EXPRESSION_FIELD:
+        return is_part_of_block(expression) ? place_of(lower_block_part(lowering, expression))
+                                            : lower_field_access(lowering, expression);
     case EXPRESSION_INDEX: return lower_index(lowering, expression);
     case EXPRESSION_CONTENT:
         if (type_is_object(expression->operands[0]->type, BUILTIN_NODE))
             return place_of(lower_node_record(lowering, expression));
         if (type_is_buffer_pointer(expression->operands[0]->type))
             return place_of(lower_pointee(lowering, expression));
-        return place_of(buffer_pointer(lowering, lower_value(lowering, expression->operands[0])));
+        return place_of(lower_buffer_content(lowering, expression));
     case EXPRESSION_TEXEL: return lower_texel(lowering, expression);
     default: return place_of(lower_value(lowering, expression));
     }

@@ -91,12 +91,20 @@ static const IrType *lower_struct(Lowering *lowering, const Type *type, bool kee
 }
 
 static const IrType *lower_object(Lowering *lowering, const Type *type) {
+    if (is_compound_resource(lowering, type))
+        return lower_compound_type(lowering, type);
+    if (type_is_resource(type, RESOURCE_CONSTANT_BUFFER))
+        return lower_data_buffer(lowering, type);
     const IrType *element = type->element ? lower_type(lowering, type->element) : NULL;
     IrResource resource = type->object->resource;
     switch (type->object->kind) {
     case BUILTIN_RESOURCE:
         if (resource.kind == RESOURCE_STRUCTURED_BUFFER)
             resource.order = (uint8_t)stored_order(type->element, type->order);
+        if (resource.kind == RESOURCE_STRUCTURED_BUFFER && target_states_layout(lowering->options->target))
+            resource.flags |= (uint16_t)type->count;
+        if (resource.kind == RESOURCE_SAMPLED_TEXTURE)
+            resource.flags &= (uint16_t)~RESOURCE_COMPARISON;
         if (element && type_is_texture(type) && type->element->component == COMPONENT_HALF)
             resource.flags |= RESOURCE_HALF_TEXELS;
         if (resource.kind == RESOURCE_FEEDBACK_TEXTURE && type->count)

@@ -188,6 +188,8 @@ Expression *access_element(Checker *checker, Expression *whole, Expression *inde
     TypeKind kind = whole->type->kind;
     if (is_error(whole) || is_error(index))
         return checker->error;
+    if (type_is_buffer_view(whole->type))
+        return access_element(checker, viewed_content(checker, whole), index, location);
     if (whole->kind == EXPRESSION_SLICE && whole->operands[1])
         return texel_of(checker, whole->operands[0], index, whole->operands[1], location);
     if (whole->kind == EXPRESSION_SLICE)
@@ -195,8 +197,8 @@ Expression *access_element(Checker *checker, Expression *whole, Expression *inde
                           convert_to_index(checker, index));
     if (kind == TYPE_ARRAY || kind == TYPE_VECTOR || kind == TYPE_MATRIX)
         result = element_of(checker, without_literal(checker, whole), index, location);
-    else if (kind == TYPE_STRUCT || type_is_buffer_view(whole->type))
-        result = call_operator(checker, TOKEN_LEFT_BRACKET, location, viewed_content(checker, whole), index);
+    else if (kind == TYPE_STRUCT)
+        result = call_operator(checker, TOKEN_LEFT_BRACKET, location, whole, index);
     else if (kind == TYPE_OBJECT)
         result = subscript_object(checker, whole, index, location);
     return result ? result : FAIL(checker, location, "'%s' cannot be indexed", name_of(checker, whole->type));

@@ -30,6 +30,23 @@ static AttributeKind attribute_named(const char *name) {
     return kind;
 }
 
+/* Slang's other spellings. */
+static const char *usual_name(const Checker *checker, const char *name) {
+    static const char *const aliases[][2] = {{"vk::specialization_constant", "SpecializationConstant"},
+                                             {"vk::shader_record", "vk::shader_record_ext"},
+                                             {"shader_record", "vk::shader_record_ext"},
+                                             {"push_constant", "vk::push_constant"},
+                                             {"format", "vk::image_format"},
+                                             {"vk_binding", "vk::binding"},
+                                             {"gl::binding", "vk::binding"},
+                                             {"vk_location", "vk::location"},
+                                             {"vk_push_constant", "vk::push_constant"}};
+    for (size_t i = 0; is_slang(checker) && i < COUNT_OF(aliases); i++)
+        if (strcmp(aliases[i][0], name) == 0)
+            return aliases[i][1];
+    return name;
+}
+
 static bool check_argument(Checker *checker, Attribute *attribute, const Syntax *argument, char letter) {
     const char *name = rows[attribute->kind].name;
     if (letter == 's') {
@@ -62,6 +79,10 @@ static bool check_argument(Checker *checker, Attribute *attribute, const Syntax 
 static bool check_arguments(Checker *checker, Attribute *attribute, const Syntax *argument) {
     const char *name = rows[attribute->kind].name, *letter = rows[attribute->kind].arguments;
     bool may_end = false;
+    if (attribute->kind == ATTRIBUTE_NUMTHREADS && is_slang(checker)) {
+        letter = "i|ii";
+        attribute->numbers[1] = attribute->numbers[2] = 1;
+    }
     for (; *letter != '*'; letter++, attribute->count++, argument = argument->next) {
         if (*letter == '|') {
             may_end = true;
@@ -150,7 +171,7 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
     const Attribute *inherited = earlier;
     LIST_EACH (const Syntax, syntax, first) {
         Attribute attribute = {.next = earlier,
-                               .kind = attribute_named(syntax->name->text),
+                               .kind = attribute_named(usual_name(checker, syntax->name->text)),
                                .location = syntax->location,
                                .arguments = syntax->arguments};
         if (attribute.kind == ATTRIBUTE_COUNT) {

@@ -1,7 +1,7 @@
 /* What HLSL predeclares, apart from functions. Each is declared when a lookup first reaches the outermost scope. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/parameters.h"
 #include "front/hlsl/sema/vulkan.h"
 
 /* clang-format off */
@@ -109,8 +109,10 @@ static bool define_type(Checker *checker, Symbol *symbol, const char *name, bool
         return true;
     }
     const BuiltinType *builtin = builtin_type_named(is_vulkan ? symbol->name->text : name);
-    if (!builtin ||
+    if (builtin &&
         is_vulkan != (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->kind >= BUILTIN_BUFFER_POINTER))
+        return false;
+    if (!builtin && !(checker->slang && (builtin = slang_builtin_type_named(name)) != NULL))
         return false;
     symbol->kind = builtin->is_template ? SYMBOL_BUILTIN_TEMPLATE : SYMBOL_TYPE;
     if (builtin->is_template)
@@ -238,13 +240,21 @@ static const Type *instantiate_object(Checker *checker, const BuiltinType *built
     bool has_default =
         is_texture && (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->resource.shape == SHAPE_SUBPASS ||
                        !(builtin->resource.flags & (RESOURCE_WRITABLE | RESOURCE_MULTISAMPLED)));
-    BuiltinArguments arguments = {.element.type = has_default ? type_vector(checker->types, COMPONENT_FLOAT, 4) : NULL};
+    bool holds_anything = builtin->resource.kind == RESOURCE_CONSTANT_BUFFER && checker->slang;
+    uint32_t layout = 0;
+    if (holds_anything || (checker->slang && builtin->resource.kind == RESOURCE_STRUCTURED_BUFFER))
+        name = without_data_layout(checker, name, &layout);
+    has_default |= is_texture && is_slang(checker);
+    BuiltinArguments arguments = {
+        .element.type = has_default ? type_of_length(checker->types, COMPONENT_FLOAT,
+                                                     builtin->resource.flags & RESOURCE_COMPARISON ? 1 : 4)
+                                    : NULL};
     if (!read_arguments(checker, name, true, is_patch || builtin->resource.flags & RESOURCE_MULTISAMPLED, &arguments))
         return error_type(checker);
     const Type *element = arguments.element.type;
     if (!element || (is_patch && !arguments.number_count))
         return FAIL(checker, name->location, "too few template arguments for '%s'", builtin->name)->type;
-    const char *fault = element_fault(builtin, element);
+    const char *fault = holds_anything ? block_element_fault(element) : element_fault(builtin, element);
     if (fault)
         return FAIL(checker, name->location, "'%s' holds %s, not '%s'", builtin->name, fault, name_of(checker, element))
             ->type;
@@ -252,7 +262,7 @@ static const Type *instantiate_object(Checker *checker, const BuiltinType *built
         return FAIL(checker, name->location, "a patch has from 1 to 32 control points")->type;
     MatrixOrder order =
         type_without_arrays(element)->kind == TYPE_MATRIX ? matrix_order(arguments.element.modifiers) : ORDER_NONE;
-    return type_object(checker->types, builtin, element, is_patch ? (uint32_t)arguments.numbers[0] : 0, order);
+    return type_object(checker->types, builtin, element, is_patch ? (uint32_t)arguments.numbers[0] : layout, order);
 }
 
 static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *builtin, const Syntax *name) {

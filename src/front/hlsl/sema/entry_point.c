@@ -136,6 +136,8 @@ static void read_attributes(const Chooser *chooser) {
     }
     if (chooser->options->takes_direct3d_9)
         attributes->flags |= STAGE_DIRECT3D_9_SEMANTICS;
+    if (chooser->options->language == LANGUAGE_SLANG)
+        attributes->flags |= STAGE_SLANG_SEMANTICS;
     if (stage_has_thread_groups(stage))
         read_group_size(chooser, attributes);
     if (stage == STAGE_HULL || stage == STAGE_DOMAIN)
@@ -316,14 +318,14 @@ static Stage marked_stage(const Symbol *function) {
     return mark && function->declaration->is_definition ? stage_named(mark->text->text) : STAGE_NONE;
 }
 
-static void add_named_entry_point(Chooser *chooser, const Options *options) {
-    Symbol *function = find_function(chooser, options->entry, false);
-    Stage stage = options->stage || !function ? options->stage : marked_stage(function);
+static void add_named_entry_point(Chooser *chooser, NamedEntryPoint named) {
+    Symbol *function = find_function(chooser, named.name, false);
+    Stage stage = named.stage || !function ? named.stage : marked_stage(function);
     if (!function)
-        report_error(chooser->context, NO_LOCATION, "the entry point '%s' is not defined", options->entry);
+        report_error(chooser->context, NO_LOCATION, "the entry point '%s' is not defined", named.name);
     else if (!stage)
         report_error(chooser->context, function->location,
-                     "'%s' has no stage; give a profile with -T, or mark it [shader(\"...\")]", options->entry);
+                     "'%s' has no stage; give a profile with -T, or mark it [shader(\"...\")]", named.name);
     else
         add_entry_point(chooser, function, stage);
 }
@@ -394,8 +396,11 @@ static void check_exports(const Chooser *chooser) {
 void choose_entry_points(Context *context, const Options *options, Program *program) {
     Chooser chooser = {context, options, program, NULL};
     if (options->entry)
-        add_named_entry_point(&chooser, options);
-    for (uint32_t i = 0; !options->entry && i < program->functions.count; i++)
+        add_named_entry_point(&chooser, (NamedEntryPoint){options->entry, options->stage});
+    ARRAY_EACH (i, options->slang.entry_points)
+        add_named_entry_point(&chooser, options->slang.entry_points.items[i]);
+    bool has_names = options->entry || options->slang.entry_points.count;
+    for (uint32_t i = 0; !has_names && i < program->functions.count; i++)
         if (marked_stage(program->functions.items[i]) && is_among_exports(options, program->functions.items[i]))
             add_entry_point(&chooser, program->functions.items[i], marked_stage(program->functions.items[i]));
     /* An initializer with an effect runs whether or not its variable is used. */
@@ -410,7 +415,7 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
     }
     check_exports(&chooser);
     bool has_output =
-        program->entry_points.count || options->entry || (options->is_library && target_is_direct3d(options->target));
+        program->entry_points.count || has_names || (options->is_library && target_is_direct3d(options->target));
     for (uint32_t i = 0; options->is_library && i < program->functions.count; i++) {
         Symbol *function = program->functions.items[i];
         if (function_is_exported(options, function)) {

@@ -13,7 +13,8 @@ static Storage choose_storage(const Checker *checker, const Symbol *variable) {
     if (variable->modifiers & MODIFIER(GROUPSHARED))
         return STORAGE_GROUP_SHARED;
     if (target_reads_vulkan_attributes(checker->options->target) &&
-        find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID))
+        (find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID) ||
+         find_attribute(variable->attributes, ATTRIBUTE_SPECIALIZATION)))
         return STORAGE_SPECIALIZATION;
     bool is_slang_constant = is_slang(checker) && variable->modifiers & MODIFIER(CONST) &&
                              variable->declaration->value && !checker->at.buffer;
@@ -108,7 +109,7 @@ static void place_uniform(Checker *checker, Symbol *variable) {
 
 static void check_storage(Checker *checker, Symbol *variable) {
     const Type *type = variable->type;
-    Number value;
+    Number value = 0;
     if (type->kind == TYPE_ERROR)
         return;
     if (type->kind == TYPE_AUTO)
@@ -136,13 +137,14 @@ static void check_storage(Checker *checker, Symbol *variable) {
                      variable->name->text);
     else if (variable->storage != STORAGE_SPECIALIZATION)
         return;
-    else if (type->kind == TYPE_SCALAR && variable->initializer &&
-             evaluate_constant(checker, variable->initializer, &value))
+    else if (type->kind == TYPE_SCALAR &&
+             (variable->initializer ? evaluate_constant(checker, variable->initializer, &value) : is_slang(checker)))
         variable->initializer = new_literal(checker, type, value, variable->location);
     else
         report_error(checker->context,
-                     type->kind == TYPE_SCALAR ? variable->location
-                                               : find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->location,
+                     type->kind == TYPE_SCALAR || is_slang(checker)
+                         ? variable->location
+                         : find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->location,
                      "a specialization constant must be a scalar with a constant default");
 }
 
@@ -205,6 +207,7 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     variable->modifiers = qualified.modifiers;
     variable->attributes = check_attributes(checker, declaration->attributes, is_local ? ON_LOCAL : ON_GLOBAL, NULL);
     variable->storage = (uint8_t)choose_storage(checker, variable);
+    variable->is_assigned |= find_attribute(variable->attributes, ATTRIBUTE_GROUP_SIZE) != NULL;
     check_inline_variable(checker, variable);
     check_modifiers(checker, variable);
     check_push_constant(checker, variable);

@@ -119,11 +119,35 @@ static const BuiltinType builtin_types[] = {
     /* The source cannot spell these two. */
     ROW("descriptor heap", HEAP, false), ROW("heap element", HEAP_ITEM, false),
 };
+
+#define COMBINED(suffix, shape) \
+    RESOURCE("Sampler" suffix, true, SAMPLED_TEXTURE, shape, 0), \
+    RESOURCE("Sampler" suffix "Array", true, SAMPLED_TEXTURE, shape, ARRAY), \
+    RESOURCE("Sampler" suffix "Shadow", true, SAMPLED_TEXTURE, shape, RESOURCE_COMPARISON), \
+    RESOURCE("Sampler" suffix "ArrayShadow", true, SAMPLED_TEXTURE, shape, ARRAY | RESOURCE_COMPARISON)
+
+static const BuiltinType combined_samplers[] = {
+    COMBINED("2D", 2D), COMBINED("Cube", CUBE), COMBINED("1D", 1D), RESOURCE("Sampler3D", true, SAMPLED_TEXTURE, 3D, 0),
+    RESOURCE("Sampler2DMS", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED),
+    RESOURCE("Sampler2DMSArray", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED | ARRAY),
+};
+
+const BuiltinType parameter_block_type = RESOURCE("ParameterBlock", true, CONSTANT_BUFFER, 1D, 0);
 /* clang-format on */
 
-const BuiltinType *builtin_type_named(const char *name) {
-    for (const BuiltinType *type = builtin_types; type < builtin_types + COUNT_OF(builtin_types); type++)
+static const BuiltinType *find_row(const BuiltinType *rows, size_t count, const char *name) {
+    for (const BuiltinType *type = rows; type < rows + count; type++)
         if (type->name[0] == name[0] && strcmp(type->name, name) == 0)
             return type;
     return NULL;
+}
+
+const BuiltinType *slang_builtin_type_named(const char *name) {
+    return strcmp(name, parameter_block_type.name) == 0
+               ? &parameter_block_type
+               : find_row(combined_samplers, COUNT_OF(combined_samplers), name);
+}
+
+const BuiltinType *builtin_type_named(const char *name) {
+    return find_row(builtin_types, COUNT_OF(builtin_types), name);
 }

@@ -104,5 +104,8 @@ typedef struct BuiltinType {
 
 /* The name comes without `vk::`. NULL if it is not one of them; numeric names are not. */
 const BuiltinType *builtin_type_named(const char *name);
+/* Those that only Slang has. */
+const BuiltinType *slang_builtin_type_named(const char *name);
+extern const BuiltinType parameter_block_type;
 
 #endif

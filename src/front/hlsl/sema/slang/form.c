@@ -1,5 +1,6 @@
 /* What is called like a function, but takes types, packs or code that it checks in its own way. */
 #include "front/hlsl/sema/slang/autodiff.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 static Expression *integer(Checker *checker, uint64_t number, Location location) {
     return new_literal(checker, type_scalar(checker->types, COMPONENT_INT), (uint32_t)number, location);
@@ -62,7 +63,8 @@ static Expression *check_extent(Checker *checker, const Syntax *call) {
     const Type *type = check_term(checker, call->arguments)->type;
     if (!require_plain_data(checker, type, call->location))
         return checker->error;
-    Extent extent = type_natural_extent(type);
+    Extent extent =
+        extent_in_layout(type, call->arguments->next ? data_layout_named(checker, call->arguments->next) : 0);
     return integer(checker, *call->base->name->text == 's' ? extent.size : extent.alignment, call->location);
 }
 
@@ -125,7 +127,7 @@ static const Form forms[] = {
     {"__trimLast", 1, 1, true, check_trimmed},
     {"__zero", 1, 1, false, check_zero_form},
     {"__zeroFor", 1, 1, false, check_zero_differential},
-    {"alignof", 1, 1, false, check_extent},
+    {"alignof", 1, 2, false, check_extent},
     {"bit_cast", 1, 1, false, check_reinterpretation},
     {"bwd_diff", 1, 1, false, refuse_derivative_value},
     {"countof", 1, 1, false, check_count},
@@ -134,7 +136,7 @@ static const Form forms[] = {
     {"getStringHash", 1, 1, false, check_string_hash},
     {"no_diff", 1, 1, false, check_no_diff},
     {"reinterpret", 1, 1, false, check_reinterpretation},
-    {"sizeof", 1, 1, false, check_extent},
+    {"sizeof", 1, 2, false, check_extent},
     {"try", 1, 1, false, check_try},
 };
 

@@ -1,5 +1,6 @@
 /* The order in which the modules of a Slang program are checked. */
 #include "front/hlsl/sema/slang/autodiff.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 static void declare_all(Checker *checker, Scope *scope, const char *path, const Declaration *first);
 
@@ -155,4 +156,5 @@ void check_modules(Checker *checker, const SourceModule *first) {
     check_existential_sizes(checker);
     complete_derivatives(checker);
     keep_own_functions(checker);
+    arrange_parameters(checker);
 }

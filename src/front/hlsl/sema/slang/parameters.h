@@ -1,0 +1,19 @@
+/* What Slang adds to the parameters that an application supplies. */
+#ifndef FRONT_HLSL_SEMA_SLANG_PARAMETERS_H
+#define FRONT_HLSL_SEMA_SLANG_PARAMETERS_H
+
+#include "front/hlsl/sema/slang/slang.h"
+
+/* What a ConstantBuffer or a ParameterBlock would need to hold in place of this, or NULL. */
+const char *block_element_fault(const Type *element);
+
+/* The RESOURCE_DATA_LAYOUT flags that a type such as Std430DataLayout stands for. It reports any other type. */
+uint32_t data_layout_named(Checker *checker, const Syntax *syntax);
+/* A buffer's name with only its first argument. A second one goes to `layout`. */
+const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t *layout);
+Extent extent_in_layout(const Type *type, uint32_t layout);
+
+/* Puts the program's parameters in slangc's order, and numbers the specialization constants that have no id. */
+void arrange_parameters(Checker *checker);
+
+#endif
