@@ -34,4 +34,9 @@ static inline bool is_pointer_from_handle(const IrValue *value) {
     return value->op == IR_BUFFER_POINTER || value->op == IR_BYTE_POINTER || value->op == IR_TEXEL_POINTER;
 }
 
+/* What such a pointer leads to has a layout, and the application sees it. */
+static inline bool is_pointer_to_outside(const IrValue *value) {
+    return is_pointer_from_handle(value) || value->op == IR_HOST_POINTER;
+}
+
 #endif

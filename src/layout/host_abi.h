@@ -52,6 +52,11 @@ const HostPlace *host_place(const HostAbi *abi, const IrGlobal *global, int32_t 
  * RULE_CUDA, unless the language or a layout flag says otherwise. */
 const Layout *host_buffer_layout(HostAbi *abi, const IrType *handle);
 
+/* Of what a HOST_POINTER points to. */
+static inline const Layout *host_pointee_layout(HostAbi *abi, const IrValue *pointer) {
+    return layout_of(&abi->layouts, pointer->type->element, (MatrixOrder)pointer->immediate, RULE_CUDA);
+}
+
 /* The name of an entry point's function in the code: `main_0`, `blur`, `__closesthit__shade`. */
 const char *host_symbol(Arena *arena, const IrEntryPoint *entry_point);
 

@@ -40,6 +40,11 @@ static inline bool target_has_specialization(Target target) {
     return target_binds_descriptors(target);
 }
 
+/* Whether the code runs on a CPU or under CUDA, where memory is flat and a wave has 32 lanes. */
+static inline bool target_runs_natively(Target target) {
+    return target == TARGET_C || target == TARGET_CUDA || target == TARGET_PTX;
+}
+
 static inline bool target_is_direct3d(Target target) {
     return target == TARGET_DXIL || target == TARGET_HLSL;
 }

@@ -27,6 +27,7 @@ static const struct {
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
     {"parameters.slang", "*DataLayout OutputVertices OutputPrimitives OutputIndices WorkgroupSize"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
+    {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer"},
     {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
     {"utilities.slang", "*ptr_t *size_t String makeArray* unused unmodified __* getRealtimeClock*"},
     {"waves.slang", "WaveMask* WaveMulti* WavePrefix* WaveGet* WaveShuffle WaveBroadcastLaneAt *Rotate"},
@@ -39,8 +40,7 @@ static const struct {
 static const char *matrix_part_for(Target target) {
     if (target == TARGET_SPIRV)
         return "matrices_spirv.slang";
-    bool has_32_lanes = target == TARGET_C || target == TARGET_CUDA || target == TARGET_PTX;
-    return has_32_lanes ? "matrices_emulated.slang" : "matrices_lacking.slang";
+    return target_runs_natively(target) ? "matrices_emulated.slang" : "matrices_lacking.slang";
 }
 
 static Context *context_of(const Loader *loader) {

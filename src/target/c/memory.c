@@ -102,6 +102,12 @@ static Place locate(CProgram *program, IrBuilder *builder, IrValue *pointer) {
         return contents_of(program, builder, operands[0]);
     if (pointer->op == IR_TEXEL_POINTER)
         return texel_of(program, builder, operands[0], operands[1]);
+    if (pointer->op == IR_HOST_POINTER) {
+        const Layout *layout = host_pointee_layout(program->abi, pointer);
+        IrValue *bytes = C_NATIVE(builder, 0, program->bytes, "cpu_bytes((void *)(uintptr_t)$0, $1)", operands[0],
+                                  number(builder, layout->size));
+        return start_of(builder, bytes, layout, true);
+    }
     if (pointer->op == IR_BYTE_POINTER) {
         Place place = contents_of(program, builder, operands[0]);
         bool is_row_major = program->abi->options->vulkan.has_row_major_byte_buffers;
@@ -162,7 +168,7 @@ static void write(IrBuilder *builder, Place place, IrValue *value) {
 
 static IrValue *update(CProgram *program, IrBuilder *builder, IrValue *atomic) {
     IrValue *pointer = atomic->operands[0];
-    Place place = is_pointer_from_handle(ir_pointer_root(pointer))
+    Place place = is_pointer_to_outside(ir_pointer_root(pointer))
                       ? locate(program, builder, pointer)
                       : start_of(builder,
                                  C_NATIVE(builder, 0, program->bytes, "cpu_bytes(&$0, $1)", pointer,
@@ -244,7 +250,7 @@ IrValue *c_lower_memory(IrRewriter *rewriter, IrValue *instruction) {
     CProgram *program = rewriter->state;
     IrBuilder *builder = &rewriter->builder;
     IrValue *const *operands = instruction->operands;
-    bool is_in_resource = ir_accesses_memory(instruction) && is_pointer_from_handle(ir_pointer_root(operands[0]));
+    bool is_in_resource = ir_accesses_memory(instruction) && is_pointer_to_outside(ir_pointer_root(operands[0]));
     switch (instruction->op) {
     case IR_LOAD: return is_in_resource ? read(builder, locate(program, builder, operands[0])) : instruction;
     case IR_STORE:

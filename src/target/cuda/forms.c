@@ -256,6 +256,7 @@ Form cuda_form(Printer *printer, const IrValue *value) {
     case IR_COMPARE_EXCHANGE: return atomic(printer, value);
     case IR_BARRIER: return barrier(value->immediate);
     case IR_BUFFER_POINTER: return buffer_contents(printer, value);
+    case IR_HOST_POINTER: return prefix_form("*($T *)$0");
     case IR_BUFFER_LENGTH: return prefix_form("(unsigned)$0.count");
     case IR_COUNTER_ADD: return postfix_form("atomicAdd($0.counter, (unsigned)$1)");
     case IR_PRINT: return print_call(printer, value);

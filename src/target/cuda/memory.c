@@ -42,6 +42,8 @@ static Address find_storage(const Lowerer *lowerer, IrValue *pointer) {
     Address address = {.storage = pointer};
     if (place) {
         address.layout = host_member(place).layout;
+    } else if (pointer->op == IR_HOST_POINTER) {
+        address.layout = host_pointee_layout(cuda->abi, pointer);
     } else if (root->op == IR_BUFFER_POINTER) {
         const IrType *handle = root->operands[0]->type;
         bool is_array = root->type->element->kind == IR_TYPE_ARRAY;

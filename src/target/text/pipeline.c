@@ -52,7 +52,7 @@ static void choose_buffer_users(IrModule *module, const CallGraph *graph, bool *
             for (uint32_t k = 0; k < call->operand_count; k++) {
                 const IrValue *root = ir_pointer_root(call->operands[k]);
                 gets_buffer[call->callee->id] |=
-                    is_pointer_from_handle(root) ||
+                    is_pointer_to_outside(root) ||
                     (gets_buffer[caller] && root->op == IR_PARAMETER && root->type->kind == IR_TYPE_POINTER);
             }
         }

@@ -137,6 +137,8 @@ static void upload_texels(Binder *binder, Copy *copy, Node type) {
     copy->address = binder->device->create_texture(binder->arena, copy->image);
 }
 
+static void write_addresses(Binder *binder, const Buffer *buffer, uint8_t *bytes);
+
 /* Parameters that name the same bytes share them. A constant buffer may be shorter than the shader's struct. */
 static Copy *copy_of(Binder *binder, const Resource *resource, uint32_t element, Node type, size_t least_size) {
     ARRAY_EACH (i, binder->copies) {
@@ -152,10 +154,30 @@ static Copy *copy_of(Binder *binder, const Resource *resource, uint32_t element,
         copy.size = resource->buffer->size > least_size ? resource->buffer->size : least_size;
         copy.texels.bytes = allocate(binder->arena, copy.size);
         memcpy(copy.texels.bytes, own_texels(&copy).bytes, resource->buffer->size);
+        write_addresses(binder, resource->buffer, copy.texels.bytes);
         copy.address = binder->device->upload(copy.texels.bytes, copy.size);
     }
     ARRAY_PUSH(binder->arena, binder->copies, copy);
     return &ARRAY_LAST(binder->copies);
+}
+
+static const Resource *resource_holding(Binder *binder, Buffer *buffer) {
+    static const ResourceKind pointee = {.storage = STORAGE_RAW, .is_writable = true};
+    ARRAY_EACH (i, binder->pipeline->resources)
+        if (binder->pipeline->resources.items[i].buffer == buffer)
+            return &binder->pipeline->resources.items[i];
+    ARRAY_EACH (i, binder->copies)
+        if (binder->copies.items[i].resource->buffer == buffer)
+            return binder->copies.items[i].resource;
+    return arena_copy(binder->arena, &(Resource){.kind = &pointee, .buffer = buffer}, sizeof(Resource));
+}
+
+static void write_addresses(Binder *binder, const Buffer *buffer, uint8_t *bytes) {
+    ARRAY_EACH (i, buffer->pointees) {
+        const Resource *resource =
+            resource_holding(binder, &binder->pipeline->buffers.items[buffer->pointees.items[i]]);
+        memcpy(bytes + i * sizeof(uint64_t), &copy_of(binder, resource, 0, (Node){0}, 0)->address, sizeof(uint64_t));
+    }
 }
 
 static void read_back(const NativeDevice *device, const Copy *copy) {

@@ -1,6 +1,6 @@
 /* The values of expressions. */
 #include "front/hlsl/lower/derivative.h"
-#include "front/hlsl/lower/lowering.h"
+#include "front/hlsl/lower/vulkan.h"
 
 IrValue *apply_operation(Lowering *lowering, IrOp op, const IrType *type, IrValue *left, IrValue *right) {
     IrBuilder *builder = &lowering->builder;
@@ -154,6 +154,7 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_COMPOSITE: return lower_composite(lowering, expression);
     case EXPRESSION_BOX: return lower_box(lowering, expression);
     case EXPRESSION_DETACH: return lower_detachment(lowering, operands[0]);
+    case EXPRESSION_ADDRESS: return lower_address(lowering, expression);
     case EXPRESSION_REINTERPRET: return lower_reinterpretation(lowering, expression);
     case EXPRESSION_BLOCK:
         lower_statements(lowering, expression->statements);

@@ -12,6 +12,7 @@ const IrType *lower_address_type(Lowering *lowering, const Type *pointer);
 void complete_address_types(Lowering *lowering);
 /* Of an EXPRESSION_CONTENT whose operand is a vk::BufferPointer. */
 IrValue *lower_pointee(Lowering *lowering, const Expression *content);
+IrValue *lower_address(Lowering *lowering, const Expression *expression);
 /* Between pointers, or between one and an integer or a bool. */
 IrValue *convert_address(Lowering *lowering, IrValue *value, const IrType *to);
 

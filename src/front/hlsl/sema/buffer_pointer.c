@@ -33,14 +33,18 @@ static bool check_pointee(Checker *checker, const Type *type, Location location)
     return is_data;
 }
 
-static const Type *pointer_to(Checker *checker, QualifiedType pointee, uint32_t alignment, Location location) {
-    if (!check_pointee(checker, pointee.type, location))
+const Type *pointer_to(Checker *checker, const Type *pointee, MatrixOrder order, uint32_t alignment,
+                       Location location) {
+    /* In Slang, such a pointer only cannot be followed. */
+    bool is_opaque = checker->slang && (pointee->kind == TYPE_VOID || pointee->lacks_size);
+    if (!is_opaque && !check_pointee(checker, pointee, location))
         return error_type(checker);
-    bool is_matrix = type_without_arrays(pointee.type)->kind == TYPE_MATRIX;
+    bool is_matrix = type_without_arrays(pointee)->kind == TYPE_MATRIX;
     return type_opaque(checker->types, (Type){.object = builtin_type_named("BufferPointer"),
-                                              .element = pointee.type,
+                                              .element = pointee,
                                               .count = alignment,
-                                              .order = is_matrix ? matrix_order(pointee.modifiers) : ORDER_NONE});
+                                              .is_starred = checker->slang && !alignment,
+                                              .order = is_matrix ? order : ORDER_NONE});
 }
 
 const Type *instantiate_buffer_pointer(Checker *checker, const Syntax *name) {
@@ -52,7 +56,8 @@ const Type *instantiate_buffer_pointer(Checker *checker, const Syntax *name) {
             ->type;
     if (pointee->next && !check_alignment(checker, check_expression(checker, pointee->next), &alignment))
         return error_type(checker);
-    return pointer_to(checker, resolve_type(checker, pointee), alignment, name->location);
+    QualifiedType target = resolve_type(checker, pointee);
+    return pointer_to(checker, target.type, matrix_order(target.modifiers), alignment, name->location);
 }
 
 bool can_convert_pointer(const Type *from, const Type *to, bool is_explicit) {
@@ -62,7 +67,7 @@ bool can_convert_pointer(const Type *from, const Type *to, bool is_explicit) {
            (to->component == COMPONENT_UINT64 || (is_explicit && !component_is_float(to->component)));
 }
 
-static Expression *content_of(Checker *checker, Expression *pointer, Location location) {
+Expression *pointee_of(Checker *checker, Expression *pointer, Location location) {
     const Type *pointee = pointer->type->element;
     if (is_error(pointer) || !require_complete(checker, pointee, location) ||
         !check_pointee(checker, pointee, location))
@@ -76,7 +81,7 @@ Expression *call_pointer_method(Checker *checker, const Call *call) {
     if (strcmp(call->name->text, "Get") != 0 || call->count || call->callee->has_arguments)
         return FAIL(checker, call->location, "the only method of '%s' is 'Get()'",
                     name_of(checker, call->object->type));
-    return content_of(checker, call->object, call->location);
+    return pointee_of(checker, call->object, call->location);
 }
 
 static Expression *cast_pointer(Checker *checker, const Intrinsic *row, const Call *call) {
@@ -106,10 +111,11 @@ static Expression *raw_content(Checker *checker, const Intrinsic *row, const Cal
     if (call->count > count && !check_alignment(checker, call->arguments[count], &alignment))
         return checker->error;
     Modifiers order = checker->options->is_row_major_by_default ? MODIFIER_PACKED_BY_ROW : 0;
-    QualifiedType pointee = {written ? resolve_type(checker, written).type : unstated, order};
+    const Type *pointee = written ? resolve_type(checker, written).type : unstated;
+    const Type *pointer = pointer_to(checker, pointee, matrix_order(order), alignment, call->location);
+
     Expression *address = convert(checker, call->arguments[0], type_scalar(checker->types, COMPONENT_UINT64));
-    return content_of(checker, cast(checker, address, pointer_to(checker, pointee, alignment, call->location)),
-                      call->location);
+    return pointee_of(checker, cast(checker, address, pointer), call->location);
 }
 
 static Expression *load_raw(Checker *checker, const Intrinsic *row, const Call *call) {

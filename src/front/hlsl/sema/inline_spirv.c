@@ -79,7 +79,10 @@ static const Type *instantiate_inline_type(Checker *checker, const BuiltinType *
 }
 
 const Type *instantiate_vulkan_type(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
-    if (!require_vulkan(checker, format_string(checker->arena, "vk::%s", builtin->name), name->location))
+    bool is_slang_pointer = checker->slang && builtin->kind == BUILTIN_BUFFER_POINTER;
+    if (!is_slang_pointer &&
+        !require_vulkan(checker, format_string(checker->arena, "vk::%s", builtin->name), name->location))
+
         return error_type(checker);
     switch (builtin->kind) {
     case BUILTIN_BUFFER_POINTER: return instantiate_buffer_pointer(checker, name);

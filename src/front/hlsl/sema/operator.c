@@ -82,10 +82,11 @@ static Expression *check_increment(Checker *checker, const Syntax *syntax, Expre
 Expression *check_unary(Checker *checker, const Syntax *syntax) {
     TokenKind token = syntax->operation;
     Expression *operand = check_expression(checker, syntax->left);
-    Expression *call = operand->type->kind != TYPE_STRUCT ? NULL
-                       : syntax->kind == SYNTAX_POSTFIX && is_slang(checker)
-                           ? call_postfix_operator(checker, syntax, operand)
-                           : call_operator(checker, token, syntax->location, operand, NULL);
+    Expression *call = is_slang(checker) ? check_slang_unary(checker, syntax, operand)
+                       : operand->type->kind == TYPE_STRUCT
+                           ? call_operator(checker, token, syntax->location, operand, NULL)
+                           : NULL;
+
     if (call)
         return call;
     if (token == TOKEN_STAR || token == TOKEN_AMPERSAND)

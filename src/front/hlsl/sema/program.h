@@ -168,7 +168,7 @@ typedef enum ExpressionKind {
     EXPRESSION_FIELD,   /* (struct) `symbol` */
     EXPRESSION_SWIZZLE, /* (scalar, vector or matrix) `leaves` */
     EXPRESSION_INDEX,   /* (array, patch, vector or matrix, index) */
-    EXPRESSION_CONTENT, /* (buffer or vk::BufferPointer): its struct, unsized array or pointee. Or (records, index). */
+    EXPRESSION_CONTENT, /* (buffer or pointer): its struct, unsized array or pointee. Or (records or pointer, index). */
     EXPRESSION_TEXEL,   /* (texture, coordinate, level or sample or NULL) */
 
     EXPRESSION_SLICE,       /* (texture, index or NULL): `.mips` or `.sample`, on the way to a TEXEL. */
@@ -187,6 +187,7 @@ typedef enum ExpressionKind {
     EXPRESSION_BLOCK,       /* (value, if it has one), after its `statements`. */
     EXPRESSION_BOX,         /* (value) as the field `symbol` of an interface. `op` is set if it was opened at once. */
     EXPRESSION_REINTERPRET, /* (value) */
+    EXPRESSION_ADDRESS,     /* (place) */
     EXPRESSION_DETACH,      /* (value): `no_diff`. */
     EXPRESSION_INTRINSIC,   /* (the object of a method, an argument or NULL for each parameter...) `intrinsic` */
     EXPRESSION_OUTPUT       /* (place): an `out` or `inout` argument, with the parameter's type. */

@@ -176,6 +176,8 @@ static const char *array_name(Arena *arena, const Type *type) {
 static const char *opaque_name(Arena *arena, const Type *type) {
     if (!type->element)
         return format_string(arena, "vk::%s<%u, ...>", type->object->name, type->count);
+    if (type->is_starred)
+        return format_string(arena, "%s*", type_name(arena, type->element));
     return format_string(arena, "vk::%s<%s%s%.0u>", type->object->name, type_name(arena, type->element),
                          type->count ? ", " : "", type->count);
 }

@@ -8,6 +8,8 @@
 
 bool require_vulkan(Checker *checker, const char *name, Location location);
 const Type *instantiate_buffer_pointer(Checker *checker, const Syntax *name);
+const Type *pointer_to(Checker *checker, const Type *pointee, MatrixOrder order, uint32_t alignment, Location location);
+Expression *pointee_of(Checker *checker, Expression *pointer, Location location);
 /* Between a pointer and its address. */
 bool can_convert_pointer(const Type *from, const Type *to, bool is_explicit);
 Expression *call_pointer_method(Checker *checker, const Call *call);

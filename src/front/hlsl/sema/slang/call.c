@@ -243,7 +243,7 @@ Expression *check_slang_call(Checker *checker, const Syntax *syntax) {
     const Syntax *callee = as_qualified_name(checker, syntax->base);
     Call call = {.name = callee->name, .location = syntax->location, .callee = syntax->base};
     if (callee->kind == SYNTAX_MEMBER)
-        call.object = take_boxed(viewed_content(checker, check_expression(checker, callee->base)));
+        call.object = object_for_member(checker, check_expression(checker, callee->base), callee->name);
     if (!check_call_arguments(checker, syntax->arguments, &call) || (call.object && is_error(call.object)))
         return checker->error;
     if (call.object) {

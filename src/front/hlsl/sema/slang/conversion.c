@@ -105,6 +105,8 @@ Score score_coercion(Checker *checker, const Expression *value, const Type *to) 
     if (peek_boxed(value)->type == to ||
         (type_is_interface(from) && checker->at.opens_values && conforms(checker, to, from)))
         return COST_LOSSY;
+    if (type_is_buffer_pointer(from) && type_is_buffer_pointer(to))
+        return to->element->kind == TYPE_VOID ? COST_PROMOTION : NO_MATCH;
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && !to->count)
         return from->element == to->element ? COST_SPREAD : NO_MATCH;
     return converts_as_in_hlsl(checker, from, to) ? COST_TO_INTERFACE
@@ -146,6 +148,8 @@ Expression *coerce(Checker *checker, Expression *value, const Type *to, bool is_
         return initialize_from_braces(checker, value, to);
     if (type_is_arithmetic(from) && type_is_arithmetic(to))
         return from->kind == TYPE_ENUM && !is_explicit && to->kind != TYPE_ENUM ? cast(checker, value, to) : NULL;
+    if (type_is_buffer_pointer(from) && type_is_buffer_pointer(to) && (is_explicit || to->element->kind == TYPE_VOID))
+        return new_unary(checker, EXPRESSION_CONVERT, to, value->location, value);
     if (type_is_interface(to))
         return conforms(checker, peek_boxed(value)->type, to) ? box(checker, take_boxed(value), to)
                                                               : refuse(checker, value, to);

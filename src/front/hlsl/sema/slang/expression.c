@@ -127,7 +127,7 @@ static Expression *check_slang_member(Checker *checker, const Syntax *syntax) {
     const Syntax *name = as_qualified_name(checker, syntax);
     if (name != syntax)
         return check_expression(checker, name);
-    Expression *object = take_boxed(viewed_content(checker, check_expression(checker, syntax->base)));
+    Expression *object = object_for_member(checker, check_expression(checker, syntax->base), syntax->name);
     Symbol *member = is_error(object) || syntax->scope ? NULL : find_type_member(checker, object->type, syntax->name);
     if (!member) {
         require_promise(checker, object->type, syntax->name, syntax->location);
@@ -163,6 +163,8 @@ static Expression *check_slang_subscript(Checker *checker, const Syntax *syntax)
     if (!check_call_arguments(checker, syntax->right, &call) || is_error(call.object))
         return checker->error;
     const Type *type = call.object->type;
+    if (call.count == 1 && type_is_buffer_pointer(type))
+        return index_pointer(checker, call.object, call.arguments[0], syntax->location);
     bool is_built_in = call.count == 1 && type->kind != TYPE_STRUCT && type_is_arithmetic(call.arguments[0]->type) &&
                        (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) &&
                        (type->kind >= TYPE_OBJECT || call.arguments[0]->type->leaf_count == 1);

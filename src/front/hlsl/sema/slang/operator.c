@@ -1,5 +1,6 @@
 /* Overloaded operators in Slang. */
 #include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/vulkan.h"
 
 static Expression *call_overloaded(Checker *checker, Name *name, Location location, Expression *left,
                                    Expression *right) {
@@ -53,7 +54,17 @@ Expression *call_slang_operator(Checker *checker, TokenKind operation, Location 
     return update_through_operator(checker, operation - TOKEN_PLUS_ASSIGN + TOKEN_PLUS, location, left, right);
 }
 
-Expression *call_postfix_operator(Checker *checker, const Syntax *syntax, Expression *operand) {
+Expression *check_slang_unary(Checker *checker, const Syntax *syntax, Expression *operand) {
+    bool is_pointer = type_is_buffer_pointer(operand->type);
+    if (syntax->operation == TOKEN_AMPERSAND)
+        return address_of(checker, operand, syntax->location);
+    if (syntax->operation == TOKEN_STAR && is_pointer)
+        return pointee_of(checker, operand, syntax->location);
+    if (operand->type->kind != TYPE_STRUCT && !is_pointer)
+        return NULL;
+    if (syntax->kind != SYNTAX_POSTFIX)
+        return call_slang_operator(checker, syntax->operation, syntax->location, operand, NULL);
+
     Name *name = postfix_name(checker->context, operator_name(checker->context, syntax->operation));
     return call_overloaded(checker, name, syntax->location, operand, NULL);
 }

@@ -280,7 +280,7 @@ bool check_call_arguments(Checker *checker, const Syntax *first, Call *call);
 /* operator.c */
 
 /* These give NULL if the built-in operator applies, or none does. */
-Expression *call_postfix_operator(Checker *checker, const Syntax *syntax, Expression *operand);
+Expression *check_slang_unary(Checker *checker, const Syntax *syntax, Expression *operand);
 Expression *call_slang_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                                 Expression *right);
 
@@ -349,6 +349,13 @@ Expression *function_value(Checker *checker, Symbol *function, Location location
 Expression *generic_function_value(Checker *checker, const Syntax *name);
 /* A local of an enclosing function, as the lambda that is being checked sees it. */
 Expression *capture(Checker *checker, Symbol *variable, Location location);
+
+/* pointer.c */
+
+/* What `object.member` looks into: a buffer's contents, the value in a box, or what a pointer points to. */
+Expression *object_for_member(Checker *checker, Expression *object, Name *member);
+Expression *index_pointer(Checker *checker, Expression *pointer, Expression *index, Location location);
+Expression *address_of(Checker *checker, Expression *place, Location location);
 
 /* statement.c */
 

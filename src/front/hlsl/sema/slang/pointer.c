@@ -1,0 +1,49 @@
+/* Slang's pointers are vk::BufferPointer with C's syntax. prelude/pointers.slang has their other operators. */
+#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/vulkan.h"
+
+Expression *object_for_member(Checker *checker, Expression *object, Name *member) {
+    object = take_boxed(viewed_content(checker, object));
+    bool is_pointees = type_is_buffer_pointer(object->type) && !find_type_member(checker, object->type, member) &&
+                       strcmp(member->text, "Get") != 0;
+    return is_pointees ? pointee_of(checker, object, object->location) : object;
+}
+
+Expression *index_pointer(Checker *checker, Expression *pointer, Expression *index, Location location) {
+    if (index->type->kind != TYPE_SCALAR || !component_is_integer(index->type->component))
+        return FAIL(checker, index->location, "a pointer's index is an integer, not '%s'",
+                    name_of(checker, index->type));
+    Expression *first = pointee_of(checker, pointer, location);
+    if (is_error(first))
+        return first;
+    index = convert(checker, index, type_scalar(checker->types, COMPONENT_INT64));
+    Expression *element = new_binary(checker, EXPRESSION_CONTENT, first->type, location, pointer, index);
+    element->is_writable = true;
+    return element;
+}
+
+/* A matrix's rows, and a swizzle's components, need not lie together. */
+static bool has_address(const Expression *place) {
+    if (place->kind == EXPRESSION_CONTENT)
+        return type_is_buffer_pointer(place->operands[0]->type);
+    bool is_part = (place->kind == EXPRESSION_FIELD && !place->symbol->bit_width) ||
+                   (place->kind == EXPRESSION_INDEX && place->operands[0]->type->kind != TYPE_MATRIX) ||
+                   (place->kind == EXPRESSION_SWIZZLE && place->type->kind == TYPE_SCALAR &&
+                    place->operands[0]->type->kind == TYPE_VECTOR);
+    return is_part && has_address(place->operands[0]);
+}
+
+Expression *address_of(Checker *checker, Expression *place, Location location) {
+    if (is_error(place))
+        return place;
+    if (!has_address(place))
+        return FAIL(checker, location, "only what lies behind a pointer, in one piece, has an address");
+    const Expression *part = place;
+    while (part->kind == EXPRESSION_INDEX)
+        part = part->operands[0];
+    MatrixOrder order = part->kind == EXPRESSION_CONTENT ? part->operands[0]->type->order
+                        : part->kind == EXPRESSION_FIELD ? matrix_order(part->symbol->modifiers)
+                                                         : ORDER_NONE;
+    return new_unary(checker, EXPRESSION_ADDRESS, pointer_to(checker, place->type, order, 0, location), location,
+                     place);
+}
