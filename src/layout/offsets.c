@@ -201,7 +201,8 @@ static const struct {
 };
 
 const Layout *layout_at_address(Layouts *layouts, const IrType *address, BufferLayout choice) {
-    return layout_of(layouts, address->element, address->resource.order, rules[choice].structured);
+    return layout_of(layouts, address->element, address->resource.order,
+                     address->resource.flags ? RULE_C : rules[choice].structured);
 }
 
 const Layout *layout_of_buffer(Layouts *layouts, const IrGlobal *buffer, BufferLayout choice) {

@@ -35,8 +35,12 @@ void main() {
         nodes[i] = {i < 2 ? nodes + i + 1 : nullptr, nullptr, 10 * (i + 1), int3(i, 7, 6)};
     int *next = found;
     int sum = 0, count = 0;
-    for (Node *node = nodes; node != nullptr; node = node->next, count++)
+        Node *node = nodes;
+    do { // Lavapipe would load through the null pointer of a loop that tests first.
         sum += node.value;
+        count++;
+    } while ((node = node->next) != nullptr);
+
     *next++ = sum;
     *next++ = count;
     *next++ = int((uint64_t)nodes.next - (uint64_t)nodes);

@@ -19,17 +19,17 @@ extension<T> vk::BufferPointer<T> {
     __implicit_conversion(150) __init(NullPtr nothing) { this = (This)0; }
 }
 
-__prefix bool operator!<T>(vk::BufferPointer<T> pointer) { return (uint64_t)pointer == 0; }
+[ForceInline] __prefix bool operator!<T>(vk::BufferPointer<T> pointer) { return (uint64_t)pointer == 0; }
 
 #define COMPARISON(op) \
-    bool operator op<T>(vk::BufferPointer<T> left, vk::BufferPointer<T> right) { \
+    [ForceInline] bool operator op<T>(vk::BufferPointer<T> left, vk::BufferPointer<T> right) { \
         return (uint64_t)left op (uint64_t)right; \
     }
 
 #define EQUALITY(op) \
     COMPARISON(op) \
-    bool operator op<T>(vk::BufferPointer<T> left, NullPtr right) { return (uint64_t)left op 0; } \
-    bool operator op<T>(NullPtr left, vk::BufferPointer<T> right) { return (uint64_t)right op 0; }
+    [ForceInline] bool operator op<T>(vk::BufferPointer<T> left, NullPtr right) { return (uint64_t)left op 0; } \
+    [ForceInline] bool operator op<T>(NullPtr left, vk::BufferPointer<T> right) { return (uint64_t)right op 0; }
 
 EQUALITY(==)
 EQUALITY(!=)
@@ -39,11 +39,13 @@ COMPARISON(<=)
 COMPARISON(>=)
 
 #define STEP(op, twice) \
-    vk::BufferPointer<T> operator op<T>(vk::BufferPointer<T> pointer, int64_t count) { return &pointer[op count]; } \
-    __prefix vk::BufferPointer<T> operator twice<T>(inout vk::BufferPointer<T> pointer) { \
+    [ForceInline] vk::BufferPointer<T> operator op<T>(vk::BufferPointer<T> pointer, int64_t count) { \
+        return &pointer[op count]; \
+    } \
+    [ForceInline] __prefix vk::BufferPointer<T> operator twice<T>(inout vk::BufferPointer<T> pointer) { \
         return pointer = pointer op 1; \
     } \
-    __postfix vk::BufferPointer<T> operator twice<T>(inout vk::BufferPointer<T> pointer) { \
+    [ForceInline] __postfix vk::BufferPointer<T> operator twice<T>(inout vk::BufferPointer<T> pointer) { \
         let old = pointer; \
         pointer = pointer op 1; \
         return old; \
@@ -52,11 +54,11 @@ COMPARISON(>=)
 STEP(+, ++)
 STEP(-, --)
 
-T loadAligned<let alignment : int, T>(vk::BufferPointer<T> pointer) {
+[ForceInline] T loadAligned<let alignment : int, T>(vk::BufferPointer<T> pointer) {
     return *(vk::BufferPointer<T, alignment>)pointer;
 }
 
-void storeAligned<let alignment : int, T>(vk::BufferPointer<T> pointer, T value) {
+[ForceInline] void storeAligned<let alignment : int, T>(vk::BufferPointer<T> pointer, T value) {
     *(vk::BufferPointer<T, alignment>)pointer = value;
 }
 
