@@ -48,10 +48,8 @@ static bool repeats_recent(const Context *context, const Diagnostic *diagnostic)
 }
 
 PRINTF_LIKE(3, 0) static void record(Context *context, Diagnostic diagnostic, const char *format, va_list arguments) {
-    if (context->is_silenced) {
-        context->last_was_dropped = true;
+    if (context->is_silenced)
         return;
-    }
     Text message = {.arena = &context->arena};
     text_format_list(&message, format, arguments);
     diagnostic.message = text_string(&message);
@@ -80,7 +78,7 @@ void report_warning(Context *context, Warning warning, Location location, const 
     if (level == LEVEL_UNSTATED)
         level = context->warning_levels.of[warning];
     if (level == LEVEL_IGNORED || context->warning_is_off[warning] || context->is_silenced) {
-        context->last_was_dropped = true;
+        context->last_was_dropped |= !context->is_silenced;
         return;
     }
     Diagnostic diagnostic = {SEVERITY_WARNING, location, NULL, warnings[warning].name};

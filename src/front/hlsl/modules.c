@@ -37,12 +37,6 @@ static const struct {
      "BackwardDerivative ForwardDerivativeOf BackwardDerivativeOf"},
 };
 
-static const char *matrix_part_for(Target target) {
-    if (target == TARGET_SPIRV)
-        return "matrices_spirv.slang";
-    return target_runs_natively(target) ? "matrices_emulated.slang" : "matrices_lacking.slang";
-}
-
 static Context *context_of(const Loader *loader) {
     return loader->files->context;
 }
@@ -149,6 +143,8 @@ static void add_prelude_part(Loader *loader, SourceModule *prelude, const char *
     files_add_embedded(loader->files, path, embedded_file("front/hlsl/prelude/", name));
     Options options = *loader->options;
     options.defines = (StringList){0};
+    if (target_runs_natively(options.target))
+        ARRAY_PUSH(&context->arena, options.defines, "WAVES_HAVE_32_LANES");
     forget_macros(context);
     TokenList tokens = preprocess(loader->files, &options, path);
     Declaration *first = parse_module_file(context, &options, &tokens, prelude), *last = first;
@@ -206,6 +202,7 @@ const SourceModule *parse_modules(Files *files, const Options *options, const To
         if (!prelude_parts[i].words || has_any_word(&names, prelude_parts[i].words))
             add_prelude_part(&loader, prelude, prelude_parts[i].file);
     if (has_any_word(&names, "linalg"))
-        add_prelude_part(&loader, prelude, matrix_part_for(options->target));
+        add_prelude_part(&loader, prelude,
+                         options->target == TARGET_SPIRV ? "matrices_spirv.slang" : "matrices_emulated.slang");
     return loader.first;
 }

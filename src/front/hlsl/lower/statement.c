@@ -278,6 +278,7 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
     const Function *checked = symbol->function;
     IrFunction *function =
         ir_function_create(lowering->module, symbol->name, lower_type(lowering, symbol->type), symbol->location);
+    function->is_built_in = is_in_prelude(symbol);
     function->is_imported = !checked->is_checked;
     function->is_exported = function_is_exported(lowering->options, symbol) && checked->is_checked;
     if (function->is_imported && !lowering->options->is_library)

@@ -7,12 +7,16 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
 #define SHAPE let S : MemoryScope, let M : int, let N : int
 #define MATRIX T : ICoopElement, SHAPE, let R : CoopMatMatrixUse
 #define LAYOUT let order : CoopMatMatrixLayout
+#define VECTOR vector<U, L>
 #define ACCUMULATOR(T, rows, columns) CoopMat<T, S, rows, columns, CoopMatMatrixUse.MatrixAccumulator>
 
 namespace linalg {
 
 enum CoopMatMatrixUse { MatrixA, MatrixB, MatrixAccumulator }
 enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
+
+// What a component is computed in.
+typealias __Number<T> = __Either<T is __BuiltinArithmeticType, T, float>;
 
 // `element` and `stride` count the elements of the memory or, in a byte address buffer, components.
 #define LOAD(parameter, ...) \
@@ -21,9 +25,6 @@ enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
     }
 #define STORE(parameter, ...) \
     void Store<LAYOUT __VA_ARGS__>(parameter, uint element, uint stride) { fragment.store<order>(memory, element, stride); }
-
-#define REDUCTION(name, rows, columns, height, width) \
-    ACCUMULATOR(T, rows, columns) name(IFunc<T, T, T> combine) { return __reduce<rows, columns, height, width>(combine); }
 
 struct CoopMat<MATRIX> : IRWArray<T> {
     typealias Fragment = __Fragment<T, S, M, N, R>;
@@ -59,9 +60,13 @@ struct CoopMat<MATRIX> : IRWArray<T> {
     LOAD(StructuredBuffer<T> memory)
     LOAD(RWStructuredBuffer<T> memory)
     LOAD(__ref U memory[V], , U, let V : int)
+    LOAD(__ref T memory[V], , let V : int)
+    LOAD(__ref VECTOR memory[V], , U, let V : int, let L : int)
     STORE(RWByteAddressBuffer memory)
     STORE(RWStructuredBuffer<T> memory)
     STORE(__ref U memory[V], , U, let V : int)
+    STORE(__ref T memory[V], , let V : int)
+    STORE(__ref VECTOR memory[V], , U, let V : int, let L : int)
 
     This MapElement(IFunc<T, uint, uint, T> map) {
         let places = Fragment.places();
@@ -84,15 +89,17 @@ struct CoopMat<MATRIX> : IRWArray<T> {
         });
     }
 
-    REDUCTION(ReduceRow<let Columns : int>, M, Columns, 1, N)
-    REDUCTION(ReduceColumn<let Rows : int>, Rows, N, M, 1)
-#define BOTH ReduceRowAndColumn<let Rows : int, let Columns : int>
-    REDUCTION(BOTH, Rows, Columns, M, N)
-    REDUCTION(Reduce2x2, M / 2, N / 2, 2, 2)
+    typealias Combine = IFunc<T, T, T>;
+    ACCUMULATOR(T, M, Columns) ReduceRow<let Columns : int>(Combine combine) { return __reduce<M, Columns, 1, N>(combine); }
+    ACCUMULATOR(T, Rows, N) ReduceColumn<let Rows : int>(Combine combine) { return __reduce<Rows, N, M, 1>(combine); }
+    ACCUMULATOR(T, M / 2, N / 2) Reduce2x2(Combine combine) { return __reduce<M / 2, N / 2, 2, 2>(combine); }
+    ACCUMULATOR(T, Rows, Columns) ReduceRowAndColumn<let Rows : int, let Columns : int>(Combine combine) {
+        return __reduce<Rows, Columns, M, N>(combine);
+    }
 }
 
 // These work component by component. The first of this invocation's components that differ decides an order.
-extension<T : __BuiltinArithmeticType, SHAPE, let R : CoopMatMatrixUse> CoopMat<T, S, M, N, R> : IArithmetic {
+extension<MATRIX> CoopMat<T, S, M, N, R> : IArithmetic {
     This add(This other) { return __of(fragment.add(other.fragment)); }
     This sub(This other) { return __of(fragment.subtract(other.fragment)); }
     This mul(This other) { return __of(fragment.multiply(other.fragment)); }
@@ -101,14 +108,14 @@ extension<T : __BuiltinArithmeticType, SHAPE, let R : CoopMatMatrixUse> CoopMat<
 
     This mod(This other) {
         for (int i = 0; i < GetLength(); i++)
-            other[i] = this[i] % other[i];
+            other[i] = T(__Number<T>(this[i]) % __Number<T>(other[i]));
         return other;
     }
 
     int __compare(This other) {
         int order = 0;
         for (int i = 0; i < GetLength(); i++)
-            __order(order, this[i], other[i]);
+            __order(order, __Number<T>(this[i]), __Number<T>(other[i]));
         return order;
     }
 

@@ -28,6 +28,9 @@ struct __Components<T, Buffer> {
 #define AS_COMPONENTS(Buffer) __Components<T, Buffer> elements = {memory}
 
 struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : CoopMatMatrixUse> {
+#ifndef WAVES_HAVE_32_LANES
+    static_assert(M < 0, "CoopMat is supported only for SPIR-V, C and CUDA");
+#endif
     static_assert(S == MemoryScope.Subgroup, "for this target, a matrix must belong to a subgroup");
     static_assert(M * N % LANES == 0, "for this target, a matrix must have a multiple of 32 components");
     static const uint LENGTH = M * N / LANES;
@@ -37,14 +40,15 @@ struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : Coop
     static uint length() { return LENGTH; }
     static This splat(T component) BY_COMPONENT(component)
     T get(uint index) { return parts[index]; }
+    __Number<T> number(uint index) { return __Number<T>(parts[index]); }
     [mutating] void set(uint index, T component) { parts[index] = component; }
 
-    This add(This other) BY_COMPONENT(parts[i] + other.parts[i])
-    This subtract(This other) BY_COMPONENT(parts[i] - other.parts[i])
-    This multiply(This other) BY_COMPONENT(parts[i] * other.parts[i])
-    This divide(This other) BY_COMPONENT(parts[i] / other.parts[i])
-    This negate() BY_COMPONENT(-parts[i])
-    This scale(T factor) BY_COMPONENT(parts[i] * factor)
+    This add(This other) BY_COMPONENT(T(number(i) + other.number(i)))
+    This subtract(This other) BY_COMPONENT(T(number(i) - other.number(i)))
+    This multiply(This other) BY_COMPONENT(T(number(i) * other.number(i)))
+    This divide(This other) BY_COMPONENT(T(number(i) / other.number(i)))
+    This negate() BY_COMPONENT(T(-number(i)))
+    This scale(T factor) BY_COMPONENT(T(number(i) * __Number<T>(factor)))
 
     static This from<Other>(Other other) BY_COMPONENT(T(other.parts[i]))
     __Fragment<U, S, M, N, R> convert<U>() { return __Fragment<U, S, M, N, R>.from(this); }

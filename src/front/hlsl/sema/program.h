@@ -299,6 +299,9 @@ static inline bool is_known_constant(const Symbol *variable) {
 }
 
 /* A bit-field with no name takes room but is no leaf. */
+/* Whether Slang's prelude declares it. */
+bool is_in_prelude(const Symbol *symbol);
+
 static inline Extent word_extent(const Symbol *bit_field) {
     return (Extent){bit_field->word_bits / 8u, bit_field->word_bits / 8u};
 }

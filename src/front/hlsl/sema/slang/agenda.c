@@ -121,6 +121,20 @@ void check_all_members(Checker *checker, Facet *facet) {
     check_agenda(checker, &facet->agenda, NULL);
 }
 
+static bool is_assertion(const Declaration *declaration) {
+    return declaration->kind == DECLARATION_ASSERTION;
+}
+
+void check_member_assertions(Checker *checker, Facet *facet) {
+    LIST_EACH (const Declaration, member, facet->declaration->members) {
+        if (is_assertion(member)) {
+            read_members(checker, facet);
+            check_agenda(checker, &facet->agenda, is_assertion);
+            return;
+        }
+    }
+}
+
 void rehearse_agenda(Checker *checker, const Agenda *agenda) {
     ARRAY_EACH (i, *agenda)
         rehearse(checker, agenda->items[i]->scope, agenda->items[i]->declaration);

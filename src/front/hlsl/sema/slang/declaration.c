@@ -52,6 +52,8 @@ void define_slang_type(Checker *checker, Symbol *symbol, const Declaration *decl
         define_fields(checker, symbol->record, facet);
     if (!outer.scope->is_in_template)
         ARRAY_PUSH(checker->arena, checker->slang->written_facets, facet);
+    else if (declaration->kind != DECLARATION_INTERFACE)
+        check_member_assertions(checker, facet);
     if (outer.scope->kind == SCOPE_FUNCTION)
         check_local_type(checker, facet);
     checker->at = outer;

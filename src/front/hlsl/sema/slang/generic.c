@@ -130,3 +130,7 @@ bool is_standard_type(const Checker *checker, const Type *type, const char *name
     const Symbol *symbol = type->symbol;
     return symbol && symbol->owner->module == checker->slang->prelude->module && strcmp(symbol->name->text, name) == 0;
 }
+
+bool is_in_prelude(const Symbol *symbol) {
+    return symbol->owner && symbol->owner->module && !symbol->owner->module->index;
+}

@@ -84,6 +84,8 @@ void check_waiting(Checker *checker, Scope *scope, Name *name);
 void check_agenda(Checker *checker, const Agenda *agenda, bool (*is_due)(const Declaration *));
 void rehearse_agenda(Checker *checker, const Agenda *agenda);
 void check_all_members(Checker *checker, Facet *facet);
+/* Nothing looks for them by name, so an instance would never check them. */
+void check_member_assertions(Checker *checker, Facet *facet);
 
 /* Checking something on the way to something else. Its errors count even if the other is only an attempt. */
 Attempt begin_detour(Checker *checker, Scope *scope, Location location);
