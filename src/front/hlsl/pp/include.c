@@ -93,6 +93,7 @@ static void enter_file(Preprocessor *pp, const File *file, const char *path) {
                            .outer_condition_count = pp->conditions.count};
     arena_expect(pp->arena, (size_t)file->length * MEMORY_FOR_EACH_BYTE);
     pp->scanner = scanner_for(pp->context, inclusion.source);
+    pp->scanner.is_slang = pp->options->language == LANGUAGE_SLANG;
     scanner_skip_space(&pp->scanner);
     inclusion.first_token = scanner_location(&pp->scanner);
     ARRAY_PUSH(pp->arena, pp->inclusions, inclusion);

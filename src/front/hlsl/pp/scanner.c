@@ -258,13 +258,47 @@ static const char *scan_compound(const char *start, uint8_t *kind) {
     return cursor + 1;
 }
 
+/* Of the character of several bytes at `cursor`, if it may be part of a word. Otherwise 0. */
+static int wide_letter_length(const Scanner *scanner, const char *cursor) {
+    uint8_t lead = (uint8_t)*cursor;
+    if (!scanner->is_slang || lead < 0xC2 || lead > 0xF4 || after_prefix(cursor, "\xC2\xA0") ||
+        after_prefix(cursor, "\xEF\xBB\xBF"))
+        return 0;
+    int length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
+    for (int i = 1; i < length; i++)
+        if (((uint8_t)cursor[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+/* `R"mark(text)mark"` becomes the plain string that means the same. NULL if there is none. */
+static const char *scan_raw_string(const Scanner *scanner, const char *start, Token *token) {
+    enum { LONGEST_MARK = 16 };
+    Arena *arena = &scanner->context->arena;
+    const char *mark = scanner->is_slang ? after_prefix(start, "R\"") : NULL;
+    size_t length = mark ? strcspn(mark, "() \\\"\r\n") : 0;
+    if (!mark || mark[length] != '(' || length > LONGEST_MARK)
+        return NULL;
+    const char *text = mark + length + 1, *closing = strstr(text, format_string(arena, ")%.*s\"", (int)length, mark));
+    if (!closing)
+        report_fatal(scanner->context, token->location, "this raw string is never closed");
+    Text quoted = {.arena = arena};
+    append_quoted(&quoted, arena_copy_string(arena, text, (size_t)(closing - text)));
+    token->kind = TOKEN_STRING;
+    token->name = name_intern(&scanner->context->names, quoted.bytes, quoted.length);
+    return closing + length + 2;
+}
+
 /* Everything that has a spelling. */
 static const char *scan_spelled(const Scanner *scanner, const char *start, Token *token) {
-    const char *end = start;
-    if (class_of(*start) == LETTER) {
+    const char *end = scan_raw_string(scanner, start, token);
+    if (end)
+        return end;
+    end = start;
+    if (class_of(*start) == LETTER || wide_letter_length(scanner, start)) {
         token->kind = TOKEN_IDENTIFIER;
-        while (continues_word(*end))
-            end = step(end);
+        for (int length; (length = continues_word(*end) ? 1 : wide_letter_length(scanner, end)) != 0;)
+            end = step(end + length - 1);
     } else if (class_of(*start) == OTHER) {
         token->kind = TOKEN_OTHER;
         end++;
@@ -330,10 +364,10 @@ static inline bool is_lone_punctuator(const char *cursor) {
     return stands_alone[class_of(cursor[0])] & allows[class_of(cursor[1])];
 }
 
-/* Past a word without a splice or a dollar sign. Otherwise NULL. */
+/* Past a word of ASCII without a splice or a dollar sign, which no quote follows. Otherwise NULL. */
 static ALWAYS_INLINE const char *skip_plain_word(const char *cursor, const char *end) {
     cursor = skip_word_bytes(cursor, end);
-    return *cursor == '\\' || *cursor == '$' ? NULL : cursor;
+    return *cursor == '\\' || *cursor == '$' || *cursor == '"' || (uint8_t)*cursor >= 0x80 ? NULL : cursor;
 }
 
 Token scan_token(Scanner *scanner) {
@@ -420,7 +454,7 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
 Scanner scanner_for(Context *context, const SourceFile *source) {
     return (Scanner){source->text, source->text,  source->text + source->length,
                      context,      source->start, TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE,
-                     false};
+                     false,        false};
 }
 
 bool scan_single_token(Context *context, const char *text, size_t length, Token *token) {

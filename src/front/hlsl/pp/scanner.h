@@ -12,6 +12,7 @@ typedef struct Scanner {
     Location start;       /* Of text[0]. */
     uint8_t flags;        /* For the next token. */
     bool is_in_directive; /* The end of the line gives TOKEN_END, and is not passed. */
+    bool is_slang;        /* It has raw strings, and words with any character beyond ASCII. */
 } Scanner;
 
 Scanner scanner_for(Context *context, const SourceFile *source);

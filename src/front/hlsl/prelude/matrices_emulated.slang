@@ -129,9 +129,11 @@ struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : Coop
     LOAD(RWByteAddressBuffer memory, T, AS_COMPONENTS(RWByteAddressBuffer))
     LOAD(StructuredBuffer<T> elements, T, )
     LOAD(RWStructuredBuffer<T> elements, T, )
+    LOAD(vk::BufferPointer<T> elements, T, )
     LOAD(__ref U elements[V], U, , , U, let V : int)
     STORE(RWByteAddressBuffer memory, T, AS_COMPONENTS(RWByteAddressBuffer))
     STORE(RWStructuredBuffer<T> elements, T, )
+    STORE(vk::BufferPointer<T> elements, T, )
     STORE(__ref U elements[V], U, , , U, let V : int)
 }
 

@@ -37,6 +37,7 @@ namespace linalg {
 #define CAPABILITY_CONVERSIONS 5431
 #define CAPABILITY_MATRIX 6022
 #define STORAGE_FUNCTION 7
+#define ALIGNED 0x2
 #define NON_PRIVATE 0x20
 
 INSTRUCTION(op) Result __apply<let op : uint, Result, A>(A a);
@@ -47,6 +48,9 @@ INSTRUCTION(OP_ACCESS_CHAIN)
 vk::SpirvOpaqueType<OP_POINTER_TYPE, vk::Literal<NUMBER(STORAGE_FUNCTION)>, T> __component<T, A>(PLACE A whole, uint index);
 INSTRUCTION(OP_MATRIX_LOAD) A __load<A, U>(PLACE U first, uint order, uint stride, LITERAL uint access);
 INSTRUCTION(OP_MATRIX_STORE) void __store<A, U>(PLACE U first, A value, uint order, uint stride, LITERAL uint access);
+INSTRUCTION(OP_MATRIX_LOAD) A __load<A, U>(PLACE U first, uint order, uint stride, LITERAL uint access, LITERAL uint alignment);
+INSTRUCTION(OP_MATRIX_STORE)
+void __store<A, U>(PLACE U first, A value, uint order, uint stride, LITERAL uint access, LITERAL uint alignment);
 INSTRUCTION(OP_MULTIPLY_ADD) Result __multiplyAdd<Result, A, B, C>(A a, B b, C c, LITERAL uint operands);
 
 // A byte address buffer is seen as words.
@@ -124,6 +128,14 @@ struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : Coop
     STORE(RWByteAddressBuffer memory, BYTE_PLACE, BYTE_STRIDE)
     STORE(RWStructuredBuffer<T> memory, memory[element], stride)
     STORE(__ref U memory[V], memory[element], stride, , U, let V : int)
+
+    static This load<let order : CoopMatMatrixLayout>(vk::BufferPointer<T> memory, uint element, uint stride) {
+        return {__load<Value>(memory[element], uint(order), stride, ALIGNED | NON_PRIVATE, sizeof(T))};
+    }
+
+    void store<let order : CoopMatMatrixLayout>(vk::BufferPointer<T> memory, uint element, uint stride) {
+        __store(memory[element], value, uint(order), stride, ALIGNED | NON_PRIVATE, sizeof(T));
+    }
 
     struct Places {
         __Fragment<T, S, M, N, R> rows, columns;

@@ -160,7 +160,7 @@ Symbol *declare_builtin(Checker *checker, Scope *scope, Name *name) {
 /* The arguments of a built-in template: at most one type, then at most two numbers. */
 typedef struct BuiltinArguments {
     QualifiedType element;
-    int64_t numbers[2];
+    int64_t numbers[3];
     uint32_t number_count;
 } BuiltinArguments;
 
@@ -199,7 +199,7 @@ static const Type *small_vector(Checker *checker, const Syntax *name) {
 
 static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const Syntax *name) {
     BuiltinArguments arguments = {.element.type = type_scalar(checker->types, COMPONENT_FLOAT), .numbers = {4, 4}};
-    if (!read_arguments(checker, name, true, is_matrix ? 2 : 1, &arguments))
+    if (!read_arguments(checker, name, true, is_matrix ? 2u + is_slang(checker) : 1, &arguments))
         return error_type(checker);
     const Type *element = arguments.element.type;
     if (!is_matrix && checker->slang && is_small_float(checker, element))
@@ -208,6 +208,8 @@ static const Type *instantiate_numeric(Checker *checker, bool is_matrix, const S
         return FAIL(checker, name->location, "a %s holds scalars, not '%s'", name->name->text,
                     name_of(checker, element))
             ->type;
+    if (arguments.numbers[2] < 0 || arguments.numbers[2] > 2)
+        return FAIL(checker, name->location, "a matrix's layout must be 0, 1 for rows or 2 for columns")->type;
     bool may_be_long = !is_matrix && checker->options->shader_model >= SHADER_MODEL(6, 9);
     int most = may_be_long ? LIMIT_VECTOR_LENGTH : 4;
     if (arguments.numbers[0] < 1 || arguments.numbers[0] > most || arguments.numbers[1] < 1 || arguments.numbers[1] > 4)

@@ -296,7 +296,7 @@ Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *ded
 
 /* deduce.c */
 
-enum { BUILTIN_ARGUMENTS = 3 };
+enum { BUILTIN_ARGUMENTS = 4 };
 
 TemplateArgument type_argument(const Type *type);
 TemplateArgument value_argument(Checker *checker, Number value);

@@ -52,6 +52,8 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
         if (type->kind == TYPE_MATRIX)
             arguments[count++] = value_argument(checker, type->rows);
         arguments[count++] = value_argument(checker, type->columns);
+        if (type->kind == TYPE_MATRIX && is_slang(checker)) /* A value has no layout. */
+            arguments[count++] = value_argument(checker, 0);
     }
     return count;
 }

@@ -83,11 +83,17 @@ static QualifiedType resolve_modified(Checker *checker, const Syntax *syntax) {
     return result;
 }
 
-/* Whether texels are normalized makes no new type, so it goes with the modifiers of what is declared. */
+/* Normalized texels and the layout of a matrix make no new type, so they go with the modifiers of what is declared. */
 static QualifiedType resolve_builtin_template(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
     QualifiedType result = unqualified(instantiate_builtin(checker, builtin, name));
     if (type_is_texture(result.type) && name->arguments)
         result.modifiers |= resolve_type(checker, name->arguments).modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM));
+    const Syntax *layout = result.type->kind == TYPE_MATRIX ? name->arguments : NULL;
+    for (int skipped = 0; layout && skipped < 3; skipped++)
+        layout = layout->next;
+    int64_t order;
+    if (layout && check_integer_constant(checker, layout, &order) && order)
+        result.modifiers |= order == 1 ? MODIFIER(ROW_MAJOR) : MODIFIER(COLUMN_MAJOR);
     return result;
 }
 

@@ -98,6 +98,14 @@ bool starts_prefix_word(const Token *token) {
     return !is_value(token) && (starts_operand(token + 1) || token[1].kind == TOKEN_MINUS);
 }
 
+/* In `(a::b)(c)`, b may be a function. If it is a type, a call means the same as a cast, unless more follows. */
+static bool is_called_member(const Token *opening, const Token *closing) {
+    const Token *after = skip_group(closing + 1);
+    return closing - opening > 3 && (closing[-2].kind == TOKEN_SCOPE || closing[-2].kind == TOKEN_DOT) &&
+           !(role_of(closing[-1].name) & NAME_IS_TYPE) && after && after->kind != TOKEN_DOT &&
+           after->kind != TOKEN_LEFT_BRACKET;
+}
+
 bool starts_slang_cast(const Token *token) {
     if (starts_modifier(token + 1))
         return keyword_of(token + 1) != KEYWORD_NO_DIFF;
@@ -105,6 +113,8 @@ bool starts_slang_cast(const Token *token) {
     if (!closing || closing->kind != TOKEN_RIGHT_PARENTHESIS || is_value(token + 1))
         return false;
     TokenKind next = closing[1].kind;
+    if (next == TOKEN_LEFT_PARENTHESIS && is_called_member(token, closing))
+        return false;
     if (starts_operand(closing + 1) || next == TOKEN_NOT || next == TOKEN_TILDE || next == TOKEN_LEFT_BRACE)
         return true;
     const Token *last = closing[-1].kind == TOKEN_IDENTIFIER ? closing - 1 : token + 1;
