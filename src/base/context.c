@@ -57,6 +57,9 @@ PRINTF_LIKE(3, 0) static void record(Context *context, Diagnostic diagnostic, co
         context->last_was_dropped = repeats_recent(context, &diagnostic);
     if (!context->last_was_dropped)
         ARRAY_PUSH(&context->arena, context->diagnostics, diagnostic);
+    if (!context->last_was_dropped && context->explain_error && diagnostic.severity == SEVERITY_ERROR &&
+        diagnostic.location != NO_LOCATION)
+        context->explain_error(context, context->explainer_state);
 }
 
 static void count_error(Context *context) {
@@ -107,5 +110,6 @@ void report_fatal(Context *context, Location location, const char *format, ...) 
     va_start(arguments, format);
     record(context, (Diagnostic){.severity = SEVERITY_ERROR, .location = location}, format, arguments);
     va_end(arguments);
+    context->explain_error = NULL;
     longjmp(context->unwind, UNWIND_FATAL_ERROR);
 }

@@ -87,7 +87,7 @@ static OutputList emit_and_reflect(const Request *request, IrModule *module) {
     *request->reflection = reflect_finish(reflector);
     if (request->reflection_path) {
         Text json = {.arena = &context->arena};
-        reflect_print_json(context, &json, *request->reflection);
+        reflect_print_json(&json, reflector);
         ARRAY_PUSH(&context->arena, outputs,
                    (RefractOutput){REFRACT_OUTPUT_REFLECTION, request->reflection_path, json.bytes, json.length});
     }

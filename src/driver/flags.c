@@ -188,7 +188,7 @@ static const Flag unsupported[] = {
     {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
      "restrictive-capability-check skip-spirv-validation",
      NULL, refuse, 0, NULL},
-    {"U* fp-mode module-name source-embed-style specialize warnings-as-errors", "<value>", refuse, 0, NULL},
+    {"U* fp-mode module-name source-embed-style warnings-as-errors", "<value>", refuse, 0, NULL},
 };
 
 const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};

@@ -15,6 +15,12 @@ static void set_version(Request *request, const FlagUse *use) {
         flag_reject_value(request, use, 0, "2018, 2025 or 2026");
 }
 
+static const char *specialized_name(Arena *arena, const char *name, const char *argument) {
+    int length = (int)strlen(name);
+    bool has_arguments = length && name[length - 1] == '>';
+    return format_string(arena, "%.*s%c%s>", length - has_arguments, name, has_arguments ? ',' : '<', argument);
+}
+
 static void set_language(Request *request, const FlagUse *use) {
     static const FlagChoice languages[] = {
         {"slang", LANGUAGE_SLANG}, {"hlsl", LANGUAGE_HLSL}, {"wgsl", LANGUAGE_WGSL}, {0}};
@@ -50,7 +56,20 @@ static void disable_warnings(Request *request, const FlagUse *use) {
     }
 }
 
+static void add_specialization(Request *request, const FlagUse *use) {
+    if (!request->options.entry)
+        report_error(request->context, NO_LOCATION, "'%s' must follow the '-entry' that it is for", use->spelling);
+    else
+        request->options.entry = specialized_name(&request->context->arena, request->options.entry, use->values[0]);
+}
+
+static void set_bindless_set(Request *request, const FlagUse *use) {
+    request->options.slang.bindless_set = flag_number(request, use, 0);
+}
+
 static const Flag slang[] = {
+    {"specialize", "<argument>", add_specialization, 0, "Give the generic entry point its next argument"},
+    {"bindless-space-index", "<set>", set_bindless_set, 0, "The first set that the heaps of DescriptorHandle may take"},
     {"lang", "<language>", set_language, 0, "Read the file as slang, hlsl or wgsl, whatever its name"},
     {"capability", "<name+name>", add_capability, 0, "Of these, spirv_1_N sets the version; the code decides the rest"},
     {"warnings-disable", "<id,id>", disable_warnings, 0, "Turn these warnings off, by name or by slangc's number"},

@@ -268,8 +268,9 @@ typedef Array(IrGlobal *) IrGlobalList;
 
 /* Something that the application supplies, as the source declares it. */
 typedef struct IrParameter {
-    IrGlobal *global; /* Of SPACE_RESOURCE. */
-    int32_t member;   /* Of a buffer that gathers uniforms, or IR_UNSTATED for the global itself. */
+    IrGlobal *global;     /* Of SPACE_RESOURCE. */
+    int32_t member;       /* Of a buffer that gathers uniforms, or IR_UNSTATED for the global itself. */
+    const IrField *whole; /* In Slang, the declaration that it is all or part of. Its parts are listed together. */
 } IrParameter;
 
 typedef Array(IrParameter) IrParameterList;
@@ -327,6 +328,7 @@ typedef struct IrEntryPoint {
     IrParameterList parameters; /* Its uniform and resource parameters, in order. */
     IrString root_signature;
     const IrNode *node; /* Of STAGE_NODE. */
+    const IrUserAttribute *user_attributes;
     const IrAnnotation *annotations;
 } IrEntryPoint;
 

@@ -44,6 +44,30 @@ typedef enum Interpolation {
 
 enum { IR_UNSTATED = -1 };
 
+/* A resource that a front end has split, as a struct of its parts. Only reflection cares. */
+typedef enum Compound {
+    COMPOUND_NONE,
+    COMPOUND_CONSTANT_BUFFER,
+    COMPOUND_PARAMETER_BLOCK,
+    COMPOUND_SAMPLER,
+    COMPOUND_WRAPPER /* Its one field is the content of a constant buffer. */
+} Compound;
+
+enum { BLOCK_RESOURCES = 0, BLOCK_DATA = 1, COMBINED_TEXTURE = 0, COMBINED_SAMPLER = 1 };
+
+typedef struct IrUserArgument {
+    const char *text;
+    bool is_string; /* Otherwise a number. */
+} IrUserArgument;
+
+/* An attribute that the program declares, for the application to read. */
+typedef struct IrUserAttribute {
+    const struct IrUserAttribute *next;
+    const Name *name;
+    const IrUserArgument *arguments;
+    uint32_t count;
+} IrUserAttribute;
+
 /* What the source says about a value that may pass between stages. Inheriting it from an enclosing struct,
  * numbering semantics and checking them against the stage are left to src/layout. */
 typedef struct IrVarying {
@@ -55,6 +79,7 @@ typedef struct IrVarying {
     bool is_precise;
     uint16_t payload_access; /* Four bits each for the caller, closest hit, miss and any hit: 1 to read, 2 to write. */
     const IrAnnotation *annotations;
+    const IrUserAttribute *user_attributes;
 } IrVarying;
 
 /* A named place: a struct's member, or a global. */
@@ -97,6 +122,7 @@ typedef enum ResourceFlag {
     RESOURCE_STD430_DATA = 2 << 12,
     RESOURCE_SCALAR_DATA = 3 << 12,
     RESOURCE_DATA_LAYOUT = 3 << 12,
+    RESOURCE_PARAMETER_BLOCK = 1 << 14,
     RESOURCE_STD430 = 1 << 11 /* Laid out so whatever the options say. Its struct may end in a run-time array. */
 } ResourceFlag;
 
@@ -148,6 +174,8 @@ struct IrType {
     uint8_t encoding;      /* Its AlgebraEncoding if its components are floats that `scalar` holds the bits of, or 0. */
     uint32_t column_count; /* Of a subgroup matrix. */
     const IrInline *definition;
+    Compound compound;
+    const IrUserAttribute *user_attributes; /* Of a struct. */
 };
 
 const IrType *ir_type_void(IrModule *module);

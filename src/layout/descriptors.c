@@ -137,6 +137,27 @@ static void bind_heap(Assigner *assigner, DescriptorHeap heap, const Descriptor 
             bind(assigner, &descriptors[i], slot.set, slot.binding);
 }
 
+/* As with slangc, they get a set of their own, with a binding for each class of descriptor. */
+static void bind_slang_heaps(Assigner *assigner, uint32_t set, const Descriptor *descriptors, uint32_t count) {
+    enum { SAMPLERS, COMBINED_SAMPLERS, OTHERS, COUNTERS };
+    Map used = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (descriptors[i].heap == HEAP_COUNT)
+            map_put(&assigner->context->scratch, &used, (uint32_t)descriptors[i].global->binding.vulkan_set, assigner);
+    while (map_get(&used, set))
+        set++;
+    for (const Descriptor *each = descriptors; each != descriptors + count; each++) {
+        if (each->heap == HEAP_COUNT || assigner->options->heaps[each->heap].is_stated)
+            continue;
+        bool is_combined = ir_type_without_arrays(each->global->field.type)->resource.kind == RESOURCE_SAMPLED_TEXTURE;
+        bind(assigner, each, set,
+             each->heap == HEAP_SAMPLERS   ? SAMPLERS
+             : each->heap == HEAP_COUNTERS ? COUNTERS
+             : is_combined                 ? COMBINED_SAMPLERS
+                                           : OTHERS);
+    }
+}
+
 void assign_descriptors(Context *context, const Options *options, const Descriptor *descriptors, uint32_t count) {
     ArenaMark mark = arena_mark(&context->scratch);
     Assigner assigner = {.context = context, .options = &options->vulkan, .default_set = options->default_space};
@@ -155,5 +176,7 @@ void assign_descriptors(Context *context, const Options *options, const Descript
             bind_automatically(&assigner, &descriptors[i]);
     for (DescriptorHeap heap = 0; heap < HEAP_COUNT; heap++)
         bind_heap(&assigner, heap, descriptors, count);
+    if (options->language == LANGUAGE_SLANG)
+        bind_slang_heaps(&assigner, options->slang.bindless_set, descriptors, count);
     arena_rewind(&context->scratch, mark);
 }

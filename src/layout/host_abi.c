@@ -38,10 +38,10 @@ static void add_fields(HostAbi *abi, HostBlock *block, IrParameterList parameter
 /* What the front end made without a declaration of its own comes last. */
 static void add_undeclared(HostAbi *abi, IrGlobal *global) {
     if (!(global->binding.flags & (BINDING_LOOSE_UNIFORMS | BINDING_ENTRY_UNIFORMS)))
-        add_field(abi, &abi->globals, (IrParameter){global, IR_UNSTATED});
+        add_field(abi, &abi->globals, (IrParameter){.global = global, .member = IR_UNSTATED});
     else
         for (uint32_t i = 0; i < global->field.type->element->count; i++)
-            add_field(abi, &abi->globals, (IrParameter){global, (int32_t)i});
+            add_field(abi, &abi->globals, (IrParameter){.global = global, .member = (int32_t)i});
 }
 
 static void lay_out_block(HostAbi *abi, HostBlock *block, Name *name) {

@@ -39,6 +39,8 @@ ImageFormat image_format_of(const Options *options, const IrGlobal *texture) {
     if (texture->binding.format != FORMAT_UNSTATED)
         return texture->binding.format;
     bool needs_format = type->resource.shape == SHAPE_BUFFER || type->resource.flags & RESOURCE_WRITABLE;
+    /* slangc guesses only for integers, where atomic operations need a format. */
+    needs_format &= options->language != LANGUAGE_SLANG || !scalar_is_float(type->element->scalar);
     if (!needs_format || options->vulkan.uses_unknown_image_format)
         return FORMAT_UNKNOWN;
     ScalarKind scalar = type->resource.flags & RESOURCE_HALF_TEXELS ? SCALAR_MINIMUM_F16 : type->element->scalar;

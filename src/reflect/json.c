@@ -1,10 +1,10 @@
-#include "reflect/reflect.h"
+#include "reflect/nested.h"
 
 /* A type is spelled out wherever it is used, so nested structs can make very much of a short source. */
 enum { MOST_JSON_MEBIBYTES = 256 };
 
 typedef struct Json {
-    Context *context;
+    const Reflector *reflector;
     Text *text;
     int depth;
     int one_line_depth; /* What is deeper than this stays on its line. 0 for no such depth. */
@@ -15,7 +15,7 @@ typedef struct Json {
 static void start_line(Json *json) {
     text_format(json->text, "\n%*s", 4 * json->depth, "");
     if (json->text->length >> 20 >= MOST_JSON_MEBIBYTES)
-        report_fatal(json->context, NO_LOCATION, "the reflection is larger than the limit of %d MiB",
+        report_fatal(json->reflector->module->context, NO_LOCATION, "the reflection is larger than the limit of %d MiB",
                      MOST_JSON_MEBIBYTES);
 }
 
@@ -96,6 +96,7 @@ static const char *const binding_kinds[] = {
     [REFRACT_BINDING_SAMPLER] = "samplerState",
     [REFRACT_BINDING_VARYING_INPUT] = "varyingInput",
     [REFRACT_BINDING_VARYING_OUTPUT] = "varyingOutput",
+    [BINDING_SPACE] = "subElementRegisterSpace",
 };
 
 /* Any of the pointers but the key may be NULL. */
@@ -123,27 +124,153 @@ static void print_binding(Json *json, const char *key, const RefractBinding *bin
     leave(json, '}');
 }
 
+static void print_size(Json *json, RefractBindingKind kind, unsigned size, unsigned alignment) {
+    enter(json, NULL, '{');
+    print_string(json, "kind", binding_kinds[kind]);
+    if (alignment || size)
+        print_number(json, "value", size);
+    else
+        print_string(json, "value", "unbounded");
+    if (alignment)
+        print_number(json, "alignment", alignment);
+    leave(json, '}');
+}
+
 static void print_sizes(Json *json, const RefractType *type, const RefractBinding *binding) {
     if (!type->alignment && !binding)
         return;
     enter_on_one_line(json, "sizes", '[');
-    enter(json, NULL, '{');
-    print_string(json, "kind", binding_kinds[type->alignment ? REFRACT_BINDING_UNIFORM : binding->kind]);
-    if (type->alignment || binding->count)
-        print_number(json, "value", type->alignment ? type->size : binding->count);
-    else
-        print_string(json, "value", "unbounded");
     if (type->alignment)
-        print_number(json, "alignment", type->alignment);
-    leave(json, '}');
+        print_size(json, REFRACT_BINDING_UNIFORM, type->size, type->alignment);
+    else
+        print_size(json, binding->kind, binding->count, 0);
     leave(json, ']');
+}
+
+static void print_user_attributes(Json *json, const IrUserAttribute *first) {
+    if (!first)
+        return;
+    enter(json, "userAttribs", '[');
+    LIST_EACH (const IrUserAttribute, attribute, first) {
+        enter_on_one_line(json, NULL, '{');
+        print_string(json, "name", attribute->name->text);
+        enter(json, "arguments", '[');
+        for (const IrUserArgument *argument = attribute->arguments; argument != attribute->arguments + attribute->count;
+             argument++) {
+            start_item(json, NULL);
+            if (argument->is_string)
+                json_append_string(json->text, argument->text, strlen(argument->text));
+            else
+                text_append(json->text, argument->text);
+        }
+        leave(json, ']');
+        leave(json, '}');
+    }
+    leave(json, ']');
+}
+
+static void print_attributes_of(Json *json, const void *owner) {
+    print_user_attributes(json, map_get(&json->reflector->user_attributes, (uintptr_t)owner));
 }
 
 static void print_type(Json *json, const char *key, const RefractType *type, const RefractBinding *binding);
 
+/* What one copy of the part takes of a span, counted from the same kind in `base`, if there is one. */
+static RefractBinding relative_span(const Part *part, RefractBinding span, const Spans *base) {
+    const RefractBinding *start = base ? find_span(*base, span.kind) : NULL;
+    bool is_register = span.kind >= REFRACT_BINDING_CONSTANT_BUFFER && span.kind <= REFRACT_BINDING_SAMPLER;
+    uint32_t copies = is_register ? part->copies : 1;
+    return (RefractBinding){span.kind, (span.index - (start ? start->index : 0)) / copies, span.count / copies,
+                            start ? 0 : span.space};
+}
+
+static void print_spans(Json *json, const Part *part, Spans spans, const Layout *data, const Spans *base,
+                        const bool *is_used) {
+    bool is_list = spans.count + (data != NULL) > 1;
+    const char *key = is_list ? NULL : "binding";
+    if (is_list)
+        enter_on_one_line(json, "bindings", '[');
+    ARRAY_EACH (i, spans) {
+        RefractBinding span = relative_span(part, spans.items[i], base);
+        print_binding(json, key, &span, NULL, is_used);
+    }
+    RefractType array = {.kind = REFRACT_TYPE_ARRAY, .stride = data ? data->stride : 0};
+    if (data)
+        print_binding(json, key, &(RefractBinding){REFRACT_BINDING_UNIFORM, part->offset, data->size, 0},
+                      part->kind == PART_ARRAY ? &array : part->leaf, is_used);
+    if (is_list)
+        leave(json, ']');
+}
+
+static void print_part_sizes(Json *json, const Part *part) {
+    enter_on_one_line(json, "sizes", '[');
+    ARRAY_EACH (i, part->spans) {
+        RefractBinding span = relative_span(part, part->spans.items[i], NULL);
+        print_size(json, span.kind, span.count, 0);
+    }
+    if (part->data)
+        print_size(json, REFRACT_BINDING_UNIFORM, part->data->size, part->data->alignment);
+    leave(json, ']');
+}
+
+static void print_part(Json *json, const char *key, const Part *part, const Spans *base);
+static void print_part_type(Json *json, const char *key, const Part *part, const Spans *base);
+
+/* The fields of `elementType` count from the buffer, and those of `elementVarLayout` from what follows it. */
+static void print_buffer_part(Json *json, const Part *part) {
+    print_part_type(json, "elementType", part->members, &part->inside);
+    enter(json, "containerVarLayout", '{');
+    print_spans(json, part, part->container, NULL, &part->inside, NULL);
+    leave(json, '}');
+    print_part(json, "elementVarLayout", part->members, &part->inside);
+}
+
+static void print_part_type(Json *json, const char *key, const Part *part, const Spans *base) {
+    static const char *const kinds[] = {NULL, "array", "struct", "constantBuffer", "parameterBlock"};
+    if (part->leaf) {
+        RefractBinding own = part->spans.count ? relative_span(part, *part->spans.items, NULL) : (RefractBinding){0};
+        print_type(json, key, part->leaf, part->spans.count ? &own : NULL);
+        return;
+    }
+    enter(json, key, '{');
+    print_string(json, "kind", kinds[part->kind]);
+    if (part->kind == PART_STRUCT) {
+        print_string(json, "name", part->type->name->text);
+        enter(json, "fields", '[');
+        for (uint32_t i = 0; i < part->type->count; i++)
+            print_part(json, NULL, &part->members[i], base);
+        leave(json, ']');
+        print_user_attributes(json, part->type->user_attributes);
+    } else if (part->kind == PART_ARRAY) {
+        print_number(json, "elementCount", part->type->count);
+        print_part_type(json, "elementType", part->members, &part->spans);
+        if (part->data)
+            print_number(json, "uniformStride", part->data->stride);
+    } else {
+        print_buffer_part(json, part);
+    }
+    print_part_sizes(json, part);
+    leave(json, '}');
+}
+
+static void print_part(Json *json, const char *key, const Part *part, const Spans *base) {
+    enter(json, key, '{');
+    print_string(json, "name", part->field ? part->field->name->text : NULL);
+    print_user_attributes(json, part->field && part->field->varying ? part->field->varying->user_attributes : NULL);
+    print_spans(json, part, part->spans, part->data, base, NULL);
+    print_part_type(json, "type", part, &part->spans);
+    leave(json, '}');
+}
+
+static const Nest *nest_of(const Json *json, const RefractVariable *variable) {
+    return map_get(&json->reflector->nests, (uintptr_t)variable);
+}
+
 static void print_variable(Json *json, const char *key, const RefractVariable *variable) {
     enter(json, key, '{');
     print_string(json, "name", variable->name);
+    if (variable->name)
+        print_attributes_of(json, variable);
     if (variable->binding && variable->binding->kind >= REFRACT_BINDING_VARYING_INPUT)
         print_string(json, "stage", json->stage);
     print_binding(json, "binding", variable->binding, variable->type, NULL);
@@ -161,8 +288,14 @@ static void print_variable(Json *json, const char *key, const RefractVariable *v
 
 static void print_variables(Json *json, const char *key, const RefractVariable *const *variables, size_t count) {
     enter(json, key, '[');
-    for (size_t i = 0; i < count; i++)
-        print_variable(json, NULL, variables[i]);
+    for (size_t i = 0; i < count;) {
+        const Nest *nest = nest_of(json, variables[i]);
+        if (nest)
+            print_part(json, NULL, &nest->whole, NULL);
+        else
+            print_variable(json, NULL, variables[i]);
+        i += nest ? nest->count : 1;
+    }
     leave(json, ']');
 }
 
@@ -213,6 +346,7 @@ static void print_type(Json *json, const char *key, const RefractType *type, con
     case REFRACT_TYPE_STRUCT:
         print_string(json, "name", type->name);
         print_variables(json, "fields", type->fields, type->count);
+        print_attributes_of(json, type);
         break;
     case REFRACT_TYPE_CONSTANT_BUFFER:
     case REFRACT_TYPE_TEXTURE_BUFFER: print_constant_buffer(json, type, binding); break;
@@ -221,6 +355,25 @@ static void print_type(Json *json, const char *key, const RefractType *type, con
     }
     print_sizes(json, type, binding);
     leave(json, '}');
+}
+
+static void print_uses(Json *json, const RefractReflection *reflection, const bool *uses) {
+    enter(json, "bindings", '[');
+    for (size_t i = 0; i < reflection->parameter_count;) {
+        const RefractVariable *parameter = reflection->parameters[i];
+        const Nest *nest = nest_of(json, parameter);
+        bool is_used = false;
+        for (size_t end = i + (nest ? nest->count : 1); i < end; i++)
+            is_used |= uses[i];
+        enter_on_one_line(json, NULL, '{');
+        print_string(json, "name", nest ? nest->whole.field->name->text : parameter->name);
+        if (nest)
+            print_spans(json, &nest->whole, nest->whole.spans, nest->whole.data, NULL, &is_used);
+        else
+            print_binding(json, "binding", parameter->binding, parameter->type, &is_used);
+        leave(json, '}');
+    }
+    leave(json, ']');
 }
 
 static void print_entry_point(Json *json, const RefractReflection *reflection, const RefractEntryPoint *entry_point) {
@@ -238,15 +391,8 @@ static void print_entry_point(Json *json, const RefractReflection *reflection, c
             print_number(json, NULL, entry_point->group_size[axis]);
         leave(json, ']');
     }
-    enter(json, "bindings", '[');
-    for (size_t i = 0; i < reflection->parameter_count; i++) {
-        const RefractVariable *parameter = reflection->parameters[i];
-        enter_on_one_line(json, NULL, '{');
-        print_string(json, "name", parameter->name);
-        print_binding(json, "binding", parameter->binding, parameter->type, &entry_point->uses[i]);
-        leave(json, '}');
-    }
-    leave(json, ']');
+    print_attributes_of(json, entry_point);
+    print_uses(json, reflection, entry_point->uses);
     leave(json, '}');
 }
 
@@ -270,8 +416,9 @@ static void print_combined_samplers(Json *json, const RefractReflection *reflect
     leave(json, ']');
 }
 
-void reflect_print_json(Context *context, Text *text, const RefractReflection *reflection) {
-    Json json = {.context = context, .text = text, .is_first = true};
+void reflect_print_json(Text *text, const Reflector *reflector) {
+    const RefractReflection *reflection = reflector->result;
+    Json json = {.reflector = reflector, .text = text, .is_first = true};
     enter(&json, NULL, '{');
     print_variables(&json, "parameters", reflection->parameters, reflection->parameter_count);
     enter(&json, "entryPoints", '[');

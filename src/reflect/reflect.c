@@ -1,7 +1,7 @@
 #include "ir/walk.h"
 #include "layout/descriptors.h"
 #include "layout/registers.h"
-#include "reflect/reflector.h"
+#include "reflect/nested.h"
 
 /* Fills in `binding`, and `buffer` and `counter` where it has them. */
 typedef void BindingStyle(Reflector *reflector, IrParameter parameter, RefractVariable *variable);
@@ -69,7 +69,8 @@ static const RefractVariable *reflect_parameter(Reflector *reflector, IrParamete
     const Declared *declared = declared_of(reflector, parameter.global);
     const IrGlobal *original = &declared->original;
     RefractVariable *variable = NEW(reflector->arena, RefractVariable);
-    variable->name = ir_parameter_field((IrParameter){(IrGlobal *)original, parameter.member})->name->text;
+    variable->name =
+        ir_parameter_field((IrParameter){.global = (IrGlobal *)original, .member = parameter.member})->name->text;
     if (original->space == SPACE_SPECIALIZATION) {
         variable->type = reflect_plain_type(reflector, original->field.type);
         variable->binding = reflect_binding(
@@ -83,6 +84,28 @@ static const RefractVariable *reflect_parameter(Reflector *reflector, IrParamete
         variable->format = image_format_name(original->binding.format);
     style_of(reflector->options->target)(reflector, parameter, variable);
     return variable;
+}
+
+static const RefractVariable *const *reflect_parameters(Reflector *reflector, IrParameterList parameters) {
+    const RefractVariable **variables = NEW_ARRAY(reflector->arena, const RefractVariable *, parameters.count);
+    ARRAY_EACH (i, parameters)
+        variables[i] = reflect_parameter(reflector, parameters.items[i]);
+    nest_parameters(reflector, parameters, variables);
+    return variables;
+}
+
+/* slangc lists it where it is declared. */
+static void add_specialization_constant(Reflector *reflector, IrGlobal *global) {
+    IrParameterList *parameters = &reflector->parameters;
+    IrParameter added = {.global = global, .member = IR_UNSTATED};
+    ARRAY_PUSH(reflector->arena, *parameters, added);
+    for (IrParameter *place = &ARRAY_LAST(*parameters);
+         reflector->options->language == LANGUAGE_SLANG && place != parameters->items &&
+         ir_parameter_field(place[-1])->location > global->field.location;
+         place--) {
+        place[0] = place[-1];
+        place[-1] = added;
+    }
 }
 
 Reflector *reflect_begin(IrModule *module, const Options *options) {
@@ -104,7 +127,7 @@ Reflector *reflect_begin(IrModule *module, const Options *options) {
         if (global->space == SPACE_RESOURCE || global->space == SPACE_SPECIALIZATION)
             reflector->declared[global->id] = (Declared){.global = global, .original = *global};
         if (global->space == SPACE_SPECIALIZATION && target_has_specialization(options->target))
-            ARRAY_PUSH(arena, reflector->parameters, (IrParameter){global, IR_UNSTATED});
+            add_specialization_constant(reflector, global);
     }
     ARRAY_EACH (i, module->entry_points) {
         IrEntryPoint *copy = &reflector->entry_points[i];
@@ -190,6 +213,7 @@ static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_po
             signature.items[i].varying.location = IR_UNSTATED;
     assign_locations(reflector->module->context, signature, reflector->options);
     IrParameterList uniforms = entry_point->parameters;
+    const RefractVariable *const *uniform_variables = reflect_parameters(reflector, uniforms);
     VariableList variables = {0};
     uint32_t next = 0;
     for (uint32_t i = 0; i < entry_point->stage_globals.count && !result->result; i++) {
@@ -197,7 +221,7 @@ static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_po
         if (global->role >= ROLE_OUTPUT_PATCH && global->role <= ROLE_PATCH_OUTPUT)
             break;
         while (next < uniforms.count && ir_parameter_field(uniforms.items[next])->location < global->field.location)
-            ARRAY_PUSH(reflector->arena, variables, reflect_parameter(reflector, uniforms.items[next++]));
+            ARRAY_PUSH(reflector->arena, variables, uniform_variables[next++]);
         RefractVariable *variable = reflect_stage_global(reflector, global, signature);
         if (global->role == ROLE_OUTPUT && global->field.location == entry_point->function->location) {
             variable->name = NULL;
@@ -207,7 +231,7 @@ static void reflect_signature(Reflector *reflector, const IrEntryPoint *entry_po
         }
     }
     while (next < uniforms.count)
-        ARRAY_PUSH(reflector->arena, variables, reflect_parameter(reflector, uniforms.items[next++]));
+        ARRAY_PUSH(reflector->arena, variables, uniform_variables[next++]);
     result->parameters = variables.items;
     result->parameter_count = variables.count;
 }
@@ -216,6 +240,8 @@ static void reflect_entry_point(Reflector *reflector, const IrEntryPoint *entry_
     const Options *options = reflector->options;
     const char *new_name = vulkan_entry_name(options, reflector->module->entry_points.count);
     result->name = entry_point->name->text;
+    if (entry_point->user_attributes)
+        map_put(reflector->arena, &reflector->user_attributes, (uintptr_t)result, (void *)entry_point->user_attributes);
     if (reflector->host)
         result->symbol =
             (options->target == TARGET_C ? host_dispatch_symbol : host_symbol)(reflector->arena, entry_point);
@@ -266,11 +292,12 @@ const RefractReflection *reflect_finish(Reflector *reflector) {
     find_registers(reflector);
     for (uint32_t i = 0; i < count; i++)
         reflect_entry_point(reflector, &reflector->entry_points[i], entry_points[i]);
-    VariableList parameters = {0};
-    ARRAY_EACH (i, reflector->parameters)
-        ARRAY_PUSH(arena, parameters, reflect_parameter(reflector, reflector->parameters.items[i]));
-    RefractReflection reflection = {
-        parameters.count, count, parameters.items, (const RefractEntryPoint *const *)entry_points, 0, NULL};
+    RefractReflection reflection = {reflector->parameters.count,
+                                    count,
+                                    reflect_parameters(reflector, reflector->parameters),
+                                    (const RefractEntryPoint *const *)entry_points,
+                                    0,
+                                    NULL};
     reflect_combined_samplers(reflector, &reflection);
-    return arena_copy(arena, &reflection, sizeof reflection);
+    return reflector->result = arena_copy(arena, &reflection, sizeof reflection);
 }

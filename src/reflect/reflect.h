@@ -17,8 +17,8 @@ Reflector *reflect_begin(IrModule *module, const Options *options);
 /* Adds what the target decided, once it has succeeded. */
 const RefractReflection *reflect_finish(Reflector *reflector);
 
-/* In the schema of slangc's -reflection-json. */
-void reflect_print_json(Context *context, Text *text, const RefractReflection *reflection);
+/* What reflect_finish found, in the schema of slangc's -reflection-json. */
+void reflect_print_json(Text *text, const Reflector *reflector);
 
 /* In quotes. */
 void json_append_string(Text *text, const char *bytes, size_t length);

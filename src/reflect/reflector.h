@@ -27,7 +27,12 @@ struct Reflector {
     Declared *declared; /* By id. The `global` of other globals is NULL. */
     uint32_t declared_count;
     Map types; /* By the address of their Layout. */
+    /* Only the JSON has these. They are by the address of a variable, a type or an entry point. */
+    Map nests, user_attributes;
+    const RefractReflection *result;
 };
+
+void note_user_attributes(Reflector *reflector, const RefractVariable *variable, const IrField *field);
 
 const RefractBinding *reflect_binding(Reflector *reflector, RefractBinding binding);
 

@@ -4,6 +4,12 @@ const RefractBinding *reflect_binding(Reflector *reflector, RefractBinding bindi
     return arena_copy(reflector->arena, &binding, sizeof binding);
 }
 
+void note_user_attributes(Reflector *reflector, const RefractVariable *variable, const IrField *field) {
+    if (field->varying && field->varying->user_attributes)
+        map_put(reflector->arena, &reflector->user_attributes, (uintptr_t)variable,
+                (void *)field->varying->user_attributes);
+}
+
 static const char *scalar_name(Arena *arena, ScalarKind scalar) {
     static const char *const stems[] = {[CLASS_SIGNED] = "int", [CLASS_UNSIGNED] = "uint", [CLASS_FLOAT] = "float"};
     return scalar == SCALAR_BOOL ? "bool"
@@ -22,6 +28,8 @@ static RefractType *outline(Reflector *reflector, const IrType *type) {
         [IR_TYPE_INLINE] = REFRACT_TYPE_STRUCT};
     RefractType *result = NEW(reflector->arena, RefractType);
     result->kind = kinds[type->kind];
+    if (type->user_attributes)
+        map_put(reflector->arena, &reflector->user_attributes, (uintptr_t)result, (void *)type->user_attributes);
     result->count = ir_type_is_composite(type) ? type->count : 0;
     if (type->kind == IR_TYPE_SCALAR)
         result->name = scalar_name(reflector->arena, type->scalar);
@@ -38,6 +46,7 @@ static RefractVariable *new_variable(Reflector *reflector, const IrField *field,
     RefractVariable *variable = NEW(reflector->arena, RefractVariable);
     variable->name = field->name ? field->name->text : NULL;
     variable->type = type;
+    note_user_attributes(reflector, variable, field);
     return variable;
 }
 

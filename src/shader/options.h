@@ -16,6 +16,12 @@ typedef enum Target {
     TARGET_WGSL
 } Target;
 
+/* For messages. */
+static inline const char *target_title(Target target) {
+    static const char *const titles[] = {"DXIL", "SPIR-V", "CUDA", "PTX", "C", "HLSL", "GLSL", "WGSL"};
+    return titles[target];
+}
+
 static inline bool target_keeps_names(Target target) {
     return target != TARGET_DXIL && target != TARGET_SPIRV;
 }
@@ -184,6 +190,7 @@ typedef struct SlangOptions {
 
     SlangVersion version;    /* Of a module that states none. */
     StringList conformances; /* TYPE:INTERFACE, and perhaps =NUMBER. */
+    uint32_t bindless_set;   /* The heaps take the first free set from this one on. */
     bool zeroes_variables;
 } SlangOptions;
 

@@ -2,6 +2,7 @@
 
 #include "front/hlsl/lower/lower.h"
 #include "front/hlsl/modules.h"
+#include "front/hlsl/sema/slang/call_chain.h"
 #include "front/hlsl/syntax/unused_functions.h"
 
 static const SourceModule *parse_program(Files *files, const Options *options, const TokenList *tokens) {
@@ -48,6 +49,8 @@ bool hlsl_translate(Files *files, const Options *options, const TokenList *token
         move_diagnostics_last(context, earlier_count, parsed_count);
     if (module && !context->error_count)
         choose_entry_points(context, options, program);
+    if (module && !context->error_count && modules->is_slang)
+        explain_target_errors(context, program, options->target);
     if (module && !context->error_count)
         lower_program(module, options, program);
     return !context->error_count;

@@ -15,9 +15,12 @@ static IrField part_named(Lowering *lowering, const char *name, const IrType *ty
     return ir_field(name_from(&lowering->context->names, name), type, NO_LOCATION);
 }
 
-static const IrType *struct_of(Lowering *lowering, const char *name, const IrField *fields, uint32_t count) {
-    return ir_type_struct(lowering->module, name_from(&lowering->context->names, name),
-                          arena_copy(lowering->module->arena, fields, count * sizeof *fields), count);
+static const IrType *struct_of(Lowering *lowering, const char *name, Compound compound, const IrField *fields,
+                               uint32_t count) {
+    IrType *type = (IrType *)ir_type_struct(lowering->module, name_from(&lowering->context->names, name),
+                                            arena_copy(lowering->module->arena, fields, count * sizeof *fields), count);
+    type->compound = compound;
+    return type;
 }
 
 const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer) {
@@ -25,7 +28,7 @@ const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer) {
     if (buffer->element->kind != TYPE_STRUCT) {
         IrField only = part_named(lowering, "value", content);
         only.order = stored_order(buffer->element, buffer->order);
-        content = struct_of(lowering, "Constants", &only, 1);
+        content = struct_of(lowering, "Constants", COMPOUND_WRAPPER, &only, 1);
     }
     IrResource resource = buffer->object->resource;
     resource.flags |= target_states_layout(lowering->options->target) ? (uint16_t)buffer->count : 0;
@@ -40,7 +43,7 @@ static const IrType *lower_combined_type(Lowering *lowering, const Type *type) {
     IrField parts[] = {part_named(lowering, "texture",
                                   ir_type_resource(lowering->module, texture, lower_type(lowering, type->element))),
                        part_named(lowering, "sampler", ir_type_resource(lowering->module, sampler, NULL))};
-    return struct_of(lowering, "CombinedSampler", parts, COUNT_OF(parts));
+    return struct_of(lowering, "CombinedSampler", COMPOUND_SAMPLER, parts, COUNT_OF(parts));
 }
 
 const IrType *lower_compound_type(Lowering *lowering, const Type *type) {
@@ -49,7 +52,9 @@ const IrType *lower_compound_type(Lowering *lowering, const Type *type) {
     IrField parts[2] = {part_named(lowering, "resources", lower_type(lowering, type->element))};
     if (type->element->holds_data)
         parts[BLOCK_DATA] = part_named(lowering, "data", lower_data_buffer(lowering, type));
-    return struct_of(lowering, "Block", parts, 1 + type->element->holds_data);
+    return struct_of(lowering, "Block",
+                     type->object == &parameter_block_type ? COMPOUND_PARAMETER_BLOCK : COMPOUND_CONSTANT_BUFFER, parts,
+                     1 + type->element->holds_data);
 }
 
 IrValue *texture_part(Lowering *lowering, IrValue *value) {

@@ -172,6 +172,10 @@ IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, con
         return lowering->module->absent;
     if (type_is_arithmetic(from) && type_is_arithmetic(to))
         return convert_numeric(lowering, value, from, to);
+    if (type_is_object(from, BUILTIN_HEAP_ITEM) && is_compound_resource(lowering, to))
+        report_fatal(lowering->context, lowering->builder.location,
+                     "'%s' is more than one descriptor in %s, so it cannot come from a heap",
+                     type_name(lowering->module->arena, to), target_title(lowering->options->target));
     if (type_is_object(from, BUILTIN_HEAP_ITEM))
         return IR_BUILD(&lowering->builder, IR_HEAP_HANDLE, type, 0, value);
     if (type_is_buffer_pointer(to) || (type_is_buffer_pointer(from) && to->kind == TYPE_SCALAR))

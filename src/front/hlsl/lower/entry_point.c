@@ -207,6 +207,7 @@ void lower_entry_point(Lowering *lowering, const EntryPoint *entry) {
     wrapper.entry->attributes = entry->attributes;
     wrapper.entry->node = entry->stage == STAGE_NODE ? lower_node(lowering, entry->function) : NULL;
     wrapper.entry->annotations = lower_annotations(lowering, entry->function->attributes);
+    wrapper.entry->user_attributes = lower_user_attributes(lowering, entry->function->attributes);
     const Attribute *root_signature = find_attribute(entry->function->attributes, ATTRIBUTE_ROOT_SIGNATURE);
     if (root_signature)
         wrapper.entry->root_signature = (IrString){root_signature->text->text, root_signature->location};

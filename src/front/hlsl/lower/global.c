@@ -240,8 +240,16 @@ static void lower_specialization(Lowering *lowering, const Symbol *variable) {
     global->index = find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->numbers[0];
 }
 
-static void add_parameter(Lowering *lowering, IrParameterList *parameters, IrGlobal *global, int32_t member) {
-    ARRAY_PUSH(lowering->module->arena, *parameters, (IrParameter){global, member});
+static void add_parameter(Lowering *lowering, IrParameterList *parameters, IrParameter parameter) {
+    ARRAY_PUSH(lowering->module->arena, *parameters, parameter);
+}
+
+static const IrField *whole_declaration(Lowering *lowering, const Symbol *symbol) {
+    if (lowering->options->language != LANGUAGE_SLANG || symbol->kind != SYMBOL_VARIABLE ||
+        symbol->storage != STORAGE_UNIFORM || symbol->is_in_block)
+        return NULL;
+    IrField field = lower_field(lowering, symbol, lower_type(lowering, symbol->type));
+    return arena_copy(lowering->module->arena, &field, sizeof field);
 }
 
 void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterList *parameters) {
@@ -258,13 +266,15 @@ void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterL
             lower_uniform(lowering, symbol);
         else if (symbol->storage == STORAGE_SPECIALIZATION)
             lower_specialization(lowering, symbol);
+        const IrField *whole = whole_declaration(lowering, symbol);
         /* A buffer that the source does not declare is no parameter, but each of its members is. */
         if (symbol->kind == SYMBOL_VARIABLE && symbol->buffer && !symbol->buffer->declaration)
-            add_parameter(lowering, parameters, lowering->symbols[symbol->buffer->id].value->global,
-                          (int32_t)symbol->index);
+            add_parameter(
+                lowering, parameters,
+                (IrParameter){lowering->symbols[symbol->buffer->id].value->global, (int32_t)symbol->index, whole});
         for (uint32_t index = first_new; symbol->declaration && index < globals->count; index++)
             if (globals->items[index]->space == SPACE_RESOURCE)
-                add_parameter(lowering, parameters, globals->items[index], IR_UNSTATED);
+                add_parameter(lowering, parameters, (IrParameter){globals->items[index], IR_UNSTATED, whole});
     }
 }
 

@@ -80,6 +80,7 @@ const IrType *lower_data_type(Lowering *lowering, const Type *type);
 IrField lower_field(Lowering *lowering, const Symbol *symbol, const IrType *type);
 /* A handle does not say whether it is coherent, so one such declaration makes all those from the heap so. */
 void note_coherence(Lowering *lowering, const Symbol *symbol);
+const IrUserAttribute *lower_user_attributes(Lowering *lowering, const Attribute *first);
 MatrixOrder stored_order(const Type *type, MatrixOrder order);
 
 /* place.c */
@@ -164,8 +165,6 @@ void lower_static_local(Lowering *lowering, const Symbol *variable);
 IrValue *variable_value(Lowering *lowering, const Symbol *variable);
 
 /* compound.c. A resource of Slang's that the application binds in several parts is a struct of those parts. */
-
-enum { BLOCK_RESOURCES = 0, BLOCK_DATA = 1, COMBINED_TEXTURE = 0, COMBINED_SAMPLER = 1 };
 
 /* A ConstantBuffer or a ParameterBlock that holds resources, or a combined sampler where the target has none. */
 bool is_compound_resource(const Lowering *lowering, const Type *type);

@@ -3,6 +3,7 @@
 #include "front/hlsl/lower/intrinsic.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
+#include "num/float_text.h"
 
 static const struct {
     Modifiers modifier;
@@ -36,6 +37,34 @@ static void read_varying_attributes(Lowering *lowering, const Symbol *symbol, Ir
     }
 }
 
+static IrUserArgument lower_user_argument(Lowering *lowering, const Expression *value) {
+    if (value->kind == EXPRESSION_STRING)
+        return (IrUserArgument){value->name->text, true};
+    ScalarKind scalar = component_scalar(value->type->component);
+    Text text = {.arena = lowering->module->arena};
+    if (scalar_is_float(scalar))
+        float_append(&text, scalar, value->number);
+    else
+        text_format(&text, "%lld", (long long)number_convert(scalar, SCALAR_I64, value->number));
+    /* JSON has no number for an infinity or a NaN. */
+    const char *written = text_string(&text);
+    return (IrUserArgument){written, strpbrk(written, "nN") != NULL};
+}
+
+const IrUserAttribute *lower_user_attributes(Lowering *lowering, const Attribute *first) {
+    const IrUserAttribute *later = NULL;
+    LIST_EACH (const Attribute, attribute, first) {
+        if (attribute->kind != ATTRIBUTE_USER)
+            continue;
+        IrUserArgument *arguments = NEW_ARRAY(lowering->module->arena, IrUserArgument, attribute->count);
+        IrUserAttribute lowered = {later, attribute->text, arguments, 0};
+        LIST_EACH (const Syntax, argument, attribute->arguments)
+            arguments[lowered.count++] = lower_user_argument(lowering, argument->known);
+        later = arena_copy(lowering->module->arena, &lowered, sizeof lowered);
+    }
+    return later;
+}
+
 static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) {
     IrVarying varying = ir_unstated_varying();
     varying.semantic = symbol->declaration ? symbol->declaration->annotations->semantic : NULL;
@@ -46,6 +75,7 @@ static const IrVarying *lower_varying(Lowering *lowering, const Symbol *symbol) 
     if (target_reads_vulkan_attributes(lowering->options->target))
         read_varying_attributes(lowering, symbol, &varying);
     annotate_varying(lowering, symbol, &varying);
+    varying.user_attributes = lower_user_attributes(lowering, symbol->attributes);
     bool says_anything =
         varying.semantic || varying.is_precise || varying.payload_access || varying.interpolation || symbol->attributes;
     return says_anything ? arena_copy(lowering->module->arena, &varying, sizeof varying) : NULL;
@@ -87,7 +117,11 @@ static const IrType *lower_struct(Lowering *lowering, const Type *type, bool kee
             fields[count++] =
                 lower_field(lowering, field, (keeps_resources ? lower_type : lower_data_type)(lowering, field->type));
     }
-    return ir_type_struct(lowering->module, type->symbol->name, fields, count);
+    if (find_attribute(type->symbol->attributes, ATTRIBUTE_VECTOR_LIKE) && count)
+        return ir_type_vector(lowering->module, fields->type->scalar, count);
+    IrType *result = (IrType *)ir_type_struct(lowering->module, type->symbol->name, fields, count);
+    result->user_attributes = lower_user_attributes(lowering, type->symbol->attributes);
+    return result;
 }
 
 static const IrType *lower_object(Lowering *lowering, const Type *type) {

@@ -89,13 +89,20 @@ static uint32_t shader_kind(Stage stage) {
     }
 }
 
+/* As with slangc, a module cannot tell its target or stage from them. */
+static void define_slang_numbers(Preprocessor *pp) {
+    define_number(pp, "__SLANG__", 1);
+    define_number(pp, "__SLANG_COMPILER__", 1);
+    define_number(pp, "__HLSL__", 0);
+    define_number(pp, "__HLSL_VERSION", HLSL_2018);
+}
+
 static void define_numbers(Preprocessor *pp) {
     const Options *options = pp->options;
     const struct {
         const char *name;
         uint32_t value;
     } numbers[] = {
-        {"__REFRACT__", 1},
         {"__hlsl_dx_compiler", 1},
         {"__DXC_VERSION_MAJOR", DXC_MAJOR},
         {"__DXC_VERSION_MINOR", DXC_MINOR},
@@ -117,10 +124,6 @@ static void define_numbers(Preprocessor *pp) {
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         define_number(pp, numbers[i].name, numbers[i].value);
-    if (options->language == LANGUAGE_SLANG) {
-        define_number(pp, "__SLANG__", 1);
-        define_number(pp, "__SLANG_COMPILER__", 1);
-    }
     if (options->has_16_bit_types)
         define_number(pp, "__HLSL_ENABLE_16_BIT", 1);
     /* Sources test this before they state Vulkan's bindings. */
@@ -153,5 +156,6 @@ void pp_define_builtins(Preprocessor *pp) {
     };
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         create_macro(pp, builtins[i].name)->builtin = builtins[i].expand;
-    define_numbers(pp);
+    define_number(pp, "__REFRACT__", 1);
+    (pp->options->language == LANGUAGE_SLANG ? define_slang_numbers : define_numbers)(pp);
 }

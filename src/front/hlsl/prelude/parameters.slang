@@ -1,16 +1,44 @@
 // What an entry point and the application's parameters are declared with.
 
-public interface IBufferDataLayout {}
-public struct DefaultDataLayout : IBufferDataLayout {}
-public struct DefaultPushConstantDataLayout : IBufferDataLayout {}
-public struct Std140DataLayout : IBufferDataLayout {}
-public struct Std430DataLayout : IBufferDataLayout {}
-public struct ScalarDataLayout : IBufferDataLayout {}
-public struct CDataLayout : IBufferDataLayout {}
+interface IBufferDataLayout {}
+struct DefaultDataLayout : IBufferDataLayout {}
+struct DefaultPushConstantDataLayout : IBufferDataLayout {}
+struct Std140DataLayout : IBufferDataLayout {}
+struct Std430DataLayout : IBufferDataLayout {}
+struct ScalarDataLayout : IBufferDataLayout {}
+struct CDataLayout : IBufferDataLayout {}
 
-public typealias OutputVertices<T, let N : int> = out vertices T[N];
-public typealias OutputPrimitives<T, let N : int> = out primitives T[N];
-public typealias OutputIndices<T, let N : int> = out indices T[N];
+typealias OutputVertices<T, let N : int> = out vertices T[N];
+typealias OutputPrimitives<T, let N : int> = out primitives T[N];
+typealias OutputIndices<T, let N : int> = out indices T[N];
+
+float3 HitTriangleVertexPosition(uint index) {
+    let corners = TriangleObjectPositions();
+    return index == 0 ? corners.p0 : index == 1 ? corners.p1 : corners.p2;
+}
+
+// The checker turns a handle into its resource wherever that is wanted.
+[__vector] struct DescriptorHandle<T> {
+    uint __index, __samplerIndex;
+
+    __init(uint2 value) { __index = value.x; __samplerIndex = value.y; }
+    __init(uint64_t value) { __index = uint(value); __samplerIndex = uint(value >> 32); }
+}
+extension uint2 {
+    __init<T>(DescriptorHandle<T> handle) { this = uint2(handle.__index, handle.__samplerIndex); }
+}
+extension uint64_t {
+    __init<T>(DescriptorHandle<T> handle) { this = uint64_t(handle.__samplerIndex) << 32 | handle.__index; }
+}
+
+bool operator==<T>(DescriptorHandle<T> left, DescriptorHandle<T> right) { return all(uint2(left) == uint2(right)); }
+bool operator!=<T>(DescriptorHandle<T> left, DescriptorHandle<T> right) { return !(left == right); }
+
+DescriptorHandle<T> nonuniform<T>(DescriptorHandle<T> handle) {
+    return DescriptorHandle<T>(uint2(NonUniformResourceIndex(handle.__index), NonUniformResourceIndex(handle.__samplerIndex)));
+}
+T defaultGetDescriptorFromHandle<T>(DescriptorHandle<T> handle) { return ResourceDescriptorHeap[handle.__index]; }
+T getDescriptorFromHandle<T>(DescriptorHandle<T> handle) { return defaultGetDescriptorFromHandle(handle); }
 
 [__groupSize] static int3 __workgroupSize;
-public int3 WorkgroupSize() { return __workgroupSize; }
+int3 WorkgroupSize() { return __workgroupSize; }

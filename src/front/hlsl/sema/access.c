@@ -1,6 +1,7 @@
 /* Parts of things: fields, swizzles and subscripts. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/direct3d.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 static Expression *content_of(Checker *checker, Expression *buffer, const Type *type) {
     Expression *content = new_unary(checker, EXPRESSION_CONTENT, type, buffer->location, buffer);
@@ -188,6 +189,8 @@ Expression *access_element(Checker *checker, Expression *whole, Expression *inde
     TypeKind kind = whole->type->kind;
     if (is_error(whole) || is_error(index))
         return checker->error;
+    if (checker->slang && resource_of_handle(checker, whole->type))
+        return access_element(checker, through_handle(checker, whole), index, location);
     if (type_is_buffer_view(whole->type))
         return access_element(checker, viewed_content(checker, whole), index, location);
     if (whole->kind == EXPRESSION_SLICE && whole->operands[1])

@@ -1,6 +1,7 @@
 /* Attributes: their names, places and arguments. */
 #include "front/hlsl/sema/checker.h"
 #include "front/hlsl/sema/rules.h"
+#include "front/hlsl/sema/slang/parameters.h"
 #include "front/hlsl/sema/vulkan.h"
 
 static const struct {
@@ -30,17 +31,20 @@ static AttributeKind attribute_named(const char *name) {
     return kind;
 }
 
-/* Slang's other spellings. */
+/* Slang's other spellings of attributes and stages. */
 static const char *usual_name(const Checker *checker, const char *name) {
-    static const char *const aliases[][2] = {{"vk::specialization_constant", "SpecializationConstant"},
-                                             {"vk::shader_record", "vk::shader_record_ext"},
-                                             {"shader_record", "vk::shader_record_ext"},
-                                             {"push_constant", "vk::push_constant"},
-                                             {"format", "vk::image_format"},
-                                             {"vk_binding", "vk::binding"},
-                                             {"gl::binding", "vk::binding"},
-                                             {"vk_location", "vk::location"},
-                                             {"vk_push_constant", "vk::push_constant"}};
+    static const char *const aliases[][2] = {
+        {"vk::specialization_constant", "SpecializationConstant"},
+        {"vk::shader_record", "vk::shader_record_ext"},
+        {"shader_record", "vk::shader_record_ext"},
+        {"fragment", "pixel"},
+        {"task", "amplification"},
+        {"vk::shaderRecordNV", "vk::shader_record_ext"},
+        {"vk::shaderRecordEXT", "vk::shader_record_ext"},
+        {"push_constant", "vk::push_constant"},
+        {"format", "vk::image_format"},
+        {"gl::binding", "vk::binding"},
+    };
     for (size_t i = 0; is_slang(checker) && i < COUNT_OF(aliases); i++)
         if (strcmp(aliases[i][0], name) == 0)
             return aliases[i][1];
@@ -50,7 +54,8 @@ static const char *usual_name(const Checker *checker, const char *name) {
 static bool check_argument(Checker *checker, Attribute *attribute, const Syntax *argument, char letter) {
     const char *name = rows[attribute->kind].name;
     if (letter == 's') {
-        attribute->text = argument->name;
+        bool is_stage = attribute->kind == ATTRIBUTE_SHADER && argument->kind == SYNTAX_STRING;
+        attribute->text = is_stage ? intern(checker, usual_name(checker, argument->name->text)) : argument->name;
         if (argument->kind != SYNTAX_STRING)
             report_error(checker->context, argument->location, "the attribute '%s' takes a string", name);
         return argument->kind == SYNTAX_STRING;
@@ -174,6 +179,11 @@ const Attribute *check_attributes(Checker *checker, const Syntax *first, Attribu
                                .kind = attribute_named(usual_name(checker, syntax->name->text)),
                                .location = syntax->location,
                                .arguments = syntax->arguments};
+        if (attribute.kind == ATTRIBUTE_COUNT && is_slang(checker) &&
+            check_user_attribute(checker, syntax, &attribute)) {
+            earlier = arena_copy(checker->arena, &attribute, sizeof attribute);
+            continue;
+        }
         if (attribute.kind == ATTRIBUTE_COUNT) {
             report_unknown(checker, syntax);
             continue;

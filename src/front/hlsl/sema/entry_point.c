@@ -81,11 +81,17 @@ static uint32_t required_number(const Chooser *chooser, AttributeKind kind) {
     return attribute ? attribute->numbers[0] : 0;
 }
 
+/* The name of a generic's instance goes on with its arguments. */
+static bool is_named(const Symbol *function, const char *name) {
+    const char *rest = after_prefix(name, function->name->text);
+    return rest && *rest == (function->function->instance ? '<' : 0);
+}
+
 static Symbol *find_function(const Chooser *chooser, const char *name, bool takes_last) {
     Symbol *found = NULL;
     ARRAY_EACH (i, chooser->program->functions) {
         Symbol *function = chooser->program->functions.items[i];
-        if (function->owner->symbol || !function->declaration->is_definition || strcmp(function->name->text, name) != 0)
+        if (function->owner->symbol || !function->declaration->is_definition || !is_named(function, name))
             continue;
         if (found && !takes_last) {
             report_error(chooser->context, function->location, "the entry point '%s' is overloaded", name);

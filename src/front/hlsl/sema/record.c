@@ -82,7 +82,10 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
         check_initializer(checker, &type, declaration->value);
     if (!require_complete(checker, type, field->location))
         type = error_type(checker);
-    else if (type->kind == TYPE_AUTO || type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))
+    else if (type->kind == TYPE_AUTO ||
+             (type->kind == TYPE_STRING && !find_attribute(record->symbol->attributes, ATTRIBUTE_ATTRIBUTE_USAGE)) ||
+             (type->kind == TYPE_ARRAY && !type->count &&
+              !(is_slang(checker) && type_is_object(type->element, BUILTIN_RESOURCE))))
         type = FAIL(checker, field->location, "a field cannot be of type '%s'", name_of(checker, type))->type;
     if (declaration->value && !is_slang(checker))
         report_error(checker->context, declaration->value->location, "a field cannot have an initializer");

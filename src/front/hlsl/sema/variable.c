@@ -239,6 +239,7 @@ void check_buffer(Checker *checker, const Declaration *declaration) {
         return;
     }
     Symbol *outer = checker->at.buffer, *buffer = symbol_for(checker, SYMBOL_BUFFER, declaration);
+    buffer->owner = checker->at.scope;
     buffer->attributes = check_attributes(checker, declaration->attributes, ON_GLOBAL, NULL);
     check_register(checker, declaration, declaration->kind == DECLARATION_CBUFFER ? 'b' : 't');
     ARRAY_PUSH(checker->arena, checker->program->globals, buffer);

@@ -132,7 +132,7 @@ static const BuiltinType combined_samplers[] = {
     RESOURCE("Sampler2DMSArray", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED | ARRAY),
 };
 
-const BuiltinType parameter_block_type = RESOURCE("ParameterBlock", true, CONSTANT_BUFFER, 1D, 0);
+const BuiltinType parameter_block_type = RESOURCE("ParameterBlock", true, CONSTANT_BUFFER, 1D, RESOURCE_PARAMETER_BLOCK);
 /* clang-format on */
 
 static const BuiltinType *find_row(const BuiltinType *rows, size_t count, const char *name) {

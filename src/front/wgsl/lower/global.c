@@ -5,7 +5,7 @@
 IrGlobal *wgsl_add_resource(Lowering *lowering, IrField field) {
     IrGlobal *global = ir_global_create(lowering->module, field, SPACE_RESOURCE);
     global->binding = ir_unstated_binding();
-    ARRAY_PUSH(lowering->module->arena, lowering->module->parameters, (IrParameter){global, IR_UNSTATED});
+    ARRAY_PUSH(lowering->module->arena, lowering->module->parameters, (IrParameter){global, IR_UNSTATED, NULL});
     return global;
 }
 

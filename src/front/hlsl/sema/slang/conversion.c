@@ -1,5 +1,5 @@
 /* Slang's implicit conversions and their costs, which a call adds up over its arguments. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 enum {
     COST_SPREAD = 2,
@@ -100,6 +100,8 @@ Score score_coercion(Checker *checker, const Expression *value, const Type *to) 
         initialize_from_braces(checker, value, to);
         return end_attempt(checker, &attempt) ? COST_PROMOTION : NO_MATCH;
     }
+    if (resource_of_handle(checker, from) == to)
+        return COST_PROMOTION;
     if (type_is_interface(to) && conforms(checker, from, to))
         return COST_TO_INTERFACE;
     if (peek_boxed(value)->type == to ||
@@ -150,6 +152,8 @@ Expression *coerce(Checker *checker, Expression *value, const Type *to, bool is_
         return from->kind == TYPE_ENUM && !is_explicit && to->kind != TYPE_ENUM ? cast(checker, value, to) : NULL;
     if (type_is_buffer_pointer(from) && type_is_buffer_pointer(to) && (is_explicit || to->element->kind == TYPE_VOID))
         return new_unary(checker, EXPRESSION_CONVERT, to, value->location, value);
+    if (resource_of_handle(checker, from) == to)
+        return through_handle(checker, value);
     if (type_is_interface(to))
         return conforms(checker, peek_boxed(value)->type, to) ? box(checker, take_boxed(value), to)
                                                               : refuse(checker, value, to);

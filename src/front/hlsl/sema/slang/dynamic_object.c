@@ -1,8 +1,8 @@
 /* createDynamicObject, which makes an interface-typed value from a number that -conformance gives a type. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 /* `a.b<c, 4>`. Moves the cursor past it. */
-static Syntax *read_path(Checker *checker, const char **cursor, Location location, uint32_t depth) {
+Syntax *read_path(Checker *checker, const char **cursor, Location location, uint32_t depth) {
     Syntax *name = NULL;
     do {
         *cursor += strspn(*cursor, ". ");

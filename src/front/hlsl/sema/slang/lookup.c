@@ -88,6 +88,8 @@ static bool search_with_used(Checker *checker, Scope *scope, Search *search) {
 bool search_type(Checker *checker, const Type *type, Search *search) {
     if (search->name == checker->slang->this_type)
         return offer_symbol(checker, search, own_facet(checker, type)->scope->symbol);
+    if (type_is_object(type, BUILTIN_RESOURCE) && strcmp(search->name->text, "Handle") == 0)
+        return offer_symbol(checker, search, standard_type_of(checker, "DescriptorHandle", &type, 1)->symbol);
     for (; type; type = type_base_class(type)) {
         if ((type->symbol && offer_symbol(checker, search, find_in(checker, type->symbol->scope, search->name))) ||
             search_providers(checker, type, search))

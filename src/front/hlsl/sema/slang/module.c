@@ -1,5 +1,6 @@
 /* The order in which the modules of a Slang program are checked. */
 #include "front/hlsl/sema/slang/autodiff.h"
+#include "front/hlsl/sema/slang/call_chain.h"
 #include "front/hlsl/sema/slang/parameters.h"
 
 static void declare_all(Checker *checker, Scope *scope, const char *path, const Declaration *first);
@@ -145,16 +146,19 @@ void check_modules(Checker *checker, const SourceModule *first) {
     if (checker->context->error_count)
         return;
     open_modules(checker, first);
+    explain_checker_errors(checker);
     Slang *slang = checker->slang;
     slang->bindings = bindings;
     /* Bindings follow the order of declarations, so none of these may wait to be used. */
     check_agenda(checker, &slang->agenda, is_parameter);
     check_agenda(checker, &slang->agenda, NULL);
     check_extensions(checker);
+    instantiate_entry_points(checker);
     find_back_references(checker);
     check_bodies(checker);
     check_existential_sizes(checker);
     complete_derivatives(checker);
     keep_own_functions(checker);
     arrange_parameters(checker);
+    checker->context->explain_error = NULL;
 }

@@ -72,6 +72,124 @@ Extent extent_in_layout(const Type *type, uint32_t layout) {
     return aggregate_extent(whole.size, whole.alignment, layout);
 }
 
+const Type *resource_of_handle(const Checker *checker, const Type *type) {
+    bool is_handle =
+        type->kind == TYPE_STRUCT && type->symbol->instance && is_standard_type(checker, type, "DescriptorHandle");
+    return is_handle ? type->symbol->instance->arguments->qualified.type : NULL;
+}
+
+/* The program may have a function of this name, to find its resources in its own way. */
+Expression *through_handle(Checker *checker, Expression *value) {
+    if (!resource_of_handle(checker, value->type))
+        return value;
+    Name *name = intern(checker, "getDescriptorFromHandle");
+    Scope *scope = checker->at.scope;
+    checker->at.scope = checker->global_scope;
+    Search search = search_visible(checker, name);
+    checker->at.scope = scope;
+    search.sets.count = search.sets.count > 0;
+    return call_overloads(checker, &search, &(Call){name, value->location, NULL, NULL, &value, 1});
+}
+
+static Expression *check_attribute_argument(Checker *checker, const Syntax *syntax, const Type *type) {
+    Number number;
+    if (type->kind == TYPE_STRING && syntax->kind == SYNTAX_STRING)
+        return check_expression(checker, syntax);
+    if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM)
+        return FAIL(checker, syntax->location,
+                    "an attribute takes only numbers and strings, as its fields are declared");
+    return check_constant(checker, syntax, type, &number) ? new_literal(checker, type, number, syntax->location)
+                                                          : checker->error;
+}
+
+bool check_user_attribute(Checker *checker, const Syntax *syntax, Attribute *attribute) {
+    const Symbol *symbol =
+        find_visible(checker, intern(checker, format_string(checker->arena, "%sAttribute", syntax->name->text)));
+    if (!symbol || symbol->kind != SYMBOL_TYPE || !find_attribute(symbol->attributes, ATTRIBUTE_ATTRIBUTE_USAGE))
+        return false;
+    Syntax *first = NULL, **tail = &first;
+    const Syntax *argument = syntax->arguments;
+    for (; argument && attribute->count < symbol->type->fields.count; argument = argument->next, tail = &(*tail)->next)
+        *tail = known_syntax(checker, check_attribute_argument(
+                                                          checker, argument,
+                                                          symbol->type->fields.items[attribute->count++]->type));
+    if (argument || attribute->count < symbol->type->fields.count)
+        report_error(checker->context, syntax->location, "too %s arguments for the attribute '%s'",
+                     argument ? "many" : "few", syntax->name->text);
+    attribute->kind = ATTRIBUTE_USER;
+    attribute->text = syntax->name;
+    attribute->arguments = first;
+    return true;
+}
+
+static void instantiate_entry_point(Checker *checker, const char *written) {
+    const char *cursor = written;
+    if (!written || !strchr(written, '<'))
+        return;
+    Symbol *origin = find_visible(checker, name_intern(&checker->context->names, written, strcspn(written, "<")));
+    if (!origin || origin->kind != SYMBOL_FUNCTION_TEMPLATE)
+        return;
+    Attempt detour = begin_detour(checker, checker->global_scope, origin->location);
+    Symbol *instance = instantiate_generic(checker, origin,
+                                           &(Call){.name = origin->name,
+                                                   .location = origin->location,
+                                                   .callee = read_path(checker, &cursor, origin->location, 0)});
+    if (instance) {
+        want_function(checker, instance, origin->location);
+        ARRAY_PUSH(checker->arena, checker->program->functions, instance);
+    } else {
+        report_error(checker->context, origin->location, "the arguments in '%s' do not fit this entry point", written);
+    }
+    end_detour(checker, &detour);
+}
+
+void instantiate_entry_points(Checker *checker) {
+    checker->at.scope = checker->global_scope;
+    instantiate_entry_point(checker, checker->options->entry);
+    ARRAY_EACH (i, checker->options->slang.entry_points)
+        instantiate_entry_point(checker, checker->options->slang.entry_points.items[i].name);
+}
+
+/* The main module comes first, then what it imports, then what those import. $Globals stays in front. */
+static void order_by_module(Checker *checker) {
+    Arena *arena = checker->arena;
+    Array(const SourceModule *) queue = {0};
+    SymbolList *lists = NEW_ARRAY(arena, SymbolList, checker->slang->modules.count),
+               *globals = &checker->program->globals;
+    bool *is_queued = NEW_ARRAY(arena, bool, checker->slang->modules.count);
+    uint32_t count = 0;
+    ARRAY_EACH (i, *globals) {
+        Symbol *global = globals->items[i];
+        const Scope *owner = global->owner;
+        if (global->declaration && owner && owner->module && owner->module->index && global->storage != STORAGE_STATIC)
+            ARRAY_PUSH(arena, lists[owner->module->index], global);
+        else
+            globals->items[count++] = global;
+    }
+    globals->count = count;
+    ARRAY_PUSH(arena, queue, checker->global_scope->module);
+    ARRAY_EACH (i, queue) {
+        ARRAY_EACH (j, lists[queue.items[i]->index])
+            ARRAY_PUSH(arena, *globals, lists[queue.items[i]->index].items[j]);
+        LIST_EACH (const Declaration, line, queue.items[i]->declarations) {
+            if (line->kind == DECLARATION_IMPORT && line->imported && !is_queued[line->imported->index]) {
+                is_queued[line->imported->index] = true;
+                ARRAY_PUSH(arena, queue, line->imported);
+            }
+        }
+    }
+}
+
+static void order_loose_uniforms(Checker *checker) {
+    Symbol *buffer = checker->loose_uniforms;
+    uint32_t count = 0;
+    ARRAY_EACH (i, checker->program->globals) {
+        Symbol *global = checker->program->globals.items[i];
+        if (global->kind == SYMBOL_VARIABLE && global->storage == STORAGE_UNIFORM && global->buffer == buffer)
+            buffer->members.items[global->index = count++] = global;
+    }
+}
+
 static void number_specialization_constants(Checker *checker) {
     const SymbolList *globals = &checker->program->globals;
     Map taken = {0};
@@ -97,5 +215,8 @@ static void number_specialization_constants(Checker *checker) {
 }
 
 void arrange_parameters(Checker *checker) {
+    order_by_module(checker);
+    if (checker->loose_uniforms)
+        order_loose_uniforms(checker);
     number_specialization_constants(checker);
 }

@@ -13,6 +13,19 @@ uint32_t data_layout_named(Checker *checker, const Syntax *syntax);
 const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t *layout);
 Extent extent_in_layout(const Type *type, uint32_t layout);
 
+/* The T of a DescriptorHandle<T>. NULL for any other type. */
+const Type *resource_of_handle(const Checker *checker, const Type *type);
+/* The resource that a DescriptorHandle stands for. Any other value is returned as it is. */
+Expression *through_handle(Checker *checker, Expression *value);
+
+/* Returns whether a struct with `__AttributeUsage` declares the attribute, and then fills it in. */
+bool check_user_attribute(Checker *checker, const Syntax *syntax, Attribute *attribute);
+
+/* From dynamic_object.c: a name with its arguments, as a flag spells it. */
+Syntax *read_path(Checker *checker, const char **cursor, Location location, uint32_t depth);
+/* Adds the instances that the flags name as entry points to the program's functions. */
+void instantiate_entry_points(Checker *checker);
+
 /* Puts the program's parameters in slangc's order, and numbers the specialization constants that have no id. */
 void arrange_parameters(Checker *checker);
 

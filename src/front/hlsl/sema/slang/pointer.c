@@ -1,8 +1,10 @@
 /* Slang's pointers are vk::BufferPointer with C's syntax. prelude/pointers.slang has their other operators. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/parameters.h"
 #include "front/hlsl/sema/vulkan.h"
 
 Expression *object_for_member(Checker *checker, Expression *object, Name *member) {
+    if (!after_prefix(member->text, "__"))
+        object = through_handle(checker, object);
     object = take_boxed(viewed_content(checker, object));
     bool is_pointees = type_is_buffer_pointer(object->type) && !find_type_member(checker, object->type, member) &&
                        strcmp(member->text, "Get") != 0;

@@ -301,6 +301,30 @@ static const struct {
     [KEYWORD_TRANSPARENT_BLOCK] = {parse_block_of_declarations, TOKEN_LEFT_BRACE},
 };
 
+/* GLSL's `layout(binding = 1, set = 2, push_constant)` is read as the attributes that say the same. */
+static void parse_layout(Parser *parser, Declaration *shared) {
+    Syntax *binding = NULL, *set = NULL;
+    advance(parser);
+    expect(parser, TOKEN_LEFT_PARENTHESIS);
+    do {
+        Syntax *attribute = new_syntax(parser, SYNTAX_ATTRIBUTE, parser->token->location);
+        const char *word = expect_name(parser)->text;
+        if (accept(parser, TOKEN_ASSIGN))
+            attribute->arguments = parse_assignment(parser);
+        attribute->name = name_from(&parser->context->names, format_string(&parser->context->arena, "vk::%s", word));
+        binding = strcmp(word, "binding") == 0 ? attribute : binding;
+        if (strcmp(word, "set") == 0)
+            set = attribute;
+        else
+            add_attributes(shared, attribute);
+    } while (accept(parser, TOKEN_COMMA));
+    expect(parser, TOKEN_RIGHT_PARENTHESIS);
+    if (set && binding && binding->arguments)
+        binding->arguments->next = set->arguments;
+    else
+        add_attributes(shared, set);
+}
+
 /* Modifiers, attributes and `__generic<...>` come in any order. */
 static void parse_prefixes(Parser *parser, Declaration *shared) {
     for (const Token *start = NULL; start != parser->token;) {
@@ -310,6 +334,9 @@ static void parse_prefixes(Parser *parser, Declaration *shared) {
             parser->token->name->keyword && peek(parser) == TOKEN_LEFT_BRACKET)
             shared->modifiers |= UINT64_C(1) << advance(parser)->name->keyword;
         add_attributes(shared, parse_attributes(parser));
+        if (parser->kind == TOKEN_IDENTIFIER && peek(parser) == TOKEN_LEFT_PARENTHESIS &&
+            strcmp(parser->token->name->text, "layout") == 0)
+            parse_layout(parser, shared);
         if (current_keyword(parser) == KEYWORD_IMPLICIT_CONVERSION)
             add_attributes(shared, parse_attribute(parser));
         if (accept_keyword(parser, KEYWORD_GENERIC))
