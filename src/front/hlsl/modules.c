@@ -57,6 +57,14 @@ static const File *find_file(Loader *loader, const char *name, const char **path
     return file;
 }
 
+/* Returns its path. */
+static const char *add_built_in_file(Loader *loader, const char *name) {
+    const char *path = format_string(&context_of(loader)->arena, BUILT_IN_FOLDER "%s", name);
+    if (!files_read(loader->files, path, NO_LOCATION))
+        files_add_embedded(loader->files, path, embedded_file("front/hlsl/prelude/", name));
+    return path;
+}
+
 static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && equal_ignoring_case(dot, extension);
@@ -74,6 +82,8 @@ static const File *find_module(Loader *loader, const char *name, Location locati
         const char *candidate = format_string(&context->arena, "%s%s", i % 2 ? hyphenated : name, extensions[i / 2]);
         file = find_file(loader, candidate, path);
     }
+    if (!file && strcmp(name, "glsl") == 0)
+        file = files_read(loader->files, *path = add_built_in_file(loader, "glsl.slang"), location);
     if (!file)
         report_fatal(context, location, "cannot find the module '%s'", name);
     if (has_extension(*path, ".slang-module"))
@@ -140,8 +150,8 @@ static const Declaration *include_file(SourceModule *module, const char *name, L
 
 static void add_prelude_part(Loader *loader, SourceModule *prelude, const char *name) {
     Context *context = context_of(loader);
-    const char *path = format_string(&context->arena, BUILT_IN_FOLDER "%s", name);
-    files_add_embedded(loader->files, path, embedded_file("front/hlsl/prelude/", name));
+    const char *path = add_built_in_file(loader, name);
+
     Options options = *loader->options;
     options.defines = (StringList){0};
     if (target_runs_natively(options.target))

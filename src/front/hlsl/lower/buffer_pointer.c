@@ -20,9 +20,8 @@ const IrType *lower_address_type(Lowering *lowering, const Type *pointer) {
 void complete_address_types(Lowering *lowering) {
     while (lowering->open_addresses.count) {
         OpenAddress open = ARRAY_POP(lowering->open_addresses);
-        bool is_never_followed = open.pointee->kind == TYPE_VOID || open.pointee->lacks_size;
-        open.type->element =
-            is_never_followed ? ir_type_scalar(lowering->module, SCALAR_U32) : lower_data_type(lowering, open.pointee);
+        open.type->element = type_has_no_size(open.pointee) ? ir_type_scalar(lowering->module, SCALAR_U32)
+                                                            : lower_data_type(lowering, open.pointee);
     }
 }
 

@@ -147,6 +147,7 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     Expression *const *operands = expression->operands;
     switch (expression->kind) {
     case EXPRESSION_LITERAL: return lower_literal(lowering, expression);
+    case EXPRESSION_STRING: return ir_constant(lowering->module, SCALAR_I32, string_hash(expression->name));
     case EXPRESSION_HEAP_ITEM: return lower_value(lowering, operands[0]);
     case EXPRESSION_LIST: return lower_list(lowering, expression);
     case EXPRESSION_ASSIGN:

@@ -306,7 +306,7 @@ void lower_static(Lowering *lowering, const Symbol *variable) {
     if (lower_inline_variable(lowering, variable))
         return;
     IrRegion region = {0};
-    if (variable->type->kind != TYPE_STRING && initialize_static(lowering, variable, &region))
+    if (initialize_static(lowering, variable, &region))
         set_initializer(lowering, variable, &region);
 }
 

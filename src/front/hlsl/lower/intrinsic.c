@@ -30,10 +30,8 @@ IrValue *lower_select(IntrinsicCall *call) {
 
 IrValue *lower_print(IntrinsicCall *call) {
     Lowering *lowering = call->lowering;
-    const Expression *format = call->expression->operands[0];
-    while (format->kind == EXPRESSION_VARIABLE && format->symbol->initializer && !format->symbol->is_assigned &&
-           format->symbol->storage != STORAGE_PARAMETER)
-        format = format->symbol->initializer;
+    const Expression *format = known_value(call->expression->operands[0]);
+
     if (format->kind != EXPRESSION_STRING) {
         report_error(lowering->context, format->location, "the format of printf must be a constant string");
         return NULL;

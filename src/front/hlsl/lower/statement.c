@@ -23,7 +23,7 @@ static void bind_variable(Lowering *lowering, const Symbol *variable, IrValue *v
 static void lower_variable(Lowering *lowering, const Symbol *variable) {
     if (variable->attributes)
         lower_requirements(lowering, variable->attributes);
-    if (variable->type->kind == TYPE_STRING || variable->storage == STORAGE_GROUP_SHARED)
+    if (variable->storage == STORAGE_GROUP_SHARED)
         return;
     if (variable->storage == STORAGE_STATIC_LOCAL) {
         if (!lowering->symbols[variable->id].value)
@@ -139,8 +139,7 @@ static void lower_loop(Lowering *lowering, const Statement *statement) {
 static void hoist_variables(Lowering *lowering, const Statement *first) {
     LIST_EACH (const Statement, statement, first) {
         const Symbol *variable = statement->kind == STATEMENT_VARIABLE ? statement->variable : NULL;
-        if (variable && variable->spans_cases && variable->storage == STORAGE_LOCAL &&
-            variable->type->kind != TYPE_STRING)
+        if (variable && variable->spans_cases && variable->storage == STORAGE_LOCAL)
             bind_variable(lowering, variable, NULL);
         else if (variable && variable->spans_cases)
             lower_variable(lowering, variable);

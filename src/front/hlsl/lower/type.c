@@ -174,6 +174,8 @@ static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
     case TYPE_STRUCT: return lower_struct(lowering, type, true);
     case TYPE_OPAQUE: return (type_is_buffer_pointer(type) ? lower_address_type : lower_inline_type)(lowering, type);
     case TYPE_OBJECT: return lower_object(lowering, type);
+    case TYPE_STRING: return ir_type_scalar(lowering->module, SCALAR_I32);
+
     default: return void_type(lowering);
     }
 }

@@ -40,6 +40,17 @@ static void run_warning(Preprocessor *pp, Location location) {
     report_warning(pp->context, WARNING_USER, location, "%s", read_rest_as_text(pp));
 }
 
+static void skip_glsl_directive(Preprocessor *pp, Location location) {
+    if (pp->options->language != LANGUAGE_SLANG)
+        report_error(pp->context, location, "this directive is GLSL's, not HLSL's");
+    read_rest_as_text(pp);
+}
+
+static void run_version(Preprocessor *pp, Location location) {
+    skip_glsl_directive(pp, location);
+    pp->packing |= TOKEN_IMPORTS_GLSL;
+}
+
 /* Reads `NUMBER "FILE"`. The numbers that GCC's line marks have after that say nothing that is needed. */
 static void set_line(Preprocessor *pp, Token number) {
     const char *digits = number.kind == TOKEN_NUMBER ? number.name->text : "";
@@ -91,11 +102,23 @@ static Directive *directive_named(const Name *name) {
         uint32_t length;
         Directive *run;
     } directives[] = {
-        ROW("define", pp_define),    ROW("endif", pp_endif),        ROW("if", pp_if),
-        ROW("ifdef", pp_ifdef),      ROW("ifndef", pp_ifndef),      ROW("else", pp_else),
-        ROW("elif", pp_elif),        ROW("include", pp_include),    ROW("pragma", pp_pragma),
-        ROW("undef", pp_undefine),   ROW("line", run_line),         ROW("error", run_error),
-        ROW("warning", run_warning), ROW("language", run_language), ROW("lang", run_language),
+        ROW("define", pp_define),
+        ROW("endif", pp_endif),
+        ROW("if", pp_if),
+        ROW("ifdef", pp_ifdef),
+        ROW("ifndef", pp_ifndef),
+        ROW("else", pp_else),
+        ROW("elif", pp_elif),
+        ROW("include", pp_include),
+        ROW("pragma", pp_pragma),
+        ROW("undef", pp_undefine),
+        ROW("line", run_line),
+        ROW("error", run_error),
+        ROW("warning", run_warning),
+        ROW("language", run_language),
+        ROW("lang", run_language),
+        ROW("version", run_version),
+        ROW("extension", skip_glsl_directive),
     };
 #undef ROW
     for (size_t i = 0; i < COUNT_OF(directives); i++)

@@ -37,6 +37,7 @@ typedef enum TokenFlag {
     TOKEN_FOLLOWS_SPACE = 1 << 0,
     TOKEN_STARTS_LINE = 1 << 1,
     TOKEN_IN_SLANG_2026 = 1 << 3,  /* After a #language of that version or a later one. */
+    TOKEN_IMPORTS_GLSL = 1 << 4,   /* After a #version. */
     TOKEN_PACKS_ROW_MAJOR = 1 << 2 /* The orientation that -Zpr and `#pragma pack_matrix` give matrices here. */
 } TokenFlag;
 

@@ -160,7 +160,7 @@ static void report_misplaced(Checker *checker, const Syntax *syntax, AttributeKi
     const char *name = syntax->name->text;
     bool is_vulkan = after_prefix(name, "vk::") && target_reads_vulkan_attributes(checker->options->target);
     bool is_on_variable = place & (ON_GLOBAL | ON_LOCAL | ON_FIELD | ON_PARAMETER);
-    if (is_vulkan && kind >= ATTRIBUTE_BINDING && kind <= ATTRIBUTE_INPUT_ATTACHMENT)
+    if (is_vulkan && !is_slang(checker) && kind >= ATTRIBUTE_BINDING && kind <= ATTRIBUTE_INPUT_ATTACHMENT)
         report_error(checker->context, syntax->location, "the attribute '%s' applies only to a global", name);
     else if (is_only_for_vulkan(kind))
         report_error(checker->context, syntax->location, "the attribute '%s' is not supported here", name);

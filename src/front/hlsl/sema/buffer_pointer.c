@@ -36,8 +36,7 @@ static bool check_pointee(Checker *checker, const Type *type, Location location)
 const Type *pointer_to(Checker *checker, const Type *pointee, MatrixOrder order, uint32_t alignment,
                        Location location) {
     /* In Slang, such a pointer only cannot be followed. */
-    bool is_opaque = checker->slang && (pointee->kind == TYPE_VOID || pointee->lacks_size);
-    if (!is_opaque && !check_pointee(checker, pointee, location))
+    if (!(checker->slang && type_has_no_size(pointee)) && !check_pointee(checker, pointee, location))
         return error_type(checker);
     bool is_matrix = type_without_arrays(pointee)->kind == TYPE_MATRIX;
     return type_opaque(checker->types, (Type){.object = builtin_type_named("BufferPointer"),

@@ -271,7 +271,8 @@ static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *bu
     BuiltinArguments arguments = {0};
     if (!read_arguments(checker, name, false, 2, &arguments))
         return error_type(checker);
-    if (!arguments.number_count)
+    if (!arguments.number_count && !is_slang(checker))
+
         return FAIL(checker, name->location, "'RayQuery' needs its ray flags, as in RayQuery<RAY_FLAG_NONE>")->type;
     enum { FORCES_TWO_STATES = 0x400, ALLOWS_MICROMAPS = 0x1 };
     if (arguments.numbers[0] & FORCES_TWO_STATES && !(arguments.numbers[1] & ALLOWS_MICROMAPS))

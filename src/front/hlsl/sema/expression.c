@@ -175,7 +175,7 @@ Expression *check_expression(Checker *checker, const Syntax *syntax) {
 }
 
 Expression *check_condition(Checker *checker, const Syntax *syntax) {
-    Expression *condition = check_expression(checker, syntax);
+    Expression *condition = truth_of(checker, check_expression(checker, syntax));
     if (type_is_numeric(condition->type) && condition->type->leaf_count > 1)
         return FAIL(checker, syntax->location, "a condition must be a scalar, not '%s'; any() or all() makes one",
                     name_of(checker, condition->type));

@@ -108,7 +108,7 @@ static Symbol *check_parameter(Checker *checker, const Declaration *declaration)
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
     const Type *type = qualified.type;
-    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING || type->kind == TYPE_AUTO ||
+    if (type->kind == TYPE_VOID || (type->kind == TYPE_STRING && !is_slang(checker)) || type->kind == TYPE_AUTO ||
         (type->kind == TYPE_ARRAY && !type->count && type->holds_data && !is_slang(checker)))
         type = FAIL(checker, parameter->location, "a parameter cannot be of type '%s'", name_of(checker, type))->type;
     parameter->type = type;
@@ -178,7 +178,8 @@ Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call
     Symbol *copy = NULL;
     for (uint32_t i = 0; i < call->count; i++) {
         const Type *type = call->arguments[i]->type;
-        if (!differ_in_having_size(type, function->function->parameters.items[i]->type) || !function->declaration->is_definition)
+        if (!differ_in_having_size(type, function->function->parameters.items[i]->type) ||
+            !function->declaration->is_definition)
             continue;
         if (!copy) {
             Environment outer = checker->at;
@@ -197,7 +198,8 @@ Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call
         return earlier;
     copy->function->is_lazy = true;
     copy->modifiers = (function->modifiers & ~MODIFIER(EXPORT)) | MODIFIER(INLINE);
-    set_add(checker->arena, &checker->signatures, hash_signature(&key), arena_copy(checker->arena, &(Signature){key.first, copy}, sizeof(Signature)));
+    set_add(checker->arena, &checker->signatures, hash_signature(&key),
+            arena_copy(checker->arena, &(Signature){key.first, copy}, sizeof(Signature)));
     return copy;
 }
 

@@ -208,6 +208,10 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
         return new_binary(checker, EXPRESSION_COMMA, right->type, syntax->location, left, right);
     if (token == TOKEN_ASSIGN)
         return check_assignment(checker, syntax, left, right);
+    if (token == TOKEN_AND || token == TOKEN_OR) {
+        left = truth_of(checker, left);
+        right = truth_of(checker, right);
+    }
     Expression *call = left->type->symbol || right->type->symbol || is_slang(checker)
                            ? call_operator(checker, token, syntax->location, left, right)
                            : NULL;
@@ -288,7 +292,7 @@ static const Type *choice_type(Checker *checker, const Type *condition, const Ty
 }
 
 Expression *check_conditional(Checker *checker, const Syntax *syntax) {
-    Expression *condition = check_expression(checker, syntax->condition);
+    Expression *condition = truth_of(checker, check_expression(checker, syntax->condition));
     Expression *then = check_expression(checker, syntax->then),
                *otherwise = check_expression(checker, syntax->otherwise);
     if (is_error(then) || is_error(otherwise) || !accepts(checker, TOKEN_QUESTION, false, condition, syntax->location))

@@ -111,7 +111,8 @@ struct Symbol {
     bool is_in_block;     /* A uniform that is declared inside a cbuffer or a tbuffer. */
     bool spans_cases;     /* A local that later cases of its switch can see. */
     bool is_patch_function;
-    bool has_namesakes;            /* It is its name's `member`, and there are others in the checker's set. */
+    bool is_flexible;   /* A last field that is written as an array without a size. Its type has one element. */
+    bool has_namesakes; /* It is its name's `member`, and there are others in the checker's set. */
     uint8_t bit_offset, bit_width; /* A named bit-field of width 0 lies past the end of the word before it. */
     uint8_t word_bits;             /* Of the word that a bit-field shares with its neighbours. */
     bool ends_word;                /* It is a bit-field of width 0, or one follows it. */
@@ -332,6 +333,22 @@ static inline bool parameter_is_pointer_operand(const Symbol *parameter) {
 
 static inline bool parameter_is_input(const Symbol *parameter) {
     return !parameter_is_output(parameter) || parameter->modifiers & MODIFIER(IN);
+}
+
+/* Looks through variables that never change. */
+static inline const Expression *known_value(const Expression *value) {
+    while (value->kind == EXPRESSION_VARIABLE && value->symbol->initializer && !value->symbol->is_assigned &&
+           value->symbol->storage != STORAGE_PARAMETER)
+        value = value->symbol->initializer;
+    return value;
+}
+
+/* All that is left of a string at run time. It is slangc's hash, by which an application recognizes the string. */
+static inline Number string_hash(const Name *text) {
+    uint32_t hash = 0;
+    for (const char *at = text->text; *at; at++)
+        hash = (uint8_t)*at + (hash << 6) + (hash << 16) - hash;
+    return number_from_bits(SCALAR_I32, hash);
 }
 
 #endif

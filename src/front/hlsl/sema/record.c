@@ -80,6 +80,11 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
     const Type *type = qualified.type;
     if (type->kind == TYPE_AUTO && declaration->value && is_slang(checker))
         check_initializer(checker, &type, declaration->value);
+    field->is_flexible = is_slang(checker) && type->kind == TYPE_ARRAY && !type->count && !type->holds_object;
+    if (field->is_flexible)
+        type = type_array(checker->types, type->element, 1);
+    if (record->fields.count && ARRAY_LAST(record->fields)->is_flexible)
+        report_error(checker->context, field->location, "no field can follow an array without a size");
     if (!require_complete(checker, type, field->location))
         type = error_type(checker);
     else if (type->kind == TYPE_AUTO ||

@@ -138,6 +138,10 @@ static inline bool type_is_opaque(const Type *type, BuiltinKind kind) {
     return type->kind == TYPE_OPAQUE && type->object->kind == kind;
 }
 
+static inline bool type_has_no_size(const Type *type) {
+    return type->kind == TYPE_VOID || type->lacks_size || (type->kind == TYPE_ARRAY && !type->count);
+}
+
 static inline bool type_is_buffer_pointer(const Type *type) {
     return type_is_opaque(type, BUILTIN_BUFFER_POINTER);
 }

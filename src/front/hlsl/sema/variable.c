@@ -47,7 +47,7 @@ static const char *placement_fault(Checker *checker, const Symbol *variable) {
     bool is_local = checker->at.scope->kind == SCOPE_FUNCTION;
     if (variable->declaration->annotations->packed_offset != IR_UNSTATED && !checker->at.buffer)
         return "only a member of a cbuffer or a tbuffer can have a packoffset";
-    if (is_local && variable->type->kind == TYPE_STRING)
+    if (is_local && variable->type->kind == TYPE_STRING && !is_slang(checker))
         return "a string can be declared only at global scope";
     if (variable->storage == STORAGE_SPECIALIZATION && variable->modifiers & MODIFIER(STATIC))
         return "a specialization constant cannot be static";

@@ -36,7 +36,7 @@
     X(EXPAND, "expand") X(EXTENSION, "extension") X(FUNC, "func") X(FUNCTYPE, "functype") X(GENERIC, "__generic") \
     X(IGNORED_BLOCK, "__ignored_block") X(IMPLEMENTING, "implementing") X(IMPLICIT, "implicit") \
     X(IMPLICIT_CONVERSION, "__implicit_conversion") X(IMPORT, "import") X(INCLUDE, "__include") X(INIT, "__init") \
-    X(IS, "is") X(LET, "let") X(MODULE, "module") X(OPTIONAL, "optional") X(PROPERTY, "property") \
+    X(INTRINSIC_OP, "__intrinsic_op") X(IS, "is") X(LET, "let") X(MODULE, "module") X(OPTIONAL, "optional") X(PROPERTY, "property") \
     X(SUBSCRIPT, "__subscript") X(THROW, "throw") X(THROWS, "throws") X(TRANSPARENT_BLOCK, "__transparent_block") \
     X(STATIC_FOR, "$for") X(TARGET_SWITCH, "__target_switch") \
     X(TRY, "try") X(TYPEALIAS, "typealias") X(VAR, "var") X(WHERE, "where")

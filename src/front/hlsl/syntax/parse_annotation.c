@@ -12,9 +12,11 @@ Syntax *parse_attribute(Parser *parser) {
     if (vulkan_name)
         attribute->name =
             name_from(&parser->context->names, format_string(&parser->context->arena, "vk::%s", vulkan_name));
-    if (accept(parser, TOKEN_SCOPE)) {
-        const char *text =
-            format_string(&parser->context->arena, "%s::%s", attribute->name->text, expect_any_word(parser)->text);
+    while (accept(parser, TOKEN_SCOPE)) {
+        /* In Slang, a::b is another way to write a_b. */
+        const char *joint = parser->is_slang && strcmp(attribute->name->text, "vk") != 0 ? "_" : "::";
+        const char *text = format_string(&parser->context->arena, "%s%s%s", attribute->name->text, joint,
+                                         expect_any_word(parser)->text);
         attribute->name = name_from(&parser->context->names, text);
     }
     if (accept(parser, TOKEN_LEFT_PARENTHESIS))

@@ -62,7 +62,7 @@ Declaration *parse_parameters(Parser *parser) {
     if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
         do
             LIST_APPEND(&parameters, parse_parameter(parser));
-        while (accept(parser, TOKEN_COMMA));
+        while (list_goes_on(parser));
     }
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
     return parameters.first;
@@ -86,6 +86,8 @@ void parse_function(Parser *parser, Declaration *function) {
     function->is_definition = parser->kind == TOKEN_LEFT_BRACE;
     if (function->is_definition)
         function->value = parse_block(parser);
+    else if (parser->is_slang)
+        supply_intrinsic_body(parser, function);
     end_scope(parser, hidden_count);
 }
 

@@ -27,7 +27,7 @@ static Syntax *parse_argument_list(Parser *parser) {
             LIST_APPEND(&arguments, parser->is_slang && parser->kind != TOKEN_END && is_only_a_type(parser->token)
                                         ? parse_type(parser)
                                         : parse_assignment(parser));
-        while (accept(parser, TOKEN_COMMA));
+        while (list_goes_on(parser));
     }
     return arguments.first;
 }

@@ -128,15 +128,20 @@ static void mark_keywords(Context *context, const Options *options) {
             name_from(&context->names, keyword_spellings[keyword])->keyword = (uint16_t)keyword;
     if (options->hlsl_version >= HLSL_202X)
         name_from(&context->names, "static_assert")->keyword = KEYWORD_STATIC_ASSERT;
-    if (is_slang)
+    if (is_slang) {
         name_from(&context->names, "__extension")->keyword = KEYWORD_EXTENSION;
+        name_from(&context->names, "coherent")->keyword = KEYWORD_GLOBALLYCOHERENT;
+    }
 }
 
 Declaration *parse_module_file(Context *context, const Options *options, const TokenList *tokens,
                                SourceModule *module) {
     mark_keywords(context, options);
-    if (module->is_slang)
+    if (module->is_slang) {
+        free_soft_keywords(context, tokens);
         mark_declared_types(tokens);
+    }
+
     if (ARRAY_LAST(*tokens).flags & TOKEN_IN_SLANG_2026)
         module->language_version = SLANG_2026;
     Parser parser = {.context = context,
@@ -145,5 +150,10 @@ Declaration *parse_module_file(Context *context, const Options *options, const T
                      .kind = tokens->items->kind,
                      .module = module,
                      .is_slang = module->is_slang};
-    return parse_declarations(&parser, TOKEN_END);
+    if (!(ARRAY_LAST(*tokens).flags & TOKEN_IMPORTS_GLSL) || !module->is_slang)
+        return parse_declarations(&parser, TOKEN_END);
+    Declaration *import = new_declaration(&parser, DECLARATION_IMPORT);
+    import->imported = module->loader->import(module, "glsl", import->location);
+    import->next = parse_declarations(&parser, TOKEN_END);
+    return import;
 }

@@ -59,6 +59,11 @@ static inline bool accept(Parser *parser, TokenKind kind) {
     return parser->kind == kind && advance(parser);
 }
 
+/* Takes the comma after an item in parentheses. In Slang, the last item may have one too. */
+static inline bool list_goes_on(Parser *parser) {
+    return accept(parser, TOKEN_COMMA) && !(parser->is_slang && parser->kind == TOKEN_RIGHT_PARENTHESIS);
+}
+
 static inline Keyword keyword_of(const Token *token) {
     return token->kind == TOKEN_IDENTIFIER ? (Keyword)token->name->keyword : KEYWORD_NONE;
 }

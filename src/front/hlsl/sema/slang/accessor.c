@@ -27,12 +27,18 @@ static bool has_mutating_setter(const Search *setters) {
            setters->first->owner->kind == SCOPE_TYPE;
 }
 
+/* A setter of such an object writes to its resources, for which a copy of it does as well. */
+static bool is_only_resources(const Expression *object) {
+    return object->type->holds_object && !object->type->holds_data;
+}
+
 static Expression *mark_settable(Checker *checker, Expression *call) {
     if (call->kind != EXPRESSION_CALL)
         return call;
     const Expression *object = object_of(call);
     Search setters = search_setters(checker, call->symbol, object);
-    call->is_writable = setters.sets.count && (!object || object->is_writable || !has_mutating_setter(&setters));
+    call->is_writable = setters.sets.count &&
+                        (!object || object->is_writable || is_only_resources(object) || !has_mutating_setter(&setters));
     return call;
 }
 
@@ -79,7 +85,12 @@ static Expression *call_setter(Checker *checker, const Expression *getter, Expre
     for (uint32_t i = 0; i < count; i++)
         call.arguments[i] = getter->operands[first + i];
     call.arguments[count] = value;
-    return call_overloads(checker, &setters, &call);
+    if (!call.object || call.object->is_writable || !is_only_resources(call.object))
+        return call_overloads(checker, &setters, &call);
+    Sequence sequence = {0};
+    call.object = hold_value(checker, &sequence, call.object);
+    add_statement(checker, &sequence, STATEMENT_EXPRESSION, call_overloads(checker, &setters, &call), call.location);
+    return sequence_value(checker, &sequence, NULL, call.location);
 }
 
 Expression *assign_through_setter(Checker *checker, Expression *place, Expression *value) {
@@ -103,7 +114,7 @@ void defer_write_back(Checker *checker, Expression *getter) {
     Expression *call = arena_copy(checker->arena, getter, sizeof *getter + getter->count * sizeof(Expression *));
     Expression *object = object_of(call);
     Search setters = search_setters(checker, call->symbol, object);
-    bool writes_object = object && has_mutating_setter(&setters);
+    bool writes_object = object && object->is_writable && has_mutating_setter(&setters);
     /* If the object is itself a property, it is read before this one and written after. */
     if (writes_object)
         note_write(checker, object);

@@ -193,7 +193,7 @@ static Expression *read_all(Checker *checker, const Type *type, const Call *call
                : FAIL(checker, (*items.next)->location, "too many values for '%s'", name_of(checker, type));
 }
 
-static Expression *construct_struct(Checker *checker, const Type *type, const Call *call) {
+static Expression *construct_struct(Checker *checker, const Type *type, const Call *call, bool may_give_fields) {
     Candidate constructor = choose_constructor(checker, type, call);
     if (call->count == 1 && constructor.score && type_derives_from(peek_boxed(call->arguments[0])->type, type))
         return convert(checker, call->arguments[0], type);
@@ -201,7 +201,7 @@ static Expression *construct_struct(Checker *checker, const Type *type, const Ca
         return call_constructor(checker, &constructor, call);
     Symbol *own =
         type->symbol->scope->is_slang ? find_in(checker, type->symbol->scope, checker->slang->constructor) : NULL;
-    if (own && call->count)
+    if (own && call->count && !may_give_fields)
         return report_no_match(
             checker, &(Call){type->symbol->name, call->location, NULL, NULL, call->arguments, call->count}, own);
     return read_all(checker, type, call);
@@ -211,7 +211,7 @@ Expression *construct(Checker *checker, const Type *type, const Call *call) {
     if (type->kind == TYPE_ERROR)
         return checker->error;
     if (type->kind == TYPE_STRUCT && !type_is_interface(type))
-        return construct_struct(checker, type, call);
+        return construct_struct(checker, type, call, false);
     bool has_only_numbers = true;
     uint32_t leaf_count = 0;
     for (uint32_t i = 0; i < call->count; i++) {
@@ -239,8 +239,9 @@ Expression *initialize_from_braces(Checker *checker, const Expression *braces, c
         return type->kind == TYPE_ERROR
                    ? checker->error
                    : FAIL(checker, call.location, "a list in braces cannot be '%s'", name_of(checker, type));
+    /* In older code, a list may give the fields even of a struct with constructors. */
     if (type->kind == TYPE_STRUCT && !type_is_interface(type))
-        return construct_struct(checker, type, &call);
+        return construct_struct(checker, type, &call, checker->at.scope->module->language_version < SLANG_2025);
     if (call.count == 1 &&
         (call.arguments[0]->type == type || (type_is_numeric(type) && call.arguments[0]->type->kind == TYPE_SCALAR)))
         return convert(checker, call.arguments[0], type);

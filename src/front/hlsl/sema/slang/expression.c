@@ -141,8 +141,10 @@ static Expression *check_slang_member(Checker *checker, const Syntax *syntax) {
         return read_property(checker, object, member, syntax->location);
     if (type_is_interface(object->type) && member->kind == SYMBOL_VARIABLE)
         return read_requirement(checker, object, member, syntax->location);
-    return member->kind == SYMBOL_FIELD ? field_of(checker, object, member, syntax->location)
-                                        : refer_to(checker, member, syntax->location);
+    if (member->kind != SYMBOL_FIELD)
+        return refer_to(checker, member, syntax->location);
+    Expression *field = field_of(checker, object, member, syntax->location);
+    return member->is_flexible ? decay(checker, field) : field;
 }
 
 Expression *member_named(Checker *checker, Expression *object, const char *name) {

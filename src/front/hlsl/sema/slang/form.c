@@ -97,20 +97,13 @@ static Expression *check_reinterpretation(Checker *checker, const Syntax *call) 
     return result;
 }
 
-/* slangc's hash, by which an application recognizes the string. */
 static Expression *check_string_hash(Checker *checker, const Syntax *call) {
-    const Expression *string = check_expression(checker, call->arguments);
-    while (string->kind == EXPRESSION_VARIABLE && string->symbol->initializer && !string->symbol->is_assigned &&
-           string->symbol->storage != STORAGE_PARAMETER)
-        string = string->symbol->initializer;
-    if (string->kind != EXPRESSION_STRING)
-        return is_error(string) ? checker->error
-                                : FAIL(checker, string->location, "expected a string that is known here");
-    uint32_t hash = 0;
-    for (const char *at = string->name->text; *at; at++)
-        hash = (uint8_t)*at + (hash << 6) + (hash << 16) - hash;
-    return new_literal(checker, type_scalar(checker->types, COMPONENT_INT), number_from_bits(SCALAR_I32, hash),
-                       call->location);
+    const Type *type = type_scalar(checker->types, COMPONENT_INT);
+    Expression *string =
+        convert(checker, check_expression(checker, call->arguments), type_simple(checker->types, TYPE_STRING));
+    if (known_value(string)->kind == EXPRESSION_STRING && (string->kind == EXPRESSION_STRING || !string->is_writable))
+        return new_literal(checker, type, string_hash(known_value(string)->name), call->location);
+    return is_error(string) ? string : new_unary(checker, EXPRESSION_CONVERT, type, call->location, string);
 }
 
 /* Sorted by name. */

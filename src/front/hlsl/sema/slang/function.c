@@ -90,8 +90,12 @@ Statement *check_slang_body(Checker *checker, Symbol *symbol) {
         function->self->owner = checker->at.scope;
     checker->at.is_definition = function->is_rehearsed;
     checker->at.self = function->closure ? function->closure->self : function->self;
-    return is_constructor(checker, symbol) ? check_constructor_body(checker, symbol)
-                                           : check_function_block(checker, symbol->declaration->value);
+    /* Unlike in C, a local may hide a parameter. */
+    uint32_t outer_start = enter_block(checker);
+    Statement *body = is_constructor(checker, symbol) ? check_constructor_body(checker, symbol)
+                                                      : check_function_block(checker, symbol->declaration->value);
+    leave_block(checker, outer_start);
+    return body;
 }
 
 Symbol *synthesize_function(Checker *checker, Name *name, const Type *result, const Symbol *like, Location location) {

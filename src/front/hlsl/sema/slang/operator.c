@@ -1,6 +1,5 @@
 /* Overloaded operators in Slang. */
 #include "front/hlsl/sema/slang/slang.h"
-#include "front/hlsl/sema/vulkan.h"
 
 static Expression *call_overloaded(Checker *checker, Name *name, Location location, Expression *left,
                                    Expression *right) {
@@ -59,7 +58,7 @@ Expression *check_slang_unary(Checker *checker, const Syntax *syntax, Expression
     if (syntax->operation == TOKEN_AMPERSAND)
         return address_of(checker, operand, syntax->location);
     if (syntax->operation == TOKEN_STAR && is_pointer)
-        return pointee_of(checker, operand, syntax->location);
+        return follow_pointer(checker, operand, syntax->location);
     if (operand->type->kind != TYPE_STRUCT && !is_pointer)
         return NULL;
     if (syntax->kind != SYNTAX_POSTFIX)

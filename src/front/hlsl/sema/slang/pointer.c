@@ -49,3 +49,22 @@ Expression *address_of(Checker *checker, Expression *place, Location location) {
     return new_unary(checker, EXPRESSION_ADDRESS, pointer_to(checker, place->type, order, 0, location), location,
                      place);
 }
+
+Expression *decay(Checker *checker, Expression *array) {
+    if (!has_address(array))
+        return FAIL(checker, array->location, "an array without a size can be reached only through a pointer");
+    Expression *zero = zero_of(checker, type_scalar(checker->types, COMPONENT_INT), array->location);
+    return address_of(checker, access_element(checker, array, zero, array->location), array->location);
+}
+
+Expression *follow_pointer(Checker *checker, Expression *pointer, Location location) {
+    const Type *pointee = pointer->type->element;
+    if (pointee->kind != TYPE_ARRAY || pointee->count)
+        return pointee_of(checker, pointer, location);
+    return cast(checker, pointer, pointer_to(checker, pointee->element, pointer->type->order, 0, location));
+}
+
+Expression *truth_of(Checker *checker, Expression *value) {
+    bool is_pointer = is_slang(checker) && type_is_buffer_pointer(value->type);
+    return is_pointer ? cast(checker, value, type_scalar(checker->types, COMPONENT_BOOL)) : value;
+}

@@ -357,6 +357,11 @@ Expression *capture(Checker *checker, Symbol *variable, Location location);
 /* What `object.member` looks into: a buffer's contents, the value in a box, or what a pointer points to. */
 Expression *object_for_member(Checker *checker, Expression *object, Name *member);
 Expression *index_pointer(Checker *checker, Expression *pointer, Expression *index, Location location);
+/* A pointer to the first element of an array whose size is not known. */
+Expression *decay(Checker *checker, Expression *array);
+Expression *follow_pointer(Checker *checker, Expression *pointer, Location location);
+/* Whether a pointer is not null. Anything else is returned as it is. */
+Expression *truth_of(Checker *checker, Expression *value);
 Expression *address_of(Checker *checker, Expression *place, Location location);
 
 /* statement.c */

@@ -1,6 +1,44 @@
 /* The expressions and statements that only Slang has. */
 #include "front/hlsl/syntax/slang/parser.h"
 
+static Syntax *block_that_returns(Parser *parser, Syntax *value) {
+    Syntax *block = new_syntax(parser, SYNTAX_BLOCK, value->location);
+    block->body = new_syntax(parser, SYNTAX_RETURN, value->location);
+    block->body->left = value;
+    return block;
+}
+
+static TokenKind intrinsic_operator(const Declaration *function) {
+    static const struct {
+        char name[6];
+        uint8_t token;
+    } operators[] = {{"add", TOKEN_PLUS},    {"sub", TOKEN_MINUS},           {"mul", TOKEN_STAR},
+                     {"div", TOKEN_SLASH},   {"and", TOKEN_AMPERSAND},       {"or", TOKEN_BAR},
+                     {"xor", TOKEN_CARET},   {"shl", TOKEN_SHIFT_LEFT},      {"shr", TOKEN_SHIFT_RIGHT},
+                     {"cmpEQ", TOKEN_EQUAL}, {"cmpNE", TOKEN_NOT_EQUAL},     {"cmpGT", TOKEN_GREATER},
+                     {"cmpLT", TOKEN_LESS},  {"cmpGE", TOKEN_GREATER_EQUAL}, {"cmpLE", TOKEN_LESS_EQUAL}};
+    LIST_EACH (const Syntax, attribute, function->attributes) {
+        const Syntax *name = attribute->name->keyword == KEYWORD_INTRINSIC_OP ? attribute->arguments : NULL;
+        for (size_t i = 0; name && name->kind == SYNTAX_NAME && i < COUNT_OF(operators); i++)
+            if (strcmp(name->name->text, operators[i].name) == 0)
+                return operators[i].token;
+    }
+    return TOKEN_END;
+}
+
+void supply_intrinsic_body(Parser *parser, Declaration *function) {
+    const Declaration *left = function->members, *right = left ? left->next : NULL;
+    TokenKind token = intrinsic_operator(function);
+    if (token == TOKEN_END || !right || right->next || !left->name || !right->name)
+        return;
+    Syntax *operation = new_syntax(parser, SYNTAX_BINARY, function->location);
+    operation->operation = (uint8_t)token;
+    operation->left = name_syntax(parser, left->name->text, left->location);
+    operation->right = name_syntax(parser, right->name->text, right->location);
+    function->value = block_that_returns(parser, operation);
+    function->is_definition = true;
+}
+
 static Syntax *parse_lambda(Parser *parser) {
     uint32_t hidden_count = parser->hidden.count;
     Syntax *lambda = new_syntax(parser, SYNTAX_LAMBDA, parser->token->location);
@@ -13,13 +51,9 @@ static Syntax *parse_lambda(Parser *parser) {
     function->members = parse_parameters(parser);
     expect(parser, TOKEN_ASSIGN);
     expect(parser, TOKEN_GREATER);
-    if (parser->kind == TOKEN_LEFT_BRACE) {
-        function->value = parse_block(parser);
-    } else {
-        function->value = new_syntax(parser, SYNTAX_BLOCK, parser->token->location);
-        function->value->body = new_syntax(parser, SYNTAX_RETURN, parser->token->location);
-        function->value->body->left = parse_assignment(parser);
-    }
+    function->value =
+        parser->kind == TOKEN_LEFT_BRACE ? parse_block(parser) : block_that_returns(parser, parse_assignment(parser));
+
     end_scope(parser, hidden_count);
     return lambda;
 }

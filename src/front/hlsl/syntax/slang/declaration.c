@@ -337,7 +337,7 @@ static void parse_prefixes(Parser *parser, Declaration *shared) {
         if (parser->kind == TOKEN_IDENTIFIER && peek(parser) == TOKEN_LEFT_PARENTHESIS &&
             strcmp(parser->token->name->text, "layout") == 0)
             parse_layout(parser, shared);
-        if (current_keyword(parser) == KEYWORD_IMPLICIT_CONVERSION)
+        if (current_keyword(parser) == KEYWORD_IMPLICIT_CONVERSION || current_keyword(parser) == KEYWORD_INTRINSIC_OP)
             add_attributes(shared, parse_attribute(parser));
         if (accept_keyword(parser, KEYWORD_GENERIC))
             parse_generic_parameters(parser, shared);

@@ -11,6 +11,34 @@ void mark_declared_types(const TokenList *tokens) {
     }
 }
 
+static const uint8_t soft_keywords[] = {KEYWORD_CBUFFER,   KEYWORD_CLASS,      KEYWORD_DEFAULT,  KEYWORD_INTERFACE,
+                                        KEYWORD_NAMESPACE, KEYWORD_PACKOFFSET, KEYWORD_REGISTER, KEYWORD_TBUFFER,
+                                        KEYWORD_TEMPLATE,  KEYWORD_TYPENAME};
+
+static bool is_used_as_keyword(const Token *token, const Token *first) {
+    TokenKind next = token[1].kind;
+    switch (keyword_of(token)) {
+    case KEYWORD_DEFAULT: return next == TOKEN_COLON && token > first && token[-1].kind != TOKEN_QUESTION;
+    case KEYWORD_REGISTER:
+    case KEYWORD_PACKOFFSET: return next == TOKEN_LEFT_PARENTHESIS;
+    case KEYWORD_TEMPLATE: return next == TOKEN_LESS || next == TOKEN_IDENTIFIER;
+    default: return next == TOKEN_IDENTIFIER || next == TOKEN_LEFT_BRACE || next == TOKEN_SCOPE;
+    }
+}
+
+void free_soft_keywords(Context *context, const TokenList *tokens) {
+    Name *twins[KEYWORD_COUNT] = {0};
+    for (size_t i = 0; i < COUNT_OF(soft_keywords); i++) {
+        const Name *name = name_from(&context->names, keyword_spelling(soft_keywords[i]));
+        twins[soft_keywords[i]] = arena_copy(&context->arena, name, sizeof *name + sizeof(NameBlock));
+    }
+    for (Token *token = tokens->items; token->kind != TOKEN_END; token++)
+        if (twins[keyword_of(token)] && is_used_as_keyword(token, tokens->items))
+            token->name = twins[keyword_of(token)];
+    for (size_t i = 0; i < COUNT_OF(soft_keywords); i++)
+        name_from(&context->names, keyword_spelling(soft_keywords[i]))->keyword = KEYWORD_NONE;
+}
+
 /* Both go from an opening bracket to just past its partner, or give NULL. */
 
 static const Token *skip_group(const Token *token) {

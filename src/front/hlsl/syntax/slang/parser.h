@@ -8,6 +8,9 @@
 
 /* Gives the names that the file declares as types that role. */
 void mark_declared_types(const TokenList *tokens);
+/* Slang reserves few of HLSL's keywords. The others become plain names, and a token that uses one as a keyword gets a
+ * twin of that name which still is one. */
+void free_soft_keywords(Context *context, const TokenList *tokens);
 /* The token after the type that could start here, or NULL. */
 const Token *skip_slang_type(const Token *token);
 bool has_generic_arguments(const Parser *parser, const Token *word);
@@ -20,7 +23,9 @@ bool is_only_a_type(const Token *token);
 bool starts_prefix_word(const Token *token);
 
 static inline bool starts_type_test(const Token *token) {
-    return keyword_of(token) == KEYWORD_IS || keyword_of(token) == KEYWORD_AS;
+    return (keyword_of(token) == KEYWORD_IS || keyword_of(token) == KEYWORD_AS) &&
+           (token[1].kind == TOKEN_IDENTIFIER || token[1].kind == TOKEN_SCOPE ||
+            token[1].kind == TOKEN_LEFT_PARENTHESIS);
 }
 
 /* type.c */
@@ -50,6 +55,9 @@ Syntax *parse_slang_prefix(Parser *parser);
 
 Syntax *parse_optional_binding(Parser *parser);
 Syntax *parse_slang_statement(Parser *parser);
+
+/* `__intrinsic_op(add) T f(T a, T b);` returns `a + b`. Any other function is left without a body. */
+void supply_intrinsic_body(Parser *parser, Declaration *function);
 
 Syntax *parse_type_test(Parser *parser, Syntax *operand);
 /* `do body catch ...`, from the first `catch` on. */
