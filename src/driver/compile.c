@@ -36,9 +36,18 @@ static void add_output(const Request *request, OutputList *outputs, RefractOutpu
         ARRAY_PUSH(&request->context->arena, *outputs, (RefractOutput){kind, path, text->bytes, text->length});
 }
 
+/* slangc makes a library of whatever needs one, whichever profile is given. */
+static bool implies_library(const Options *options, const IrModule *module) {
+    const uint32_t count = module->entry_points.count;
+    return options->language == LANGUAGE_SLANG && options->shader_model >= SHADER_MODEL(6, 3) &&
+           (count > 1 || (count && stage_is_ray_tracing(module->entry_points.items[0]->stage)));
+}
+
 static OutputList emit_dxil(const Request *request, IrModule *module) {
     DxilFiles files;
-    if (!dxil_compile(module, &request->options, request->listing_path, &files))
+    Options options = request->options;
+    options.is_library |= implies_library(&options, module);
+    if (!dxil_compile(module, &options, request->listing_path, &files))
         return (OutputList){0};
     OutputList outputs = single_output(request, REFRACT_OUTPUT_BINARY, files.container.bytes, files.container.length);
     add_output(request, &outputs, REFRACT_OUTPUT_LISTING, request->listing_path, &files.listing);

@@ -61,14 +61,23 @@ static bool takes_derivative(const Tracer *tracer, const IrValue *value) {
     return false;
 }
 
+/* slangc lets it pass where the derivative would have left through a parameter, and code relies on that. */
+static void report_loss(Context *context, const IrValue *call, const char *direction) {
+    const char *message =
+        format_string(&context->arena,
+                      "'%s' has no %s derivative, so this call would lose one; mark it [Differentiable], or write "
+                      "'no_diff' before the call",
+                      call->callee->name->text, direction);
+    if (call->type->kind != IR_TYPE_VOID)
+        report_fatal(context, call->location, "%s", message);
+    report_warning(context, WARNING_LOST_DERIVATIVE, call->location, "%s", message);
+}
+
 static void check_value(const Tracer *tracer, const IrValue *value) {
     Context *context = tracer->linearizer->builder.module->context;
     if (value->flags & FLAG_UNSTATED_DETACHMENT && takes_derivative(tracer, value))
-        report_fatal(context, value->location,
-                     "'%s' has no %s derivative, so this call would lose one; mark it [Differentiable], or write "
-                     "'no_diff' before the call",
-                     value->callee->name->text,
-                     tracer->linearizer->direction == DIRECTION_FORWARD ? "forward" : "backward");
+        report_loss(context, value, tracer->linearizer->direction == DIRECTION_FORWARD ? "forward" : "backward");
+
     bool crosses_lanes = ir_has_trait(value, IR_TRAIT_CONVERGENT) && value->op != IR_CALL && value->op != IR_SAMPLE;
     if (crosses_lanes && takes_derivative(tracer, value))
         report_fatal(context, value->location,

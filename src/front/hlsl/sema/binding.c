@@ -31,8 +31,9 @@ bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_val
 
 bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name) {
     const Declaration *parameter = deduction->parameters;
-    const Syntax *first = name ? name->arguments : NULL;
-    LIST_EACH (const Syntax, syntax, is_slang(checker) ? spread_packs(checker, first) : first) {
+    if (!name)
+        return true;
+    LIST_EACH (const Syntax, syntax, is_slang(checker) ? spread_packs(checker, name->arguments) : name->arguments) {
         if (parameter && parameter->is_pack)
             return take_pack_arguments(checker, deduction, parameter, syntax);
         if (!parameter) {

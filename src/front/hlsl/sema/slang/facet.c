@@ -46,7 +46,7 @@ Facet *own_facet(Checker *checker, const Type *type) {
         return facet;
     facet = facet_for(checker, checker->slang->prelude, type, NULL);
     map_put(checker->arena, &checker->slang->own_facets, type->id, facet);
-    if (type->kind == TYPE_ENUM) {
+    if (type->kind == TYPE_ENUM && type->symbol) {
         Symbol *tag = new_symbol(checker, SYMBOL_TYPE, intern(checker, "__Tag"), NO_LOCATION);
         tag->type = type_scalar(checker->types, type->component);
         add_symbol(checker, type->symbol->scope, tag);

@@ -41,6 +41,13 @@ static Symbol *new_specialization(Checker *checker, Symbol *original, const Temp
     return function;
 }
 
+static TemplateArgument *declared_types(Checker *checker, const Symbol *function, uint32_t count) {
+    TemplateArgument *types = NEW_ARRAY(checker->arena, TemplateArgument, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = type_argument(function->function->parameters.items[i]->type);
+    return types;
+}
+
 static Symbol *specialize(Checker *checker, Symbol *function, const Call *call) {
     Deduction types = {.count = written_parameter_count(function)};
     if (!function->declaration || !function->declaration->is_definition || function->function->closure)
@@ -50,11 +57,9 @@ static Symbol *specialize(Checker *checker, Symbol *function, const Call *call) 
         const Type *type = narrowed_type(function, parameter, call->arguments[i]);
         if (type == parameter->type)
             continue;
-        for (uint32_t each = 0; !types.fixed_count && each < types.count; each++) {
-            types.arguments = each ? types.arguments : NEW_ARRAY(checker->arena, TemplateArgument, types.count);
-            types.arguments[each] = type_argument(function->function->parameters.items[each]->type);
-        }
-        types.fixed_count++;
+        if (!types.fixed_count++)
+            types.arguments = declared_types(checker, function, types.count);
+
         types.arguments[i] = type_argument(type);
     }
     /* A custom derivative is written for the declared types. */

@@ -1,4 +1,6 @@
 /* Packs and tuples. A pack never reaches a typed tree: wherever it stands in a list, its elements stand instead. */
+#include <assert.h>
+
 #include "front/hlsl/sema/slang/slang.h"
 
 /* It is interned as an instance of nothing, so that equal packs compare as equal values do. */
@@ -43,6 +45,7 @@ bool bind_pack(Checker *checker, const Declaration *parameter, TemplateArgument 
     if (!argument->pack)
         *argument = pack_argument(checker, NULL, 0);
     Symbol *pack = symbol_for(checker, SYMBOL_PACK, parameter);
+    assert(argument->pack);
     for (uint32_t i = 0; i < argument->pack->count; i++) {
         Symbol *element = symbol_for_argument(checker, parameter, &argument->pack->arguments[i]);
         if (!element)

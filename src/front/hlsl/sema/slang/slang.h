@@ -108,8 +108,8 @@ void define_slang_type(Checker *checker, Symbol *symbol, const Declaration *decl
 
 /* False if the parameter is no pack. */
 bool add_pack_parameters(Checker *checker, Symbol *function, const Declaration *parameter);
-void finish_slang_signature(Checker *checker, Symbol *function);
-Statement *check_slang_body(Checker *checker, Symbol *function);
+void finish_slang_signature(Checker *checker, Symbol *symbol);
+Statement *check_slang_body(Checker *checker, Symbol *symbol);
 /* A function that the checker writes, with copies of the parameters of `like`, if that is not NULL. */
 Symbol *synthesize_function(Checker *checker, Name *name, const Type *result, const Symbol *like, Location location);
 Symbol *add_parameter_to(Checker *checker, Symbol *function, const char *name, const Type *type, Modifiers modifiers);
