@@ -4,12 +4,19 @@
 /* Members are taken in this order, the most specific first. */
 typedef enum Reach { REACH_ONE_TYPE, REACH_ONE_GENERIC, REACH_CONFORMING_TYPES, REACH_INTERFACE, REACH_COUNT } Reach;
 
+/* The interfaces that a generic extension's bases lead to, whatever its arguments turn out to be. */
+typedef struct Ancestry {
+    Array(const Declaration *) interfaces;
+    bool is_open; /* There may be others. */
+} Ancestry;
+
 struct Provider {
     Scope *scope;
     const Declaration *declaration;
     Reach reach;
     uint32_t id;
     const Type *target; /* Of an extension that is not generic, once it is known. */
+    const Ancestry *ancestry;
 };
 
 typedef struct ProviderLink {
@@ -157,7 +164,7 @@ static Reach reach_of(const Declaration *declaration) {
 void add_provider(Checker *checker, Scope *scope, const Declaration *declaration) {
     Slang *slang = checker->slang;
     Provider *provider = NEW(checker->arena, Provider);
-    *provider = (Provider){scope, declaration, reach_of(declaration), checker->program->symbol_count++, NULL};
+    *provider = (Provider){scope, declaration, reach_of(declaration), checker->program->symbol_count++, NULL, NULL};
     if (declaration->kind == DECLARATION_EXTENSION)
         ARRAY_PUSH(checker->arena, slang->extensions, provider);
     LIST_EACH (const Declaration, member, declaration->members) {
@@ -187,20 +194,36 @@ bool search_providers(Checker *checker, const Type *type, Search *search) {
     return false;
 }
 
-/* Whether these bases could include the interface, whatever a generic's arguments turn out to be. */
-static bool may_lead_to(Checker *checker, Scope *scope, const Syntax *bases, const Declaration *interface,
-                        uint32_t depth) {
+static bool includes(const Ancestry *ancestry, const Declaration *interface) {
+    ARRAY_EACH (i, ancestry->interfaces)
+        if (ancestry->interfaces.items[i] == interface)
+            return true;
+    return false;
+}
+
+static void gather_interfaces(Checker *checker, Ancestry *ancestry, Scope *scope, const Syntax *bases, uint32_t depth) {
     Scope *outer = checker->at.scope;
-    bool may = depth > LIMIT_TEMPLATE_DEPTH / 8;
-    for (; bases && !may; bases = bases->next) {
+    for (; bases && !ancestry->is_open; bases = bases->next) {
         checker->at.scope = scope;
         const Symbol *head = peek_symbol(checker, bases);
         const Declaration *declaration = head ? head->declaration : NULL;
-        may = !declaration || declaration == interface || declaration->kind != DECLARATION_INTERFACE ||
-              may_lead_to(checker, head->owner, declaration->type, interface, depth + 1);
+        if (!declaration || declaration->kind != DECLARATION_INTERFACE || depth > LIMIT_TEMPLATE_DEPTH / 8) {
+            ancestry->is_open = true;
+        } else if (!includes(ancestry, declaration)) {
+            ARRAY_PUSH(checker->arena, ancestry->interfaces, declaration);
+            gather_interfaces(checker, ancestry, head->owner, declaration->type, depth + 1);
+        }
     }
     checker->at.scope = outer;
-    return may;
+}
+
+static bool may_lead_to(Checker *checker, Provider *extension, const Declaration *interface) {
+    if (!extension->ancestry) {
+        Ancestry *ancestry = NEW(checker->arena, Ancestry);
+        gather_interfaces(checker, ancestry, extension->scope, extension->declaration->type, 0);
+        extension->ancestry = ancestry;
+    }
+    return extension->ancestry->is_open || includes(extension->ancestry, interface);
 }
 
 const Type *conformance_by_extension(Checker *checker, const Type *type, const Declaration *interface,
@@ -208,8 +231,7 @@ const Type *conformance_by_extension(Checker *checker, const Type *type, const D
     ARRAY_EACH (i, checker->slang->extensions) {
         Provider *extension = checker->slang->extensions.items[i];
         const Declaration *declaration = extension->declaration;
-        if (!declaration->type ||
-            (declaration->is_generic && !may_lead_to(checker, extension->scope, declaration->type, interface, 0)))
+        if (!declaration->type || (declaration->is_generic && !may_lead_to(checker, extension, interface)))
             continue;
         Facet *facet = extension_facet(checker, type, extension);
         const Type *found = facet ? conformance_through(checker, facet, interface, exact) : NULL;
