@@ -19,6 +19,7 @@ enum CoopMatMatrixLayout { RowMajor, ColumnMajor }
 typealias __Number<T> = __Either<T is __BuiltinArithmeticType, T, float>;
 
 // `element` and `stride` count the elements of the memory or, in a byte address buffer, components.
+#define BUFFER(Kind) Kind<T, L>
 #define LOAD(parameter, ...) \
     static This Load<LAYOUT __VA_ARGS__>(parameter, uint element, uint stride) { \
         return __of(Fragment.load<order>(memory, element, stride)); \
@@ -57,14 +58,14 @@ struct CoopMat<MATRIX> : IRWArray<T> {
 
     LOAD(ByteAddressBuffer memory)
     LOAD(RWByteAddressBuffer memory)
-    LOAD(StructuredBuffer<T> memory)
-    LOAD(RWStructuredBuffer<T> memory)
+    LOAD(BUFFER(StructuredBuffer) memory, , L)
+    LOAD(BUFFER(RWStructuredBuffer) memory, , L)
     LOAD(vk::BufferPointer<T> memory)
     LOAD(__ref U memory[V], , U, let V : int)
     LOAD(__ref T memory[V], , let V : int)
     LOAD(__ref VECTOR memory[V], , U, let V : int, let L : int)
     STORE(RWByteAddressBuffer memory)
-    STORE(RWStructuredBuffer<T> memory)
+    STORE(BUFFER(RWStructuredBuffer) memory, , L)
     STORE(vk::BufferPointer<T> memory)
     STORE(__ref U memory[V], , U, let V : int)
     STORE(__ref T memory[V], , let V : int)
@@ -139,8 +140,8 @@ CoopMat<T, S, M, N, R> operator*<MATRIX, U : ICoopElement>(U factor, CoopMat<T, 
 
 FREE_LOAD(ByteAddressBuffer memory)
 FREE_LOAD(RWByteAddressBuffer memory)
-FREE_LOAD(StructuredBuffer<T> memory)
-FREE_LOAD(RWStructuredBuffer<T> memory)
+FREE_LOAD(BUFFER(StructuredBuffer) memory, , L)
+FREE_LOAD(BUFFER(RWStructuredBuffer) memory, , L)
 FREE_LOAD(vk::BufferPointer<T> memory)
 FREE_LOAD(__ref T memory[V], , let V : int)
 

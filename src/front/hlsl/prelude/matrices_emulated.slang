@@ -15,6 +15,7 @@ struct __Components<T, Buffer> {
     }
 }
 
+#define BUFFER(Kind) Kind<T, L>
 #define LOAD(parameter, U, view, ...) \
     static This load<let order : CoopMatMatrixLayout __VA_ARGS__>(parameter, uint element, uint stride) { \
         view; \
@@ -127,12 +128,12 @@ struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : Coop
 
     LOAD(ByteAddressBuffer memory, T, AS_COMPONENTS(ByteAddressBuffer))
     LOAD(RWByteAddressBuffer memory, T, AS_COMPONENTS(RWByteAddressBuffer))
-    LOAD(StructuredBuffer<T> elements, T, )
-    LOAD(RWStructuredBuffer<T> elements, T, )
+    LOAD(BUFFER(StructuredBuffer) elements, T, , , L)
+    LOAD(BUFFER(RWStructuredBuffer) elements, T, , , L)
     LOAD(vk::BufferPointer<T> elements, T, )
     LOAD(__ref U elements[V], U, , , U, let V : int)
     STORE(RWByteAddressBuffer memory, T, AS_COMPONENTS(RWByteAddressBuffer))
-    STORE(RWStructuredBuffer<T> elements, T, )
+    STORE(BUFFER(RWStructuredBuffer) elements, T, , , L)
     STORE(vk::BufferPointer<T> elements, T, )
     STORE(__ref U elements[V], U, , , U, let V : int)
 }

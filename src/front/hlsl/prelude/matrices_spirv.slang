@@ -56,6 +56,7 @@ INSTRUCTION(OP_MULTIPLY_ADD) Result __multiplyAdd<Result, A, B, C>(A a, B b, C c
 // A byte address buffer is seen as words.
 #define BYTE_PLACE memory.Load(element * sizeof(T))
 #define BYTE_STRIDE stride * sizeof(T) / 4
+#define BUFFER(Kind) Kind<T, L>
 #define LOAD(parameter, place, stride_, ...) \
     static This load<let order : CoopMatMatrixLayout __VA_ARGS__>(parameter, uint element, uint stride) { \
         return {__load<Value>(place, uint(order), stride_, NON_PRIVATE)}; \
@@ -122,11 +123,11 @@ struct __Fragment<T, let S : MemoryScope, let M : int, let N : int, let R : Coop
 
     LOAD(ByteAddressBuffer memory, BYTE_PLACE, BYTE_STRIDE)
     LOAD(RWByteAddressBuffer memory, BYTE_PLACE, BYTE_STRIDE)
-    LOAD(StructuredBuffer<T> memory, memory[element], stride)
-    LOAD(RWStructuredBuffer<T> memory, memory[element], stride)
+    LOAD(BUFFER(StructuredBuffer) memory, memory[element], stride, , L)
+    LOAD(BUFFER(RWStructuredBuffer) memory, memory[element], stride, , L)
     LOAD(__ref U memory[V], memory[element], stride, , U, let V : int)
     STORE(RWByteAddressBuffer memory, BYTE_PLACE, BYTE_STRIDE)
-    STORE(RWStructuredBuffer<T> memory, memory[element], stride)
+    STORE(BUFFER(RWStructuredBuffer) memory, memory[element], stride, , L)
     STORE(__ref U memory[V], memory[element], stride, , U, let V : int)
 
     static This load<let order : CoopMatMatrixLayout>(vk::BufferPointer<T> memory, uint element, uint stride) {

@@ -62,13 +62,20 @@ static Score score_call(Checker *checker, const Symbol *function, const Call *ca
     return total;
 }
 
+static float stated_rank(const Symbol *function) {
+    const Attribute *rank = function ? find_attribute(function->attributes, ATTRIBUTE_OVERLOAD_RANK) : NULL;
+    return rank ? rank->real : 0;
+}
+
 static void compare(Candidate *best, const Candidate *other) {
     if (other->score == NO_MATCH || other->score > best->score ||
         (other->function && other->function == best->function))
         return;
-    if (other->score < best->score || other->preference < best->preference)
+    bool is_tied = other->preference == best->preference;
+    if (other->score < best->score || other->preference < best->preference ||
+        (is_tied && stated_rank(other->function) > stated_rank(best->function)))
         *best = *other;
-    else if (other->preference == best->preference)
+    else if (is_tied && stated_rank(other->function) == stated_rank(best->function))
         best->rival = other->function;
 }
 

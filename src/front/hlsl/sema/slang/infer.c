@@ -1,5 +1,5 @@
 /* Inferring a generic's arguments. Unlike a template's, they may meet halfway, and may follow from constraints. */
-#include "front/hlsl/sema/slang/slang.h"
+#include "front/hlsl/sema/slang/parameters.h"
 
 typedef struct Inference {
     Checker *checker;
@@ -87,9 +87,12 @@ static void infer_from_builtin(Inference *inference, const Syntax *name, const B
     /* A scalar spreads to any vector. */
     if (type->kind == TYPE_SCALAR && builtin->kind == BUILTIN_VECTOR)
         type = type_vector(inference->checker->types, type->component, 1);
-    infer_arguments(
-        inference, name,
-        (Deduction){.arguments = arguments, .count = builtin_arguments(inference->checker, builtin, type, arguments)});
+    uint32_t count = builtin_arguments(inference->checker, builtin, type, arguments);
+    bool has_layout =
+        type_is_resource(type, RESOURCE_STRUCTURED_BUFFER) || type_is_resource(type, RESOURCE_CONSTANT_BUFFER);
+    if (has_layout && count == 2 && name->arguments && name->arguments->next)
+        arguments[1] = type_argument(data_layout_of(inference->checker, type));
+    infer_arguments(inference, name, (Deduction){.arguments = arguments, .count = count});
 }
 
 static void finish_packs(const Inference *inference) {

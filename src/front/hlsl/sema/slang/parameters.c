@@ -4,16 +4,25 @@ const char *block_element_fault(const Type *element) {
     return element->kind < TYPE_SCALAR || element->lacks_size ? "data of a known size, or resources" : NULL;
 }
 
+static const struct {
+    const char *name;
+    uint32_t flags;
+} layouts[] = {{"DefaultDataLayout", 0},
+               {"Std140DataLayout", RESOURCE_STD140_DATA},
+               {"Std430DataLayout", RESOURCE_STD430_DATA},
+               {"ScalarDataLayout", RESOURCE_SCALAR_DATA},
+               {"DefaultPushConstantDataLayout", RESOURCE_STD430_DATA},
+               {"CDataLayout", RESOURCE_SCALAR_DATA}};
+
+const Type *data_layout_of(Checker *checker, const Type *buffer) {
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(layouts) && layouts[row].flags != buffer->count)
+        row++;
+    const Symbol *layout = find_in(checker, checker->slang->prelude, intern(checker, layouts[row].name));
+    return layout ? layout->type : NULL;
+}
+
 uint32_t data_layout_named(Checker *checker, const Syntax *syntax) {
-    static const struct {
-        const char *name;
-        uint32_t flags;
-    } layouts[] = {{"DefaultDataLayout", 0},
-                   {"DefaultPushConstantDataLayout", RESOURCE_STD430_DATA},
-                   {"Std140DataLayout", RESOURCE_STD140_DATA},
-                   {"Std430DataLayout", RESOURCE_STD430_DATA},
-                   {"ScalarDataLayout", RESOURCE_SCALAR_DATA},
-                   {"CDataLayout", RESOURCE_SCALAR_DATA}};
     const Type *type = resolve_type(checker, syntax).type;
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         if (is_standard_type(checker, type, layouts[i].name))
@@ -110,9 +119,8 @@ bool check_user_attribute(Checker *checker, const Syntax *syntax, Attribute *att
     Syntax *first = NULL, **tail = &first;
     const Syntax *argument = syntax->arguments;
     for (; argument && attribute->count < symbol->type->fields.count; argument = argument->next, tail = &(*tail)->next)
-        *tail = known_syntax(checker, check_attribute_argument(
-                                                          checker, argument,
-                                                          symbol->type->fields.items[attribute->count++]->type));
+        *tail = known_syntax(
+            checker, check_attribute_argument(checker, argument, symbol->type->fields.items[attribute->count++]->type));
     if (argument || attribute->count < symbol->type->fields.count)
         report_error(checker->context, syntax->location, "too %s arguments for the attribute '%s'",
                      argument ? "many" : "few", syntax->name->text);

@@ -9,6 +9,8 @@ const char *block_element_fault(const Type *element);
 
 /* The RESOURCE_DATA_LAYOUT flags that a type such as Std430DataLayout stands for. It reports any other type. */
 uint32_t data_layout_named(Checker *checker, const Syntax *syntax);
+/* NULL if the source names no layout at all. */
+const Type *data_layout_of(Checker *checker, const Type *buffer);
 /* A buffer's name with only its first argument. A second one goes to `layout`. */
 const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t *layout);
 Extent extent_in_layout(const Type *type, uint32_t layout);
