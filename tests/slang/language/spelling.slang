@@ -2,7 +2,7 @@ struct Counter { static void bump(inout int count, int step) { count += step; } 
 struct Turned { matrix<int, 2, 2, 1> byRow; matrix<int, 2, 2, 2> byColumn; }
 
 StructuredBuffer<Turned> turned; // data: 1 2 3 4 1 2 3 4
-StructuredBuffer<int2, Std140DataLayout> padded; // data: 1 2 0 0 4 5 0 0
+StructuredBuffer<int2, ScalarDataLayout> packed; // data: 1 2 4 5
 RWStructuredBuffer<int> result;
 
 static const int π = 3;
@@ -24,7 +24,7 @@ void main() {
     result[1] = getStringHash(R"x(a\n)"b)x") == getStringHash("a\\n)\"b");    // expect: 1
     result[2] = corner(turned[0].byRow) * 10 + corner(turned[0].byColumn);    // expect: 23
     result[3] = wide(count) + wide(uint64_t(count));                          // expect: 96
-    result[4] = second(padded);                                               // expect: 4
+    result[4] = second(packed);                                               // expect: 4
     result[5] = ranked(1, 1);                                                 // expect: 2
     result[6] = texelWidth<float3>() * 10 + texelWidth<uint>();               // expect: 31
 }
