@@ -229,6 +229,11 @@ static bool combines_floats(const Checker *checker, const Intrinsic *row) {
     return target == TARGET_SPIRV && (row->immediate == COMBINE_MINIMUM || row->immediate == COMBINE_MAXIMUM);
 }
 
+/* Slang's functions take doubles, where the target has any such functions. */
+static bool keeps_doubles(const Checker *checker, const Intrinsic *row) {
+    return row->rule == REALS || (is_slang(checker) && !target_is_direct3d(checker->options->target));
+}
+
 /* COMPONENT_COUNT if the rule refuses it. */
 static Component fit_component(const Checker *checker, const Intrinsic *row, Component found, Component natural) {
     ScalarKind scalar = component_scalar(natural);
@@ -242,8 +247,9 @@ static Component fit_component(const Checker *checker, const Intrinsic *row, Com
     case REALS:
         if (stays_literal && found == COMPONENT_LITERAL_FLOAT)
             return found;
-        return !scalar_is_float(scalar) || (natural == COMPONENT_DOUBLE && row->rule != REALS) ? COMPONENT_FLOAT
-                                                                                               : natural;
+        return !scalar_is_float(scalar) || (natural == COMPONENT_DOUBLE && !keeps_doubles(checker, row))
+                   ? COMPONENT_FLOAT
+                   : natural;
     case DOUBLES_ONLY:
         if (is_slang(checker))
             return scalar_is_float(scalar) ? natural : COMPONENT_FLOAT;
