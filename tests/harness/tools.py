@@ -12,6 +12,7 @@ from unittest import SkipTest
 
 ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 300
+STRICT_C = "-Wall -Wextra -Wpedantic -Werror"
 SPIRV_MAGIC = b"\x03\x02\x23\x07"
 
 Command = Sequence[str | Path]
@@ -101,9 +102,9 @@ def disassemble(path: Path) -> str:
     return succeed([outside("spirv-dis"), "--no-indent", path]).stdout
 
 
-def run_pipeline(arguments: Command, folder: Path | None = None) -> Finished:
+def run_pipeline(arguments: Command, folder: Path | None = None, variables: Sequence[str] = ()) -> Finished:
     """Starts refract-run, and skips the test if the machine cannot do what the pipeline asks."""
-    finished = attempt([built("refract-run"), *arguments], folder)
+    finished = attempt([*(["env", *variables] if variables else []), built("refract-run"), *arguments], folder)
     if lack := re.search(r"error: (the device lacks .*)", finished.stderr):
         raise SkipTest(lack[1])
     if lack := re.search(r"error: (no Vulkan device.*)", finished.stderr):
@@ -111,10 +112,10 @@ def run_pipeline(arguments: Command, folder: Path | None = None) -> Finished:
     return finished
 
 
-def run_natively(device: str, arguments: Command, folder: Path | None = None) -> Finished:
-    """Starts refract-run on cpu or cuda-host. Any warning about the C code is an error."""
-    compiler = f"{os.environ.get('CC') or 'cc'} -Wall -Wextra -Wpedantic -Werror"
-    finished = attempt(["env", f"CC={compiler}", built("refract-run"), "--device", device, *arguments], folder)
+def run_natively(device: str, arguments: Command, folder: Path | None = None, flags: str = STRICT_C) -> Finished:
+    """Starts refract-run on cpu or cuda-host, with flags for the host's compiler. By default, a warning is an error."""
+    compilers = [f"{name}={os.environ.get(name) or usual} {flags}" for name, usual in (("CC", "cc"), ("CXX", "c++"))]
+    finished = attempt(["env", *compilers, built("refract-run"), "--device", device, *arguments], folder)
     if lack := re.search(r"error: (cannot start the compiler .*)", finished.stderr):
         raise missing(lack[1])
     return finished
