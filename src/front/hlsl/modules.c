@@ -31,7 +31,7 @@ static const struct {
     {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer"},
     {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
     {"utilities.slang",
-     "*ptr_t *size_t String makeArray* ITexelElement floatCast WorkgroupCount workgroupUniformLoad unused unmodified __* getRealtimeClock*"},
+     "*ptr_t *size_t  String NativeString  makeArray* ITexelElement floatCast WorkgroupCount workgroupUniformLoad unused unmodified __* getRealtimeClock*"},
     {"waves.slang", "WaveMask* WaveMulti* WavePrefix* WaveGet* WaveShuffle WaveBroadcastLaneAt *Rotate"},
     {"autodiff.slang",
      "Differential DifferentialPair DifferentialPtrPair IDifferentiable IDifferentiablePtrType IDifferentiableFunc "

@@ -21,6 +21,19 @@ int sum(int a, int b,) {
     return a + b;
 }
 
+interface IWeights {
+    static const int count;
+    static int total(int weights[count]);
+};
+
+struct Pair : IWeights {
+    static const int count = 2;
+    static int total(int weights[count]) { return weights[0] + weights[1]; }
+};
+
+int weigh<W : IWeights,>(int weights[W.count]) { return W.total(weights); }
+
+__glsl_extension(GL_EXT_anything)
 int hashOf(String text = "a") { return getStringHash(text); }
 
 RWStructuredBuffer<int> result;
@@ -39,4 +52,6 @@ void main() {
     result[4] = span.default;                     // expect: 7
     const Table table = {result};
     table[5] = 8;                                 // expect: 8
+    result[6] = weigh<Pair>({4, 5});              // expect: 9
+
 }

@@ -6,6 +6,7 @@ typealias size_t = uint64_t;
 typealias usize_t = uint64_t;
 typealias ssize_t = int64_t;
 typealias String = string;
+typealias NativeString = string;
 
 T[N] makeArrayFromElement<T, let N : int>(T element) {
     T array[N];

@@ -62,7 +62,7 @@ Declaration *parse_parameters(Parser *parser) {
     if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
         do
             LIST_APPEND(&parameters, parse_parameter(parser));
-        while (list_goes_on(parser));
+        while (list_goes_on(parser, TOKEN_RIGHT_PARENTHESIS));
     }
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
     return parameters.first;

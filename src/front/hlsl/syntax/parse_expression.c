@@ -27,7 +27,7 @@ static Syntax *parse_argument_list(Parser *parser) {
             LIST_APPEND(&arguments, parser->is_slang && parser->kind != TOKEN_END && is_only_a_type(parser->token)
                                         ? parse_type(parser)
                                         : parse_assignment(parser));
-        while (list_goes_on(parser));
+        while (list_goes_on(parser, TOKEN_RIGHT_PARENTHESIS));
     }
     return arguments.first;
 }

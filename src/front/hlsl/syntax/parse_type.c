@@ -119,7 +119,7 @@ void parse_template_arguments(Parser *parser, Syntax *name) {
     if (parser->kind != TOKEN_GREATER && parser->kind != TOKEN_SHIFT_RIGHT) {
         do
             LIST_APPEND(&arguments, parse_template_argument(parser));
-        while (accept(parser, TOKEN_COMMA));
+        while (list_goes_on(parser, TOKEN_GREATER));
     }
     expect_closing_angle(parser);
     name->arguments = arguments.first;

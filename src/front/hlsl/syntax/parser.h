@@ -59,9 +59,9 @@ static inline bool accept(Parser *parser, TokenKind kind) {
     return parser->kind == kind && advance(parser);
 }
 
-/* Takes the comma after an item in parentheses. In Slang, the last item may have one too. */
-static inline bool list_goes_on(Parser *parser) {
-    return accept(parser, TOKEN_COMMA) && !(parser->is_slang && parser->kind == TOKEN_RIGHT_PARENTHESIS);
+/* Takes the comma after an item in brackets. In Slang, the last item may have one too. */
+static inline bool list_goes_on(Parser *parser, TokenKind closing) {
+    return accept(parser, TOKEN_COMMA) && !(parser->is_slang && parser->kind == closing);
 }
 
 static inline Keyword keyword_of(const Token *token) {

@@ -168,6 +168,8 @@ const Type *find_conformance(Checker *checker, const Type *type, const Declarati
 bool conforms(Checker *checker, const Type *type, const Type *interface);
 const Type *structural_interface(Checker *checker, const char *name, TypeList bases);
 const Type *conjunction_of(Checker *checker, const Syntax *syntax);
+/* Whether a size in an interface's own signatures depends on a constant that it only requires. */
+bool is_left_to_conforming_types(Checker *checker, const Syntax *size);
 void check_requirements(Checker *checker, Facet *facet);
 /* For conformance.c, from facet.c. */
 const Type *conformance_by_extension(Checker *checker, const Type *type, const Declaration *interface,

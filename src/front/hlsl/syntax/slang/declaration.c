@@ -325,6 +325,20 @@ static void parse_layout(Parser *parser, Declaration *shared) {
         add_attributes(shared, set);
 }
 
+/* A target declares what the code turns out to use, so these have nothing to add. */
+static void skip_requirement(Parser *parser) {
+    static const char *const words[] = {"__cuda_sm_version", "__glsl_extension", "__glsl_version", "__spirv_version"};
+    if (parser->kind != TOKEN_IDENTIFIER || peek(parser) != TOKEN_LEFT_PARENTHESIS)
+        return;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcmp(parser->token->name->text, words[i]) == 0) {
+            advance(parser);
+            skip_brackets(parser);
+            return;
+        }
+    }
+}
+
 /* Modifiers, attributes and `__generic<...>` come in any order. */
 static void parse_prefixes(Parser *parser, Declaration *shared) {
     for (const Token *start = NULL; start != parser->token;) {
@@ -339,6 +353,7 @@ static void parse_prefixes(Parser *parser, Declaration *shared) {
             parse_layout(parser, shared);
         if (current_keyword(parser) == KEYWORD_IMPLICIT_CONVERSION || current_keyword(parser) == KEYWORD_INTRINSIC_OP)
             add_attributes(shared, parse_attribute(parser));
+        skip_requirement(parser);
         if (accept_keyword(parser, KEYWORD_GENERIC))
             parse_generic_parameters(parser, shared);
     }

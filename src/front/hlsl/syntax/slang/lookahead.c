@@ -12,8 +12,8 @@ void mark_declared_types(const TokenList *tokens) {
 }
 
 static const uint8_t soft_keywords[] = {KEYWORD_CBUFFER,   KEYWORD_CLASS,      KEYWORD_DEFAULT,  KEYWORD_INTERFACE,
-                                        KEYWORD_NAMESPACE, KEYWORD_PACKOFFSET, KEYWORD_REGISTER, KEYWORD_TBUFFER,
-                                        KEYWORD_TEMPLATE,  KEYWORD_TYPENAME};
+                                        KEYWORD_NAMESPACE, KEYWORD_PACKOFFSET, KEYWORD_REGISTER, KEYWORD_SAMPLER_STATE,
+                                        KEYWORD_TBUFFER,   KEYWORD_TEMPLATE,   KEYWORD_TYPENAME};
 
 static bool is_used_as_keyword(const Token *token, const Token *first) {
     TokenKind next = token[1].kind;

@@ -143,7 +143,7 @@ void parse_generic_parameters(Parser *parser, Declaration *generic) {
     parser->greater_ends_expression = true;
     do
         LIST_APPEND(&parameters, parse_generic_parameter(parser, generic));
-    while (accept(parser, TOKEN_COMMA));
+    while (list_goes_on(parser, TOKEN_GREATER));
     parser->greater_ends_expression = false;
     expect_closing_angle(parser);
     generic->is_template = generic->is_generic = parser->module->has_generics = true;
