@@ -24,6 +24,8 @@ string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
 option(REFRACT_WERROR "Treat warnings as errors" OFF)
 option(REFRACT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(REFRACT_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(REFRACT_FUZZ "Build the programs under fuzz, with clang and REFRACT_SANITIZE" OFF)
 option(REFRACT_UNIT_TESTS "Build the programs under tests/unit" ${is_top_level})
 option(REFRACT_INSTALL "Add the rules for installing and packaging" ${is_top_level})
 if(REFRACT_WERROR)
@@ -32,6 +34,15 @@ endif()
 if(REFRACT_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # The end of an empty array is NULL + 0. Only clang's check objects, so gcc's is the one that looks at pointers.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
+elseif(REFRACT_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
+if(REFRACT_FUZZ)
+  # Tracing comparisons would halve the speed, and the dictionary already has the words that they look for.
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table -gline-tables-only)
 endif()
 
 # Shader source that the compiler carries: see src/base/embedded.h.
@@ -84,6 +95,7 @@ if(is_top_level AND NOT WIN32)
     add_subdirectory(tests/unit)
   endif()
   add_subdirectory(bench)
+  add_subdirectory(fuzz)
 endif()
 
 if(REFRACT_INSTALL)

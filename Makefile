@@ -2,10 +2,12 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 TEST_FLAGS ?=
+FUZZER ?= hlsl
+FUZZ_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure example test bench lint format clean
+.PHONY: all configure example test fuzz bench lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -22,6 +24,10 @@ test:
 	scripts/install.sh build test
 	$(MAKE) all
 	python3 tests/run.py --build $(BUILD) $(TEST_FLAGS)
+
+fuzz:
+	CC=clang $(MAKE) all BUILD=build-fuzz CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug -DREFRACT_SANITIZE=ON -DREFRACT_FUZZ=ON"
+	python3 tests/fuzz.py $(FUZZER) $(FUZZ_FLAGS)
 
 # In a folder of its own, so that a debug build is never what gets timed.
 bench:

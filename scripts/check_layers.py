@@ -34,8 +34,8 @@ SHADER_HEADERS = "headers"
 STANDARD_HEADER = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time"
     r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn)"
-    # The compiler's own, for vector instructions.
-    r"|emmintrin)\.h"
+    # The compiler's own, for vector instructions and for AddressSanitizer.
+    r"|emmintrin|sanitizer/asan_interface)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<own>[^"]+)"|<(?P<system>[^>]+)>)')
 

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.." || exit
 PATH=$PWD/.tools/python/bin:$PATH
 
 sources() {
-    find include src tools tests bench -name "$1" -not -path '*/inputs/*' -print0
+    find include src tools tests bench fuzz -name "$1" -not -path '*/inputs/*' -print0
 }
 
 if [ "$1" = format ]; then

@@ -2,6 +2,15 @@
 
 #include <stdlib.h>
 
+#ifdef ARENA_HAS_GUARDS
+#include <sanitizer/asan_interface.h>
+#define FORBID(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#define PERMIT(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#else
+#define FORBID(memory, size) ((void)0)
+#define PERMIT(memory, size) ((void)0)
+#endif
+
 struct ArenaChunk {
     ArenaChunk *previous;
     size_t capacity;
@@ -47,6 +56,7 @@ static ArenaChunk *create_chunk(Arena *arena, size_t capacity) {
     if (!chunk)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
     chunk->capacity = size - sizeof *chunk;
+    FORBID(chunk_start(chunk), chunk->capacity);
     return chunk;
 }
 
@@ -73,6 +83,21 @@ void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
     return chunk_start(chunk);
 }
 
+#ifdef ARENA_HAS_GUARDS
+/* A forbidden gap follows each allocation, and it starts with bytes that make a wild pointer or a huge count. */
+void *arena_allocate(Arena *arena, size_t size) {
+    enum { GUARD = 16, MOST_FILLED = 4096, FILLING = 0xBE };
+    size_t padded = size > SIZE_MAX / 4 ? size : (size + GUARD) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    char *memory = arena->next;
+    if (padded < (size_t)(arena->end - arena->next))
+        arena->next += padded;
+    else
+        memory = arena_allocate_in_new_chunk(arena, padded);
+    PERMIT(memory, size);
+    return memset(memory, FILLING, size < MOST_FILLED ? size : MOST_FILLED);
+}
+#endif
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
     void *copy = arena_allocate(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
@@ -96,10 +121,12 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
         arena->chunk = chunk->previous;
         chunk->previous = arena->spare;
         arena->spare = chunk;
+        FORBID(chunk_start(chunk), chunk->capacity);
     }
     arena->gaps = NULL;
     arena->next = mark.next;
     arena->end = mark.chunk ? chunk_start(mark.chunk) + mark.chunk->capacity : NULL;
+    FORBID(arena->next, (size_t)(arena->end - arena->next));
 }
 
 void arena_expect(Arena *arena, size_t size) {
@@ -112,6 +139,7 @@ void arena_give_back(Arena *arena, void *memory, size_t size) {
     if (size < LEAST_GAP)
         return;
     ArenaGap *gap = memory;
+    FORBID(gap + 1, size - sizeof *gap);
     *gap = (ArenaGap){arena->gaps, arena->next, arena->end};
     arena->gaps = gap;
     arena->next = (char *)(gap + 1);
@@ -123,6 +151,7 @@ void arena_release(Arena *arena) {
     while (arena->spare) {
         ArenaChunk *chunk = arena->spare;
         arena->spare = chunk->previous;
+        PERMIT(chunk_start(chunk), chunk->capacity);
         if (arena->source.release)
             arena->source.release(arena->source.user_data, chunk, sizeof *chunk + chunk->capacity);
         else

@@ -56,7 +56,18 @@ enum { ARENA_ALIGNMENT = 8, ARENA_HUGE_PAGE = 2 << 20 };
 
 SELDOM void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
 
-/* Uninitialized memory. */
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_HAS_GUARDS
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_HAS_GUARDS
+#endif
+#endif
+
+/* Uninitialized memory. AddressSanitizer is told where it ends, and when it is freed. */
+#ifdef ARENA_HAS_GUARDS
+void *arena_allocate(Arena *arena, size_t size);
+#else
 static inline void *arena_allocate(Arena *arena, size_t size) {
     size_t rounded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     if (size >= (size_t)(arena->end - arena->next))
@@ -65,6 +76,7 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
     arena->next += rounded;
     return memory;
 }
+#endif
 
 static inline void *arena_allocate_zeroed(Arena *arena, size_t size) {
     return memset(arena_allocate(arena, size), 0, size);

@@ -9,7 +9,7 @@ target_link_libraries(refract PRIVATE refract_library)
 
 # Loading shared libraries takes longer than compiling a small shader.
 option(REFRACT_STATIC "Link the refract program statically where the toolchain can" ON)
-if(REFRACT_STATIC AND NOT REFRACT_SANITIZE AND NOT WIN32)
+if(REFRACT_STATIC AND NOT REFRACT_SANITIZE AND NOT REFRACT_SANITIZE_THREADS AND NOT WIN32)
   include(CheckCSourceCompiles)
   set(CMAKE_REQUIRED_LINK_OPTIONS -static)
   set(CMAKE_REQUIRED_LIBRARIES m)
