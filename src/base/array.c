@@ -7,13 +7,14 @@ void *array_grow(Arena *arena, void *items, size_t item_size, uint32_t *capacity
     if (new_capacity < needed)
         new_capacity = needed;
     size_t old_size = *capacity * item_size;
-    *capacity = (uint32_t)new_capacity;
     /* The newest allocation grows where it is: its old storage is given back and taken again. */
     if (items && (char *)items + old_size == arena->next && (uintptr_t)items % ARENA_ALIGNMENT == 0 &&
         new_capacity * item_size < (size_t)(arena->end - (char *)items)) {
         arena->next = items;
+        *capacity = (uint32_t)new_capacity;
         return arena_allocate(arena, new_capacity * item_size);
     }
     void *grown = arena_allocate(arena, new_capacity * item_size);
+    *capacity = (uint32_t)new_capacity; /* Not sooner: other threads may use the array after this one has unwound. */
     return items ? memcpy(grown, items, old_size) : grown;
 }

@@ -7,9 +7,12 @@ enum {
     LIMIT_NESTING = 1024,       /* Expressions, statements and types inside each other. */
     LIMIT_TEMPLATE_DEPTH = 128, /* Instances that need other instances. */
     LIMIT_TEMPLATE_INSTANCES = 100000,
+    LIMIT_CHECKING_STEPS = 1 << 26, /* See sema/effort.h. */
+    LIMIT_CHECKING_STACK = 800 << 10,
     LIMIT_CONSTANT_STEPS = 100000, /* Operations in one constant expression. */
     LIMIT_TYPE_SCALARS = 1 << 28,  /* Scalars in one type. */
     LIMIT_VECTOR_LENGTH = 1024,
+    LIMIT_PACK_LENGTH = 4096,
     LIMIT_REGION_DEPTH = 2560,    /* Branches and loops inside each other, once calls are inlined. */
     LIMIT_EXPANSION = 1 << 20,    /* Instructions that inlining, or unrolling in one function, may copy. */
     LIMIT_UNROLL_COUNT = 1 << 16, /* Iterations of one unrolled loop. */

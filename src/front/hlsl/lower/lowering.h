@@ -47,6 +47,7 @@ typedef struct Lowering {
     const Symbol *function;
     IrValue *self;
     const Frame *frame;
+    uint32_t deferred_count;  /* Copies that have been made of deferred statements. */
     IrValue *continue_target; /* A loop, or a block to exit from. */
 } Lowering;
 

@@ -1,4 +1,5 @@
 /* Functions and their statements. */
+#include "base/limits.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -188,8 +189,13 @@ static void unwind(Lowering *lowering, const Frame *kept) {
     const Frame *innermost = lowering->frame;
     for (const Frame *frame = innermost; frame != kept; frame = frame->outer) {
         lowering->frame = frame->outer;
-        if (frame->statement->kind == STATEMENT_DEFER)
-            lower_statements(lowering, frame->statement->body);
+        if (frame->statement->kind != STATEMENT_DEFER)
+            continue;
+        if (++lowering->deferred_count > LIMIT_UNROLL_COUNT)
+            report_fatal(lowering->context, frame->statement->location,
+                         "deferred statements are copied more than %d times, once for each way out",
+                         LIMIT_UNROLL_COUNT);
+        lower_statements(lowering, frame->statement->body);
     }
     lowering->frame = innermost;
 }

@@ -98,6 +98,7 @@ bool is_same_instance(const void *item, const void *wanted) {
 }
 
 Instance *intern_instance(Checker *checker, Symbol *origin, const Deduction *deduction, bool *is_new) {
+    effort_spend(&checker->effort, (uint64_t)deduction->count * EFFORT_TO_BUILD, NO_LOCATION);
     Instance wanted = {origin, deduction->count, deduction->arguments, NULL};
     uint64_t hash = hash_pointer(0, origin);
     for (uint32_t i = 0; i < wanted.count; i++)

@@ -3,6 +3,7 @@
 #define FRONT_HLSL_SEMA_CHECKER_H
 
 #include "base/limits.h"
+#include "front/hlsl/sema/effort.h"
 #include "front/hlsl/sema/program.h"
 
 typedef enum ScopeKind {
@@ -60,6 +61,7 @@ typedef struct Checker {
     Program *program;
     TypeTable *types;
     Environment at;
+    Effort effort;
     Scope *builtin_scope, *vulkan_scope, *global_scope;
     Set members, signatures, instances;
     Map methods;          /* From a name to its first row among the methods of built-in objects. */

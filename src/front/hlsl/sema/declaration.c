@@ -110,6 +110,7 @@ Program *check_program(Context *context, const Options *options, const SourceMod
     program->types.arena = &context->arena;
     Checker checker = {
         .context = context, .arena = &context->arena, .options = options, .program = program, .types = &program->types};
+    checker.effort = effort_begin(context);
     start_checker(&checker);
     if (modules->is_slang)
         check_modules(&checker, modules);

@@ -156,6 +156,7 @@ static Expression *check_by_kind(Checker *checker, const Syntax *syntax) {
 }
 
 static Expression *check_in_slang(Checker *checker, const Syntax *syntax) {
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, syntax->location);
     uint32_t write_back_count = checker->write_backs.count;
     Expression *expression = check_slang_expression(checker, syntax);
     return with_write_backs(checker, expression ? expression : check_by_kind(checker, syntax), write_back_count);
@@ -169,6 +170,7 @@ Expression *check_expression(Checker *checker, const Syntax *syntax) {
         return check_name(checker, syntax);
     if (syntax->kind == SYNTAX_LITERAL)
         return check_literal(checker, syntax);
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, syntax->location);
     Expression *expression = check_by_kind(checker, syntax);
     vet_expression(checker, syntax, expression);
     return expression;

@@ -143,6 +143,7 @@ static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
 }
 
 static NEVER_INLINE QualifiedType resolve_by_kind(Checker *checker, const Syntax *syntax) {
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, syntax->location);
     switch (syntax->kind) {
     case SYNTAX_NAME: return resolve_type_name(checker, syntax);
     case SYNTAX_TYPE: return resolve_modified(checker, syntax);

@@ -131,8 +131,10 @@ Symbol *find_member(Checker *checker, Scope *scope, Name *name) {
     if (scope->is_being_searched)
         return NULL;
     scope->is_being_searched = true;
-    for (uint32_t i = 0; i < scope->used.count && !symbol; i++)
+    for (uint32_t i = 0; i < scope->used.count && !symbol; i++) {
+        effort_spend(&checker->effort, EFFORT_TO_SEARCH, NO_LOCATION);
         symbol = find_member(checker, scope->used.items[i], name);
+    }
     scope->is_being_searched = false;
     return symbol;
 }

@@ -6,6 +6,7 @@ static bool is_wanted(const Type *type, const Declaration *interface, const Type
 }
 
 const Type *conformance_through(Checker *checker, Facet *facet, const Declaration *interface, const Type *exact) {
+    effort_spend(&checker->effort, EFFORT_TO_SEARCH, NO_LOCATION);
     const Type *self = facet->scope->symbol->type, *found = NULL;
     const TypeList *bases = facet_bases(checker, facet);
     /* An interface may inherit from itself by mistake. */
@@ -117,6 +118,7 @@ static bool is_met(Checker *checker, const Facet *facet, const Declaration *requ
 }
 
 static void check_interface(Checker *checker, const Type *self, const Type *interface, Location location) {
+    effort_spend(&checker->effort, EFFORT_TO_SEARCH, location);
     Facet *facet = interface_facet(checker, self, interface);
     if (facet->has_checked_requirements)
         return;

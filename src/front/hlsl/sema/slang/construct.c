@@ -76,6 +76,7 @@ void initialize_fields(Checker *checker, Sequence *sequence, Symbol *self, uint3
 static Expression *read_members(Checker *checker, const Type *type, Items *items);
 
 static Expression *read_value(Checker *checker, const Type *type, Items *items) {
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, items->location);
     if (items->next == items->end)
         return default_value(checker, type, items->location);
     const Type *given = (*items->next)->type;
@@ -194,6 +195,7 @@ static Expression *read_all(Checker *checker, const Type *type, const Call *call
 }
 
 static Expression *construct_struct(Checker *checker, const Type *type, const Call *call, bool may_give_fields) {
+    effort_spend(&checker->effort, 4 * EFFORT_TO_BUILD, call->location);
     Candidate constructor = choose_constructor(checker, type, call);
     if (call->count == 1 && constructor.score && type_derives_from(peek_boxed(call->arguments[0])->type, type))
         return convert(checker, call->arguments[0], type);
@@ -234,6 +236,7 @@ Expression *construct(Checker *checker, const Type *type, const Call *call) {
 }
 
 Expression *initialize_from_braces(Checker *checker, const Expression *braces, const Type *type) {
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, braces->location);
     Call call = {.location = braces->location, .arguments = (Expression **)braces->operands, .count = braces->count};
     if (type->kind < TYPE_SCALAR)
         return type->kind == TYPE_ERROR

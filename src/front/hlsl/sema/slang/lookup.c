@@ -73,6 +73,7 @@ static Symbol *visible_in(Checker *checker, Scope *scope, Name *name) {
 }
 
 static bool search_with_used(Checker *checker, Scope *scope, Search *search) {
+    effort_spend(&checker->effort, EFFORT_TO_SEARCH, NO_LOCATION);
     if (offer_symbol(checker, search, visible_in(checker, scope, search->name)))
         return true;
     if (scope->is_being_searched)

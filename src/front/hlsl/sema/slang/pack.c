@@ -5,6 +5,9 @@
 
 /* It is interned as an instance of nothing, so that equal packs compare as equal values do. */
 TemplateArgument pack_argument(Checker *checker, TemplateArgument *items, uint32_t count) {
+    if (count > LIMIT_PACK_LENGTH)
+        report_fatal(checker->context, checker->effort.location,
+                     "a pack or a tuple has more than the limit of %d elements", LIMIT_PACK_LENGTH);
     bool is_new;
     const Instance *pack = intern_instance(checker, NULL, &(Deduction){.arguments = items, .count = count}, &is_new);
     return (TemplateArgument){

@@ -215,6 +215,7 @@ static Statement *check_slang_return(Checker *checker, const Syntax *syntax) {
 }
 
 Statement *check_slang_statement(Checker *checker, const Syntax *syntax) {
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, syntax->location);
     Sequence sequence = {0};
     switch (syntax->kind) {
     case SYNTAX_LABEL: return check_with_exit(checker, syntax->body, syntax->name, NULL);
