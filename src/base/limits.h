@@ -11,10 +11,13 @@ enum {
     LIMIT_CHECKING_STACK = 800 << 10,
     LIMIT_CONSTANT_STEPS = 100000, /* Operations in one constant expression. */
     LIMIT_TYPE_SCALARS = 1 << 28,  /* Scalars in one type. */
+    LIMIT_TYPE_MEMBERS =
+        1 << 18, /* Members of a struct, with those of its members. An array has those of one element. */
     LIMIT_VECTOR_LENGTH = 1024,
     LIMIT_PACK_LENGTH = 4096,
     LIMIT_REGION_DEPTH = 2560,    /* Branches and loops inside each other, once calls are inlined. */
     LIMIT_EXPANSION = 1 << 20,    /* Instructions that inlining, or unrolling in one function, may copy. */
+    LIMIT_INSTRUCTIONS = 1 << 23, /* That all steps make together, and those of one function of DXIL. */
     LIMIT_UNROLL_COUNT = 1 << 16, /* Iterations of one unrolled loop. */
     LIMIT_VARIANTS = 1 << 21,     /* In one batch. */
     LIMIT_FILE_SIZE = 1 << 27,

@@ -1,4 +1,5 @@
 #include "ir/builder.h"
+#include "base/limits.h"
 
 #include "ir/fold.h"
 
@@ -33,6 +34,9 @@ IrValue *ir_append(IrBuilder *builder, IrValue *instruction) {
 }
 
 static IrValue *create(IrBuilder *builder, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
+    if (builder->module->value_count > LIMIT_INSTRUCTIONS)
+        report_fatal(builder->module->context, builder->location,
+                     "compiling makes more than the limit of %d instructions", LIMIT_INSTRUCTIONS);
     IrValue *instruction = ir_value_create(builder->module, op, type, count);
     instruction->location = builder->location;
     instruction->flags = builder->flags;

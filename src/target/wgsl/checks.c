@@ -88,7 +88,8 @@ static void run(IrModule *module, const Options *options) {
     }
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        if (entry_point->attributes.flags & ~(uint32_t)(STAGE_DIRECT3D_9_SEMANTICS | STAGE_DEPTH_UNCHANGED))
+        if (entry_point->attributes.flags &
+            ~(uint32_t)(STAGE_DIRECT3D_9_SEMANTICS | STAGE_SLANG_SEMANTICS | STAGE_DEPTH_UNCHANGED))
             wgsl_refuse(module, entry_point->function->location,
                         "attributes for early depth and stencil tests, or for helper lanes");
         Check check = {

@@ -1,4 +1,5 @@
 /* Conversions and initializer lists: values taken apart into leaves and put together again. */
+#include "base/limits.h"
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
@@ -101,6 +102,11 @@ static IrValue *assemble(Lowering *lowering, const Type *type, LeafReader *reade
     const IrType *lowered = lower_type(lowering, type);
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT)
         return assemble_numeric(lowering, lowered, reader);
+    if (type->kind == TYPE_ARRAY && !type->leaf_count)
+        return ir_zero(lowering->module, lowered);
+    if (type->leaf_count > LIMIT_INSTRUCTIONS)
+        report_fatal(lowering->context, lowering->builder.location,
+                     "a value that is built from its scalars has more than the limit of %d", LIMIT_INSTRUCTIONS);
     for (uint32_t i = 0; i < type->count; i++)
         push_value(lowering, assemble(lowering, type->element, reader));
     ARRAY_EACH (i, type->fields) {

@@ -44,6 +44,10 @@ void add_field(Checker *checker, Type *record, Symbol *field) {
         report_fatal(checker->context, field->location, "this struct holds more than %d scalars", LIMIT_TYPE_SCALARS);
     if (type->depth >= LIMIT_NESTING)
         report_fatal(checker->context, field->location, "this type nests more than %d levels deep", LIMIT_NESTING);
+    record->member_count += type->member_count + 1;
+    if (record->member_count > LIMIT_TYPE_MEMBERS)
+        report_fatal(checker->context, field->location,
+                     "this struct has more than %d members, with those of its members", LIMIT_TYPE_MEMBERS);
     record->leaf_count += field_is_padding(field) ? 0 : type->leaf_count;
     record->depth = type->depth >= record->depth ? type->depth + 1 : record->depth;
     record->holds_object |= type->holds_object;

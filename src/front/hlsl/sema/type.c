@@ -60,6 +60,7 @@ const Type *type_array(TypeTable *table, const Type *element, uint32_t count) {
                                 .is_complete = true,
                                 .count = count,
                                 .leaf_count = element->leaf_count * count,
+                                .member_count = element->member_count,
                                 .depth = element->depth + 1,
                                 .element = element});
 }
@@ -73,6 +74,7 @@ const Type *type_object_like(TypeTable *table, Type wanted) {
     wanted.kind = TYPE_OBJECT;
     wanted.holds_object = wanted.is_complete = true;
     wanted.leaf_count = 1;
+    wanted.member_count = wanted.element ? wanted.element->member_count : 0;
     wanted.depth = wanted.element ? wanted.element->depth + 1 : 0;
     return intern(table, wanted);
 }

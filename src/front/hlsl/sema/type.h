@@ -41,7 +41,8 @@ struct Type {
     uint32_t rows, columns; /* A vector is one row, and a scalar or an enumeration is one by one. */
     uint32_t count;         /* Of an array (0 if unsized) or a patch, or a ray query's flags. */
     uint32_t leaf_count;
-    uint32_t depth; /* Of arrays and structs inside each other. */
+    uint32_t member_count; /* At any depth. An array has those of one element. */
+    uint32_t depth;        /* Of arrays and structs inside each other. */
     const Type *element;
     const BuiltinType *object;
     MatrixOrder order; /* Of the matrices that a structured buffer holds directly. */

@@ -39,6 +39,9 @@ static const Type *add_type(Types *types, Type type, uint64_t size, Location loc
                      size > UINT32_MAX ? "this type is larger than the limit of 4 GiB"
                                        : "this type is nested more deeply than the limit of %d",
                      LIMIT_NESTING);
+    if (type.member_count > LIMIT_TYPE_MEMBERS)
+        report_fatal(types->context, location, "this struct has more than %d members, with those of its members",
+                     LIMIT_TYPE_MEMBERS);
     type.size = (uint32_t)size;
     type.id = types->count++;
     return arena_copy(&types->context->arena, &type, sizeof type);
@@ -60,6 +63,7 @@ const Type *wgsl_vector_type(Types *types, ScalarKind scalar, uint32_t width) {
 
 static void add_member(Type *type, const Type *member) {
     type->holds |= member->holds;
+    type->member_count += member->member_count + (type->kind == TYPE_STRUCT);
     if (type->depth <= member->depth)
         type->depth = member->depth + 1;
 }

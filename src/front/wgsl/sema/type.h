@@ -68,6 +68,7 @@ struct Type {
     /* The rest follows from the above, except in a declared struct. */
     uint16_t holds, depth;
     uint32_t id;
+    uint64_t member_count;    /* At any depth. An array has those of one element. */
     uint32_t size, alignment; /* A run-time array has the size 0. */
     Symbol *const *members;
     const char *name; /* Of a struct, a sampler or a texture. */

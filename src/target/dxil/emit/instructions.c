@@ -1,4 +1,5 @@
 /* Chooses who emits each instruction that is neither control nor a jump. */
+#include "base/limits.h"
 #include "target/dxil/emit/emitter.h"
 
 static LlvmValue **emit_nothing(DxEmitter *emitter, IrValue *instruction) {
@@ -91,6 +92,9 @@ static DxEmit *emitter_of(const IrValue *instruction) {
 }
 
 void dx_emit_instruction(DxEmitter *emitter, IrValue *instruction) {
+    if (emitter->code.function->body.count > LIMIT_INSTRUCTIONS)
+        report_fatal(emitter->context, instruction->location, "compiling makes more than the limit of %d instructions",
+                     LIMIT_INSTRUCTIONS);
     emitter->code.is_fast = !(instruction->flags & IR_FLAG_PRECISE) && !emitter->summary->options->is_ieee_strict;
     emitter->scalars[instruction->id] = emitter_of(instruction)(emitter, instruction);
 }
