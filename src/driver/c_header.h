@@ -9,4 +9,7 @@ bool c_header_takes_name(const char *name);
 
 void c_header_print(Text *text, const char *name, const void *bytes, size_t size);
 
+/* As slangc's -source-embed-style does, with NAME_sizeInBytes. An `element_size` of 0 gives a string. */
+void c_header_embed(Text *text, const char *name, const void *bytes, size_t size, uint32_t element_size);
+
 #endif

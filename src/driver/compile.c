@@ -123,6 +123,21 @@ static OutputList with_header(const Request *request, OutputList outputs) {
     return outputs;
 }
 
+static OutputList embedded(const Request *request, OutputList outputs) {
+    if (!request->embed_style || request->context->error_count)
+        return outputs;
+    Target target = request->options.target;
+    uint32_t natural = target == TARGET_SPIRV ? 4 : target == TARGET_DXIL;
+    uint32_t element_size = request->embed_style == EMBED_NATURAL  ? natural
+                            : request->embed_style == EMBED_STRING ? 0
+                                                                   : (uint32_t)request->embed_style;
+    Text text = {.arena = &request->context->arena};
+    c_header_embed(&text, request->embed_name ? request->embed_name : "data", outputs.items->bytes, outputs.items->size,
+                   element_size);
+    *outputs.items = (RefractOutput){REFRACT_OUTPUT_TEXT, request->output_path, text.bytes, text.length};
+    return outputs;
+}
+
 static OutputList compile_root_signature(const Request *request, IrString source) {
     Text container = {.arena = &request->context->arena};
     if (!source.text && !request->context->error_count)
@@ -147,7 +162,8 @@ static OutputList finish_module(const Request *request, IrModule *module) {
         !run_passes(module, &request->options, (const Pass *const[]){&differentiate}, 1))
         return (OutputList){0};
     if (request->action == ACTION_COMPILE)
-        return with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module));
+        return embedded(request,
+                        with_header(request, (request->reflection ? emit_and_reflect : emit)(request, module)));
     Text text = {.arena = &request->context->arena};
     if (request->action == ACTION_DUMP_IR || run_shared_passes(module, &request->options))
         ir_print_module(&text, module);

@@ -58,6 +58,7 @@ typedef struct FlagChoice {
 uint32_t flag_choice(Request *request, const FlagUse *use, const FlagChoice *choices);
 
 /* These run after the last argument. */
+void finish_slang_options(Request *request);
 void finish_vulkan_options(Request *request);
 void finish_dxil_options(Request *request);
 

@@ -113,7 +113,7 @@ static const Flag general[] = {
     {"O1", NULL, set_optimization, 1, "Optimize"},
     {"O2", NULL, set_optimization, 2, "Optimize"},
     {"O3", NULL, set_optimization, 3, "Optimize (the default)"},
-    {"fsyntax-only", NULL, set_action, ACTION_CHECK, "Check the source and produce nothing"},
+    {"fsyntax-only no-codegen", NULL, set_action, ACTION_CHECK, "Check the source and produce nothing"},
     {"P", NULL, set_action, ACTION_PREPROCESS, "Print the preprocessed source"},
     {"Fi*", "<file>", set_preprocessed_output, 0, "Write the output of -P to this file"},
     {"M", NULL, set_action, ACTION_LIST_INPUTS, "Print the files that are read, as a rule for Make or Ninja"},
@@ -164,7 +164,8 @@ static const Flag language[] = {
      "Leave unchecked the HLSL functions that the entry point cannot reach"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
     {"pack-optimized pack_optimized", NULL, SETS(packs_signatures), "Let stage inputs and outputs share locations"},
-    {"denorm", "<mode>", set_denormals, 0, "What happens to denormal floats: any (the default), preserve or ftz"},
+    {"denorm denorm-mode-fp32", "<mode>", set_denormals, 0,
+     "What happens to denormal floats: any (the default), preserve or ftz"},
     {"override", "<name=value>", add_override, 0, "Set a WGSL override, by its name or its @id"},
     {"fno-bounds-checks", NULL, SETS(skips_bounds_checks), "Trust the indices in WGSL"},
     {"ffinite-math-only", NULL, NULL, 0, "Allow code that assumes finite numbers (it changes no output)"},
@@ -185,10 +186,8 @@ static const Flag unsupported[] = {
      "opt-disable opt-enable opt-select precise-output setprivate setrootsignature verifyrootsignature",
      "<value>", refuse, 0, NULL},
     /* slangc's. */
-    {"g g0 g1 g2 g3 emit-spirv-directly emit-spirv-via-glsl ignore-capabilities no-mangle obfuscate preserve-params "
-     "restrictive-capability-check skip-spirv-validation",
-     NULL, refuse, 0, NULL},
-    {"U* fp-mode module-name source-embed-style warnings-as-errors", "<value>", refuse, 0, NULL},
+    {"emit-spirv-via-glsl fvk-use-c-layout no-mangle obfuscate", NULL, refuse, 0, NULL},
+    {"U*", "<value>", refuse, 0, NULL},
 };
 
 const FlagGroup general_flags = {"What to compile, and to what", general, COUNT_OF(general)};

@@ -291,6 +291,7 @@ bool request_read(Request *request, Files *files, StringList arguments, const ch
     if (request->options.language == LANGUAGE_SLANG)
         apply_slang_defaults(request);
     request_resolve_profile(request);
+    finish_slang_options(request);
     finish_vulkan_options(request);
     finish_dxil_options(request);
     finish_depfile_options(request);

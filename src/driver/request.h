@@ -33,6 +33,9 @@ typedef struct BatchOptions {
     bool writes_headers, writes_reflection, rebuilds, prunes, prints_summary;
 } BatchOptions;
 
+/* How the code is written as C source in place of itself. A positive style is the size of an array's element. */
+typedef enum EmbedStyle { EMBED_NONE = 0, EMBED_NATURAL = -1, EMBED_STRING = -2 } EmbedStyle;
+
 typedef struct Request {
     Context *context;
     Options options;
@@ -44,6 +47,8 @@ typedef struct Request {
     const char *header_path, *header_variable; /* Or NULL. */
     const char *listing_path;                  /* Or NULL. */
     const RefractReflection **reflection;      /* Where to leave it, or NULL if it is not wanted. */
+    int embed_style;
+    const char *embed_name; /* Or NULL. */
     DepfileOptions depfile;
     BatchOptions batch;
     bool is_batch; /* The arguments are for request_read_batch. */
@@ -56,6 +61,7 @@ typedef struct Request {
     bool strips_debug_information, strips_private_data;
     const char *validator_version;
     Stage stated_stage;
+    uint32_t debug_level; /* Of -g. */
     bool has_target, has_language;
     bool warnings_are_errors;
     bool verifies_diagnostics;

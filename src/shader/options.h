@@ -192,6 +192,7 @@ typedef struct SlangOptions {
     StringList conformances; /* TYPE:INTERFACE, and perhaps =NUMBER. */
     uint32_t bindless_set;   /* The heaps take the first free set from this one on. */
     bool zeroes_variables;
+    bool has_unscoped_enums, never_short_circuits;
 } SlangOptions;
 
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;

@@ -65,7 +65,7 @@ class Flags(ShaderTest):
             "-frobnicate": "unknown flag '-frobnicate'",
             "-Fsh out.hash": "'-Fsh' is not supported yet",
             "-fspv-debug=tool": "invalid value 'tool' for '-fspv-debug=",
-            "-module-name lights": "'-module-name' is not supported yet",
+            "-obfuscate": "'-obfuscate' is not supported yet",
             "-target metal": "invalid value 'metal' for '-target'",
             "-HV 2019": "invalid value '2019' for '-HV'; expected 2016, 2017, 2018, 2021 or 202x",
             "-T ms_6_0": "invalid profile 'ms_6_0'",

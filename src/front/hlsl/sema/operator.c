@@ -151,7 +151,8 @@ static Expression *short_circuit(Checker *checker, const Syntax *syntax, Express
 static Expression *check_operation(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
     Operator operator= operators[syntax->operation];
     bool is_by_component = is_slang(checker) && left->type->leaf_count + right->type->leaf_count > 2;
-    if (operator.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021 && !is_by_component)
+    if (operator.class == LOGICAL && checker->options->hlsl_version >=
+        HLSL_2021 && !is_by_component && !checker->options->slang.never_short_circuits)
         return short_circuit(checker, syntax, left, right);
     const Type *shape = left->type == right->type ? left->type : common_shape(left->type, right->type);
     if (!shape)

@@ -60,7 +60,7 @@ static void check_push_constant(Checker *checker, const Symbol *variable) {
         return;
     if (find_attribute(variable->attributes, ATTRIBUTE_BINDING))
         report_error(checker->context, mark->location, "a push constant cannot have a binding");
-    else if (checker->push_constant_count++)
+    else if (checker->push_constant_count++ && !checker->slang) /* In Slang, each entry point may have its own. */
         report_error(checker->context, mark->location, "there can be only one push constant");
 }
 
