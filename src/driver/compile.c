@@ -157,9 +157,18 @@ static IrModule *create_module(const Request *request) {
     return module;
 }
 
+/* What has no derivative has none on any target and for any caller, so its errors get no chain of calls. */
+static bool differentiate_module(const Request *request, IrModule *module) {
+    Context *context = request->context;
+    void (*explain_error)(Context *, void *) = context->explain_error;
+    context->explain_error = NULL;
+    bool has_succeeded = run_passes(module, &request->options, (const Pass *const[]){&differentiate}, 1);
+    context->explain_error = explain_error;
+    return has_succeeded;
+}
+
 static OutputList finish_module(const Request *request, IrModule *module) {
-    if (module->calculus && request->action != ACTION_DUMP_IR &&
-        !run_passes(module, &request->options, (const Pass *const[]){&differentiate}, 1))
+    if (module->calculus && request->action != ACTION_DUMP_IR && !differentiate_module(request, module))
         return (OutputList){0};
     if (request->action == ACTION_COMPILE)
         return embedded(request,

@@ -210,7 +210,8 @@ static void find_original(Flattener *flattener, SignatureElement *element) {
     const SignatureElement *earlier = map_get(&flattener->by_semantic, key);
     if (!earlier)
         map_put(&context->scratch, &flattener->by_semantic, key, element);
-    else if (!flattener->is_second_view && flattener->is_slang && !element->system)
+    else if (!flattener->is_second_view && flattener->is_slang &&
+             (!element->system || element->system == SYSTEM_BARYCENTRICS))
         return;
     else if (!flattener->is_second_view)
         report_error(context, element->location, "%s semantic '%s' is used more than once",

@@ -87,7 +87,8 @@ typedef enum StageFlag {
     STAGE_STENCIL_GREATER_EQUAL_BACK = 1 << 9,
     STAGE_STENCIL_LESS_EQUAL_BACK = 1 << 10,
     STAGE_DIRECT3D_9_SEMANTICS = 1 << 11,
-    STAGE_SLANG_SEMANTICS = 1 << 12 /* They may be left out or repeated, and there are more system values. */
+    STAGE_LINEAR_DERIVATIVES = 1 << 12, /* Four threads in a row make a quad, whatever the group's shape. */
+    STAGE_SLANG_SEMANTICS = 1 << 13     /* They may be left out or repeated, and there are more system values. */
 } StageFlag;
 
 /* What does not apply to a stage is zero. */

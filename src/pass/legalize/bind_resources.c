@@ -118,8 +118,8 @@ static void declare(Resources *resources, IrGlobal *global) {
         counter_of(resources, global);
 }
 
-/* A cbuffer takes its turn after the resources that are declared inside it. */
-static void declare_all(Resources *resources, IrGlobalList globals) {
+/* For DXC, a cbuffer takes its turn after the resources that are declared inside it. */
+static void declare_all(Resources *resources, IrGlobalList globals, Language language) {
     IrGlobal *open_block = NULL;
     ARRAY_EACH (i, globals) {
         IrGlobal *global = globals.items[i];
@@ -129,7 +129,7 @@ static void declare_all(Resources *resources, IrGlobalList globals) {
             declare(resources, open_block);
             open_block = NULL;
         }
-        if (is_block(global) && !open_block)
+        if (is_block(global) && !open_block && language != LANGUAGE_SLANG)
             open_block = global;
         else
             declare(resources, global);
@@ -170,7 +170,7 @@ static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction
 static void run(IrModule *module, const Options *options) {
     Resources resources = {.module = module};
     uint32_t declared_count = module->globals.count;
-    declare_all(&resources, module->globals);
+    declare_all(&resources, module->globals, options->language);
     ir_rewrite_module(module, lower_handles, &resources);
     for (uint32_t i = 0; i < declared_count; i++)
         if (module->globals.items[i]->binding.flags & BINDING_USES_COUNTER)

@@ -130,7 +130,9 @@ static void read_attributes(const Chooser *chooser) {
     Stage stage = chooser->entry->stage;
     LIST_EACH (const Attribute, attribute, chooser->entry->function->attributes) {
         attributes->flags |= stage == STAGE_PIXEL ? stage_flags[attribute->kind] : 0;
-        if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
+        if (attribute->kind == ATTRIBUTE_LINEAR_DERIVATIVES)
+            attributes->flags |= STAGE_LINEAR_DERIVATIVES;
+        else if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
             memcpy(attributes->wave_size, attribute->numbers, sizeof attributes->wave_size);
         else if (attribute->kind == ATTRIBUTE_INSTANCE && stage == STAGE_GEOMETRY)
             attributes->instances = attribute->numbers[0];

@@ -194,8 +194,8 @@ static void parse_type_declaration(Parser *parser, Declaration *declaration) {
     if (parser->kind == TOKEN_LEFT_BRACKET || !parser->is_slang)
         declaration->attributes = parse_attributes(parser);
     declaration->is_anonymous = parser->kind != TOKEN_IDENTIFIER;
-    declaration->is_scoped |=
-        parser->is_slang && !declaration->is_anonymous && !has_written_attribute(declaration, "UnscopedEnum");
+    declaration->is_scoped |= parser->is_slang && !parser->options->slang.has_unscoped_enums &&
+                              !declaration->is_anonymous && !has_written_attribute(declaration, "UnscopedEnum");
     if (!declaration->is_anonymous)
         parse_declared_name(parser, declaration);
     else

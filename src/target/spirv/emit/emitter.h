@@ -49,6 +49,7 @@ typedef struct Usage {
     bool is_rasterizer_ordered;
     uint32_t sole_variables; /* A bit for each storage class that allows it only one, and has it. */
     SpirvWords interface;
+    const IrGlobal *push_constant;
     Map built_ins; /* The first IrGlobal of each. */
     Id node_input, *output_types;
 } Usage;

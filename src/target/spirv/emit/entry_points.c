@@ -157,8 +157,10 @@ static void put_tessellation_modes(Emitter *emitter, const IrEntryPoint *entry_p
 }
 
 /* Says which threads of a group make a quad. Without it, quad operations still have the wave's own quads. */
-static void put_derivative_mode(Emitter *emitter, Stage stage, const uint32_t *size) {
-    bool is_linear = size[1] == 1 && size[2] == 1;
+static void put_derivative_mode(Emitter *emitter, const IrEntryPoint *entry_point) {
+    Stage stage = entry_point->stage;
+    const uint32_t *size = entry_point->attributes.group_size;
+    bool is_linear = (size[1] == 1 && size[2] == 1) || entry_point->attributes.flags & STAGE_LINEAR_DERIVATIVES;
     bool has_mode = stage == STAGE_COMPUTE || stage == STAGE_NODE || !uses_nvidia_meshes(emitter->options);
     if (!emitter->usage.takes_derivatives && !(group_has_quads(size) && has_mode))
         return;
@@ -177,7 +179,7 @@ static void put_group_modes(Emitter *emitter, const IrEntryPoint *entry_point) {
     const uint32_t *size = attributes->group_size;
     MODE(emitter, SpvExecutionModeLocalSize, size[0], size[1], size[2]);
     if (emitter->usage.takes_derivatives || emitter->usage.reads_quads)
-        put_derivative_mode(emitter, entry_point->stage, size);
+        put_derivative_mode(emitter, entry_point);
     if (entry_point->stage != STAGE_MESH)
         return;
     MODE(emitter, attributes->output_primitive == PRIMITIVE_POINT  ? SpvExecutionModeOutputPoints

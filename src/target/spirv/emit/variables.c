@@ -178,9 +178,20 @@ static Variable *add_global(Emitter *emitter, const IrGlobal *global) {
     return variable;
 }
 
+static void use_push_constant(Emitter *emitter, const IrGlobal *global) {
+    const IrGlobal *other = emitter->usage.push_constant;
+    if (other && other != global)
+        report_error(emitter->context, global->field.location,
+                     "an entry point can use only one push constant, but this one uses '%s' and '%s'",
+                     other->field.name->text, global->field.name->text);
+    emitter->usage.push_constant = other ? other : global;
+}
+
 const Variable *variable_of(Emitter *emitter, const IrGlobal *global) {
     if (emitter->has_inline_variables)
         global = first_of_built_in(emitter, global);
+    if (global->binding.flags & BINDING_PUSH_CONSTANT)
+        use_push_constant(emitter, global);
     Variable *variable = map_get(&emitter->variables, (uintptr_t)global);
     if (!variable) {
         Annotated annotated = next_annotated(emitter, 0);

@@ -1,5 +1,6 @@
 /* The declarations that only Slang has. A property or a subscript becomes the functions that get and set it. */
 #include "front/hlsl/syntax/slang/parser.h"
+#include "shader/image_format.h"
 
 typedef void Rule(Parser *parser, Declaration *declaration, DeclarationList *list);
 
@@ -311,6 +312,11 @@ static void parse_layout(Parser *parser, Declaration *shared) {
         const char *word = expect_name(parser)->text;
         if (accept(parser, TOKEN_ASSIGN))
             attribute->arguments = parse_assignment(parser);
+        if (image_format_named(word) != FORMAT_UNSTATED) {
+            attribute->arguments = new_syntax(parser, SYNTAX_STRING, attribute->location);
+            attribute->arguments->name = name_from(&parser->context->names, word);
+            word = "image_format";
+        }
         attribute->name = name_from(&parser->context->names, format_string(&parser->context->arena, "vk::%s", word));
         binding = strcmp(word, "binding") == 0 ? attribute : binding;
         if (strcmp(word, "set") == 0)

@@ -1,0 +1,2 @@
+__exported import deep;
+StructuredBuffer<float> first;
