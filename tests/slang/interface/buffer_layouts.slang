@@ -1,4 +1,4 @@
-// RUN: refract -target spirv -fspv-target-env=vulkan1.2 -fspv-preserve-bindings -force-glsl-scalar-layout
+// RUN: refract -target spirv -fspv-target-env=vulkan1.2 -fspv-preserve-bindings -fvk-use-scalar-layout
 // CHECK: ArrayStride 12
 // CHECK: ArrayStride 16
 RWStructuredBuffer<float3> usual;

@@ -12,7 +12,7 @@ Sampler2D colour;
 Sampler2DShadow shadow;
 
 [shader("fragment")]
-float4 main(float2 uv) {
+float4 main(float2 uv : TEXCOORD) : SV_Target {
     uint width, height;
     colour.GetDimensions(width, height);
     return colour.Sample(uv) * shadow.SampleCmpLevelZero(uv, 0.5) + colour.Load(int3(width, height, 0));

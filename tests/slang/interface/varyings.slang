@@ -1,14 +1,14 @@
 // Without semantics, locations follow the order. SV_VertexID counts from the start of the draw.
-// RUN: refract -target spirv -fspv-target-env=vulkan1.2 -entry place -entry paint
-// CHECK: OpEntryPoint Vertex {{%\w+}} "place"
-// CHECK: OpEntryPoint Fragment {{%\w+}} "paint"
-// CHECK: BuiltIn PointSize
-// CHECK: BuiltIn BaseVertex
-// CHECK: UNNAMED1{{\w*}} Location 1
-// CHECK: UNNAMED1{{\w*}} Flat
-// CHECK: BuiltIn PointCoord
-// CHECK: SV_Target1 Location 1
-// CHECK-NOT: "unnamed_entry"
+// RUN(spirv): refract -target spirv -fspv-target-env=vulkan1.2 -entry place -entry paint
+// CHECK(spirv): OpEntryPoint Vertex {{%\w+}} "place"
+// CHECK(spirv): OpEntryPoint Fragment {{%\w+}} "paint"
+// CHECK(spirv): BuiltIn PointSize
+// CHECK(spirv): BuiltIn BaseVertex
+// CHECK(spirv): SV_Target1 Location 1
+// CHECK(spirv): UNNAMED1{{\w*}} Location 1
+// CHECK(spirv): UNNAMED1{{\w*}} Flat
+// CHECK(spirv): BuiltIn PointCoord
+// RUN(dxil): refract -target dxil -entry plain
 struct Between {
     float4 position : SV_Position;
     float2 uv;
@@ -26,5 +26,5 @@ struct Targets { float4 colour; float4 normal; };
 [shader("fragment")]
 Targets paint(Between given, float2 within : SV_PointCoord) { return {given.uv.xyxy * given.kind, within.xyxy}; }
 
-[shader("compute")]
-void unnamed_entry() {}
+[shader("fragment")]
+Targets plain(Between given) { return paint(given, 0); }

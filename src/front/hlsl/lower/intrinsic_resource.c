@@ -76,7 +76,7 @@ static TextureAccess read_texture_arguments(IntrinsicCall *call) {
 
 IrValue *lower_texture(IntrinsicCall *call) {
     TextureAccess access = read_texture_arguments(call);
-    IrResource texture = call->operands[0]->type->resource;
+    IrResource texture = texture_part(call->lowering, call->operands[0])->type->resource;
     if (call->op == IR_TEXTURE_LOAD && texture_has_levels(texture)) {
         IrValue *with_level = access.slots[TEXTURE_COORDINATE];
         access.slots[TEXTURE_COORDINATE] =

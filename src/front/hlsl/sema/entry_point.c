@@ -144,7 +144,8 @@ static void read_attributes(const Chooser *chooser) {
     }
     if (chooser->options->takes_direct3d_9)
         attributes->flags |= STAGE_DIRECT3D_9_SEMANTICS;
-    if (chooser->options->language == LANGUAGE_SLANG)
+    /* HLSL as a target passes the declarations on as they are. */
+    if (chooser->options->language == LANGUAGE_SLANG && chooser->options->target != TARGET_HLSL)
         attributes->flags |= STAGE_SLANG_SEMANTICS;
     if (stage_has_thread_groups(stage))
         read_group_size(chooser, attributes);

@@ -69,7 +69,8 @@ static void number_rows(Maker *maker, const IrField *field, const IrType *type, 
         for (uint32_t i = 0; i < type->count; member += signature_element_count(type->fields[i++].type))
             number_rows(maker, &type->fields[i], type->fields[i].type, member, next);
     } else {
-        for (uint32_t row = 0; next && row < dxil_rows_of(type, field->order); row++)
+        next = next ? next : &maker->numberings[member].next;
+        for (uint32_t row = 0; row < dxil_rows_of(type, field->order); row++)
             ARRAY_PUSH(&maker->context->arena, maker->numberings[member].indices, (*next)++);
     }
 }
