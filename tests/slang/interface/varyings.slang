@@ -9,6 +9,9 @@
 // CHECK(spirv): UNNAMED1{{\w*}} Flat
 // CHECK(spirv): BuiltIn PointCoord
 // RUN(dxil): refract -target dxil -entry plain
+// RUN(wgsl): refract -target wgsl -entry plain
+// CHECK(wgsl): @location(1) @interpolate(flat)
+// RUN(lacking): refract -target dxil -entry paint
 struct Between {
     float4 position : SV_Position;
     float2 uv;
@@ -23,7 +26,7 @@ Between place(float2 uv, uint id : SV_VertexID, out float size : SV_PointSize) {
 
 struct Targets { float4 colour; float4 normal; };
 
-[shader("fragment")]
+[shader("fragment")] // error(lacking)@+1: DXIL has no system value
 Targets paint(Between given, float2 within : SV_PointCoord) { return {given.uv.xyxy * given.kind, within.xyxy}; }
 
 [shader("fragment")]

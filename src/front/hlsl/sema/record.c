@@ -78,6 +78,12 @@ static uint8_t check_bit_width(Checker *checker, const Type *record, Symbol *fie
     return 0;
 }
 
+/* Slang's struct may hold resources without number, where no struct is left by the time that the code is written. */
+static bool may_lack_size(const Checker *checker, const Type *array) {
+    return is_slang(checker) && type_is_object(array->element, BUILTIN_RESOURCE) &&
+           !target_keeps_names(checker->options->target);
+}
+
 void check_field(Checker *checker, Type *record, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *field = symbol_for(checker, SYMBOL_FIELD, declaration);
@@ -93,8 +99,7 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
         type = error_type(checker);
     else if (type->kind == TYPE_AUTO ||
              (type->kind == TYPE_STRING && !find_attribute(record->symbol->attributes, ATTRIBUTE_ATTRIBUTE_USAGE)) ||
-             (type->kind == TYPE_ARRAY && !type->count &&
-              !(is_slang(checker) && type_is_object(type->element, BUILTIN_RESOURCE))))
+             (type->kind == TYPE_ARRAY && !type->count && !may_lack_size(checker, type)))
         type = FAIL(checker, field->location, "a field cannot be of type '%s'", name_of(checker, type))->type;
     if (declaration->value && !is_slang(checker))
         report_error(checker->context, declaration->value->location, "a field cannot have an initializer");

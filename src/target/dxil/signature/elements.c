@@ -249,6 +249,8 @@ static void add_member(Maker *maker, const SignatureElement *member) {
     }
     const char *name = without_index(&maker->context->arena, member->semantic);
     SystemValue system = system_value_of(member, name);
+    if (system >= SYSTEM_POINT_SIZE && system <= SYSTEM_SAMPLE_POSITION)
+        report_fatal(maker->context, member->location, "DXIL has no system value '%s'", member->semantic->text);
     check_model(maker, member, system);
     if (has_own_operation(member, system)) {
         bridge->intrinsic = system;
