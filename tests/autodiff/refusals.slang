@@ -14,7 +14,7 @@ void copy(float x, out float y) { y = x; }
 
 [Differentiable] float output(float x) {
     float y;
-    copy(x, y); // error(output): 'copy' has no backward derivative
+    copy(x, y); // warning(output): 'copy' has no backward derivative
     return y;
 }
 

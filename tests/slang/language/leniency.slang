@@ -17,18 +17,19 @@ struct Table {
 };
 
 int sum(int a, int b,) {
-    int a = b * 10;
+        let a = a * b * 10;
+
     return a + b;
 }
 
 interface IWeights {
     static const int count;
-    static int total(int weights[count]);
+    static int total(int weights[count], int extra = 100);
 };
 
 struct Pair : IWeights {
     static const int count = 2;
-    static int total(int weights[count]) { return weights[0] + weights[1]; }
+    static int total(int weights[count], int extra) { return weights[0] + weights[1] + extra; }
 };
 
 int weigh<W : IWeights,>(int weights[W.count]) { return W.total(weights); }
@@ -52,6 +53,6 @@ void main() {
     result[4] = span.default;                     // expect: 7
     const Table table = {result};
     table[5] = 8;                                 // expect: 8
-    result[6] = weigh<Pair>({4, 5});              // expect: 9
+    result[6] = weigh<Pair>({4, 5});              // expect: 109
 
 }

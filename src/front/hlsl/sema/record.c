@@ -104,7 +104,10 @@ void check_field(Checker *checker, Type *record, const Declaration *declaration)
     if (declaration->value && !is_slang(checker))
         report_error(checker->context, declaration->value->location, "a field cannot have an initializer");
     field->type = type;
-    field->modifiers = qualified.modifiers;
+    /* On a field, `constexpr` only asks that it be known wherever it is read. */
+    field->modifiers =
+        qualified.modifiers & (qualified.modifiers & MODIFIER(CONSTEXPR) ? ~MODIFIER(CONST) : ~UINT64_C(0));
+
     field->attributes = check_attributes(checker, declaration->attributes, ON_FIELD, NULL);
     field->bit_width = declaration->bit_width ? check_bit_width(checker, record, field, declaration->bit_width) : 0;
     declare_symbol(checker, field);

@@ -27,8 +27,7 @@ const Type *checked_array_type(Checker *checker, const Type *element, uint64_t c
 
 static const Type *array_of(Checker *checker, const Type *element, const Syntax *array) {
     int64_t count = 0;
-    if (array->right && is_slang(checker) && is_left_to_conforming_types(checker, array->right))
-        return checked_array_type(checker, element, 1, array->location);
+
     if (array->right && !check_integer_constant(checker, array->right, &count))
         return error_type(checker);
     if (array->right && !count && is_slang(checker))

@@ -214,7 +214,10 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     const char *fault = placement_fault(checker, variable);
     if (fault)
         report_error(checker->context, declaration->location, "%s", fault);
-    declare_symbol(checker, variable);
+    /* In Slang, a local's initializer still sees what the name meant before. */
+    bool is_declared_late = is_local && is_slang(checker);
+    if (!is_declared_late)
+        declare_symbol(checker, variable);
     if (declaration->value && !is_new_ray_query(checker, variable->type, declaration->value)) {
         Symbol *outer = checker->at.initialized;
         checker->at.initialized = variable;
@@ -226,6 +229,8 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
         variable->initializer = implicit_initializer(checker, variable->type, variable->location);
         checker->at.user = outer_user;
     }
+    if (is_declared_late)
+        declare_symbol(checker, variable);
     check_storage(checker, variable);
     vet_symbol(checker, variable);
     if (!is_local)

@@ -152,7 +152,12 @@ Expression *call_overloads(Checker *checker, const Search *search, const Call *c
     Candidate best = choose_candidate(checker, search, call);
     if (best.score != NO_MATCH)
         return call_candidate(checker, &best, call);
+    Call longer = *call;
+    if (first && first->owner->kind == SCOPE_TYPE &&
+        add_required_defaults(checker, first->owner->symbol->type, &longer))
+        return call_overloads(checker, search, &longer);
     report_no_match(checker, call, first);
+
     if (first && first->kind == SYMBOL_FUNCTION_TEMPLATE && !first->next && first->declaration->is_generic) {
         checker->at.explains_mismatch = true;
         instantiate_generic(checker, first, call);

@@ -149,14 +149,3 @@ void check_requirements(Checker *checker, Facet *facet) {
             check_interface(checker, self, base, facet->declaration->location);
     }
 }
-
-bool is_left_to_conforming_types(Checker *checker, const Syntax *size) {
-    const Scope *scope = checker->at.scope;
-    while (scope->kind == SCOPE_ARGUMENTS)
-        scope = scope->parent;
-    if (!scope->facet || !type_is_interface(scope->symbol->type))
-        return false;
-    Number value;
-    const Expression *expression = check_expression(checker, size);
-    return is_error(expression) || !evaluate_constant(checker, expression, &value);
-}

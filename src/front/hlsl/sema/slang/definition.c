@@ -7,8 +7,6 @@
  * left to the instances, and the whole check is a rehearsal in a checker that is thrown away. */
 #include "front/hlsl/sema/slang/slang.h"
 
-enum { ARBITRARY_VALUE = 2 };
-
 static const Type *new_archetype(Checker *checker, const Declaration *parameter) {
     Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, parameter);
     symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
@@ -95,9 +93,21 @@ static bool is_exact_archetype(Checker *checker, const Type *type) {
     return type->is_archetype && !own_facet(checker, type)->may_have_more;
 }
 
+/* A bare name may be a member of `this`. */
+static bool sees_all_names(Checker *checker) {
+    for (const Scope *scope = checker->at.scope; scope; scope = scope->parent)
+        if (scope->kind == SCOPE_TYPE && scope->symbol->type->is_archetype &&
+            !is_exact_archetype(checker, scope->symbol->type))
+            return false;
+    return true;
+}
+
 void require_promise(Checker *checker, const Type *type, const Name *name, Location location) {
-    if (!checker->at.is_definition || (type && !is_exact_archetype(checker, type)))
+    if (!checker->at.is_definition || !(type ? is_exact_archetype(checker, type) : sees_all_names(checker)))
         return;
+    /* The rehearsal's other errors do not count towards the limit. */
+    uint32_t silent_count = checker->context->error_count;
+    checker->context->error_count = checker->slang->broken_promise_count++;
     checker->context->is_silenced = false;
     if (type)
         report_error(checker->context, location, "no constraint gives '%s' a member named '%s'", name_of(checker, type),
@@ -105,7 +115,7 @@ void require_promise(Checker *checker, const Type *type, const Name *name, Locat
     else
         report_error(checker->context, location, "use of undeclared identifier '%s'", name->text);
     checker->context->is_silenced = true;
-    checker->slang->broken_promise_count++;
+    checker->context->error_count = silent_count + 1;
 }
 
 void bind_call(Checker *checker, const Call *call, const Symbol *function) {

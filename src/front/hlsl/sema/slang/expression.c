@@ -91,11 +91,27 @@ static Expression *refer_to_local(Checker *checker, Symbol *variable, Location l
     return interface ? box(checker, value, interface) : value;
 }
 
+static bool is_interface_scope(const Scope *scope) {
+    while (scope && scope->kind == SCOPE_ARGUMENTS)
+        scope = scope->parent;
+    return scope && scope->facet && type_is_interface(scope->symbol->type);
+}
+
+/* Only an interface's own signatures may use it without a type that gives its value, as in `float weights[count]`. */
+static Expression *refer_to_required_constant(Checker *checker, const Symbol *constant, Location location) {
+    if (is_interface_scope(checker->at.scope) && constant->type->kind == TYPE_SCALAR)
+        return new_literal(checker, constant->type, ARBITRARY_VALUE, location);
+    return FAIL(checker, location, "'%s' only requires '%s'; a type that conforms to it gives the value",
+                name_of(checker, constant->owner->symbol->type), constant->name->text);
+}
+
 Expression *refer_to_slang_symbol(Checker *checker, Symbol *symbol, Location location) {
     if (!require_access(checker, symbol, location))
         return checker->error;
     if (symbol->kind == SYMBOL_VARIABLE)
-        return refer_to_local(checker, symbol, location);
+        return !symbol->initializer && is_interface_scope(symbol->owner)
+                   ? refer_to_required_constant(checker, symbol, location)
+                   : refer_to_local(checker, symbol, location);
     if (symbol->kind == SYMBOL_FUNCTION)
         return function_value(checker, symbol, location);
     if (symbol->kind != SYMBOL_PROPERTY)

@@ -194,6 +194,35 @@ bool search_providers(Checker *checker, const Type *type, Search *search) {
     return false;
 }
 
+static bool add_defaults(Checker *checker, Facet *facet, const Declaration *requirement, Call *call) {
+    ExpressionList arguments = {0};
+    LIST_EACH (const Declaration, parameter, requirement->members) {
+        if (arguments.count >= call->count && !parameter->value)
+            return false;
+        Attempt detour = begin_detour(checker, facet->scope, parameter->location);
+        Expression *argument = arguments.count < call->count ? call->arguments[arguments.count]
+                                                             : check_expression(checker, parameter->value);
+        end_detour(checker, &detour);
+        ARRAY_PUSH(checker->arena, arguments, argument);
+    }
+    if (arguments.count <= call->count)
+        return false;
+    call->arguments = arguments.items;
+    call->count = arguments.count;
+    return true;
+}
+
+bool add_required_defaults(Checker *checker, const Type *type, Call *call) {
+    LIST_EACH (const ProviderLink, link, map_get(&checker->slang->providers, (uintptr_t)call->name)) {
+        Facet *facet = link->provider->reach == REACH_INTERFACE ? provided_facet(checker, type, link->provider) : NULL;
+        LIST_EACH (const Declaration, member, facet ? facet->declaration->members : NULL)
+            if (member->name == call->name && member->kind == DECLARATION_FUNCTION &&
+                add_defaults(checker, facet, member, call))
+                return true;
+    }
+    return false;
+}
+
 static bool includes(const Ancestry *ancestry, const Declaration *interface) {
     ARRAY_EACH (i, ancestry->interfaces)
         if (ancestry->interfaces.items[i] == interface)

@@ -93,6 +93,8 @@ void end_detour(Checker *checker, const Attempt *detour);
 
 /* definition.c */
 
+enum { ARBITRARY_VALUE = 2 }; /* Stands in for a constant that only an instance or a conforming type knows. */
+
 void rehearse(Checker *checker, Scope *scope, const Declaration *declaration);
 /* The type lacks that member or, if it is NULL, nothing has that name. In a rehearsal, this may be a real error. */
 void require_promise(Checker *checker, const Type *type, const Name *name, Location location);
@@ -158,6 +160,8 @@ const TypeList *facet_bases(Checker *checker, Facet *facet);
 void add_provider(Checker *checker, Scope *scope, const Declaration *declaration);
 void rehearse_extensions(Checker *checker);
 bool search_providers(Checker *checker, const Type *type, Search *search);
+/* Lengthens a method's call by the default arguments that an interface of the type states. Returns whether it did. */
+bool add_required_defaults(Checker *checker, const Type *type, Call *call);
 void check_extensions(Checker *checker);
 
 /* conformance.c */
@@ -168,8 +172,7 @@ const Type *find_conformance(Checker *checker, const Type *type, const Declarati
 bool conforms(Checker *checker, const Type *type, const Type *interface);
 const Type *structural_interface(Checker *checker, const char *name, TypeList bases);
 const Type *conjunction_of(Checker *checker, const Syntax *syntax);
-/* Whether a size in an interface's own signatures depends on a constant that it only requires. */
-bool is_left_to_conforming_types(Checker *checker, const Syntax *size);
+
 void check_requirements(Checker *checker, Facet *facet);
 /* For conformance.c, from facet.c. */
 const Type *conformance_by_extension(Checker *checker, const Type *type, const Declaration *interface,
