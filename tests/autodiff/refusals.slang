@@ -1,6 +1,6 @@
 // What only differentiating a body can find.
 // RUN(lost): refract -target spirv -entry main -DPRIMAL=lost
-// RUN(output): refract -target spirv -entry main -DPRIMAL=output
+// RUN(output): refract -target spirv -fspv-target-env=vulkan1.2 -entry main -DPRIMAL=output
 // RUN(wave): refract -target spirv -entry main -DPRIMAL=wave
 // RUN(unbounded): refract -target spirv -entry main -DPRIMAL=unbounded
 // RUN(twice): refract -target spirv -entry main -DPRIMAL=twice
