@@ -63,6 +63,13 @@ else()
   list(FILTER library_sources EXCLUDE REGEX "/src/host/windows/[^/]*$")
 endif()
 list(FILTER library_sources EXCLUDE REGEX "/src/compat/dxcompiler/[^/]*$")
+# What an ordinary compile runs is kept together, so that it maps fewer pages of the program.
+set(seldom_sources ${library_sources})
+list(FILTER seldom_sources INCLUDE REGEX "/src/(reflect|pass/autodiff|target/(c|cuda|glsl|hlsl|text|wgsl))/[^/]*$")
+set(other_sources ${library_sources})
+list(FILTER other_sources INCLUDE REGEX "/src/(driver/batch|front/wgsl/[a-z]+|front/hlsl/[a-z]+/slang)/[^/]*$")
+list(REMOVE_ITEM library_sources ${other_sources} ${seldom_sources})
+list(APPEND library_sources ${other_sources} ${seldom_sources})
 if(NOT WIN32)
   find_package(Threads REQUIRED)
   set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
@@ -72,10 +79,12 @@ target_include_directories(refract_library PUBLIC include PRIVATE src)
 # One set of objects serves the programs and the shared libraries, whose own functions nothing may replace.
 set_target_properties(refract_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(refract_library PRIVATE -fno-semantic-interposition)
-# What prints source code or reflection is followed by something far slower, so it is better small than quick.
-set(printing_sources ${library_sources})
-list(FILTER printing_sources INCLUDE REGEX "/src/(reflect|target/(c|cuda|glsl|hlsl|wgsl))/[^/]*$")
-set_source_files_properties(${printing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+# What runs for few shaders, or is followed by something far slower, is better small than quick.
+set_source_files_properties(${seldom_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+# gcc's generic tuning clears each symbol and declaration with `rep stos`, which takes longer to start than to finish.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  target_compile_options(refract_library PRIVATE $<$<CONFIG:Release>:-mtune=skylake>)
+endif()
 set_source_files_properties(src/driver/job.c PROPERTIES COMPILE_DEFINITIONS REFRACT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(refract_library PUBLIC ${system_libraries})
 

@@ -22,7 +22,7 @@ struct ArenaGap {
 };
 
 /* Touching all of the first chunk costs about as much as one huge page, so a small shader is better off without. */
-enum { FIRST_SIZE = 192 << 10, FIRST_CHILD_SIZE = 16 << 10, LARGEST_DOUBLED_SIZE = 16 << 20, LEAST_GAP = 4 << 10 };
+enum { FIRST_SIZE = 192 << 10, FIRST_CHILD_SIZE = 16 << 10, LARGEST_DOUBLED_SIZE = 16 << 20, LEAST_GAP = 256 };
 
 static char *chunk_start(ArenaChunk *chunk) {
     return (char *)(chunk + 1);
@@ -60,10 +60,26 @@ static ArenaChunk *create_chunk(Arena *arena, size_t capacity) {
     return chunk;
 }
 
+/* Moving on to the next gap would waste the rest of this one, so what is large is cut from a later one. */
+static void *cut_from_later_gap(Arena *arena, size_t size) {
+    enum { MOST_SEARCHED = 32 };
+    ArenaGap *gap = arena->gaps;
+    for (int searched = 0; gap && searched < MOST_SEARCHED; searched++, gap = gap->previous) {
+        if (size <= (size_t)(gap->end - gap->next)) {
+            gap->next += size;
+            return gap->next - size;
+        }
+    }
+    return NULL;
+}
+
 void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 4)
         longjmp(*arena->unwind, UNWIND_OUT_OF_MEMORY);
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    void *cut = size > LEAST_GAP ? cut_from_later_gap(arena, size) : NULL;
+    if (cut)
+        return cut;
     while (arena->gaps) {
         ArenaGap gap = *arena->gaps;
         arena->gaps = gap.previous;

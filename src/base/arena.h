@@ -15,11 +15,15 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define SELDOM __attribute__((cold, noinline))
+/* A new process has taught the processor nothing about its branches, so the usual way had better be the straight one.
+ */
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define PRINTF_LIKE(format_index, first_index)
 #define ALWAYS_INLINE inline
 #define NEVER_INLINE
 #define SELDOM
+#define RARELY(condition) (condition)
 #endif
 
 /* What setjmp returns when a compile is abandoned. Everything lives in arenas, so unwinding leaks nothing. */

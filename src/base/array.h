@@ -14,7 +14,7 @@
 void *array_grow(Arena *arena, void *items, size_t item_size, uint32_t *capacity, size_t needed);
 
 #define ARRAY_RESERVE(arena, array, needed)                                                                           \
-    ((size_t)(needed) > (array).capacity                                                                              \
+    (RARELY((size_t)(needed) > (array).capacity)                                                                      \
          ? (void)((array).items = array_grow(arena, (array).items, sizeof *(array).items, &(array).capacity, needed)) \
          : (void)0)
 

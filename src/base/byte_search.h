@@ -52,22 +52,39 @@ static ALWAYS_INLINE const char *find_line_ending(const char *cursor, const char
     return find_any_byte(cursor, end, (ByteSet){{'\r', '\n', '\n', '\n', '\n'}});
 }
 
+#ifdef SEARCHES_BLOCKS
+/* A bit for each of the block's bytes that is not a letter of ASCII, a digit or an underscore. */
+static ALWAYS_INLINE unsigned block_word_ends(__m128i block) {
+    return WHOLE_SEARCH_BLOCK ^
+           (unsigned)_mm_movemask_epi8(block_is_between(block | _mm_set1_epi8('a' - 'A'), 'a', 'z') |
+                                       block_is_between(block, '0', '9') | block_equals(block, '_'));
+}
+#endif
+
 /* Past ASCII's letters and digits, and underscores. */
 static ALWAYS_INLINE const char *skip_word_bytes(const char *cursor, const char *end) {
 #ifdef SEARCHES_BLOCKS
     for (; end - cursor >= SEARCH_BLOCK; cursor += SEARCH_BLOCK) {
-        __m128i block = block_at(cursor);
-        int others =
-            WHOLE_SEARCH_BLOCK ^ _mm_movemask_epi8(block_is_between(block | _mm_set1_epi8('a' - 'A'), 'a', 'z') |
-                                                   block_is_between(block, '0', '9') | block_equals(block, '_'));
-        if (others)
-            return cursor + __builtin_ctz((unsigned)others);
+        unsigned ends = block_word_ends(block_at(cursor));
+        if (ends)
+            return cursor + __builtin_ctz(ends);
     }
 #endif
     while (cursor < end &&
            ((unsigned)(*cursor | ('a' - 'A')) - 'a' <= 'z' - 'a' || is_digit(*cursor) || *cursor == '_'))
         cursor++;
     return cursor;
+}
+
+/* The same where sixteen bytes are known to lie before `end`. */
+static ALWAYS_INLINE const char *skip_inner_word_bytes(const char *cursor, const char *end) {
+#ifdef SEARCHES_BLOCKS
+    unsigned ends = block_word_ends(block_at(cursor));
+    if (!RARELY(!ends))
+        return cursor + (unsigned)__builtin_ctz(ends);
+    cursor += SEARCH_BLOCK;
+#endif
+    return skip_word_bytes(cursor, end);
 }
 
 /* Past spaces, and the control characters from the tab to the carriage return. */

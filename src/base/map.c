@@ -1,6 +1,7 @@
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16 };
+/* While a table is small, moving its items costs more than the room that quadrupling wastes. */
+enum { FIRST_CAPACITY = 16, LARGEST_QUADRUPLED = 256 };
 
 uint64_t hash_bytes(const void *bytes, size_t size) {
     const unsigned char *cursor = bytes;
@@ -21,9 +22,9 @@ static void place(Set *set, TableSlot slot) {
     set->slots[index] = slot;
 }
 
-static void grow(Arena *arena, Set *set) {
+static NEVER_INLINE void grow(Arena *arena, Set *set) {
     Set old = *set;
-    uint32_t capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    uint32_t capacity = !old.capacity ? FIRST_CAPACITY : old.capacity * (old.capacity <= LARGEST_QUADRUPLED ? 4 : 2);
     set->slots = NEW_ARRAY(arena, TableSlot, capacity);
     set->capacity = capacity;
     for (uint32_t i = 0; i < old.capacity; i++)

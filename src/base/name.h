@@ -34,6 +34,11 @@ Name *name_intern(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
 bool name_exists(const NameTable *table, const char *text, size_t length);
 
+/* For a string literal, this needs no call. */
+static ALWAYS_INLINE bool name_is(const Name *name, const char *text) {
+    return name->length == strlen(text) && memcmp(name->text, text, strlen(text)) == 0;
+}
+
 static inline uint64_t name_word(const char *text, size_t index) {
     uint64_t word;
     memcpy(&word, text + index * sizeof word, sizeof word);
@@ -59,7 +64,7 @@ static inline uint32_t name_first_slot(const NameTable *table, uint64_t hash) {
 
 /* name_intern for a scanner. The table is not empty, and a whole NameBlock can be read at `text`. */
 static ALWAYS_INLINE Name *name_intern_in_place(NameTable *table, const char *text, size_t length) {
-    if (length < sizeof(NameBlock)) {
+    if (!RARELY(length >= sizeof(NameBlock))) {
         NameBlock block = name_block(text, length);
         uint32_t slot = name_first_slot(table, name_hash_block(0, block));
         for (Name *name; (name = table->slots[slot]); slot = (slot + 1) & (table->capacity - 1))

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 /* Makes room for `size` more bytes and the closing zero. */
-static char *reserve(Text *text, size_t size) {
+static inline char *reserve(Text *text, size_t size) {
     size_t needed = text->length + size + 1;
     if (needed > text->capacity)
         text->bytes = array_grow(text->arena, text->bytes, 1, &text->capacity, needed < 64 ? 64 : needed);
@@ -28,7 +28,45 @@ void text_append_character(Text *text, char character) {
     text_append_bytes(text, &character, 1);
 }
 
+static bool has_only_plain_conversions(const char *format) {
+    for (; *format; format++)
+        if (*format == '%' && *++format != 's' && *format != 'u')
+            return false;
+    return true;
+}
+
+static void append_decimal(Text *text, unsigned number) {
+    char digits[3 * sizeof number], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    text_append_bytes(text, first, (size_t)(digits + sizeof digits - first));
+}
+
+/* Names are put together with %s and %u alone, for which vsnprintf takes several times as long. */
+static void format_plainly(Text *text, const char *format, va_list arguments) {
+    while (true) {
+        const char *start = format;
+        while (*format && *format != '%')
+            format++;
+        text_append_bytes(text, start, (size_t)(format - start));
+        if (!*format)
+            return;
+        if (format[1] == 'u') {
+            append_decimal(text, va_arg(arguments, unsigned));
+        } else {
+            const char *string = va_arg(arguments, const char *);
+            text_append(text, string ? string : "(null)");
+        }
+        format += 2;
+    }
+}
+
 void text_format_list(Text *text, const char *format, va_list arguments) {
+    if (has_only_plain_conversions(format)) {
+        format_plainly(text, format, arguments);
+        return;
+    }
     va_list again;
     va_copy(again, arguments);
     char *end = reserve(text, 0);
@@ -59,11 +97,6 @@ const char *format_string(Arena *arena, const char *format, ...) {
     text_format_list(&text, format, arguments);
     va_end(arguments);
     return text_string(&text);
-}
-
-const char *after_prefix(const char *string, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(string, prefix, length) == 0 ? string + length : NULL;
 }
 
 const char *after_prefix_ignoring_case(const char *string, const char *prefix) {

@@ -41,7 +41,13 @@ static inline unsigned hex_digit_value(char character) {
 bool equal_ignoring_case(const char *left, const char *right);
 
 /* What follows `prefix` in `string`, or NULL if it does not start so. */
-const char *after_prefix(const char *string, const char *prefix);
+static inline const char *after_prefix(const char *string, const char *prefix) {
+    for (; *prefix; string++, prefix++)
+        if (*string != *prefix)
+            return NULL;
+    return string;
+}
+
 const char *after_prefix_ignoring_case(const char *string, const char *prefix);
 
 /* Reads decimal digits and moves the cursor past them. Fails if there are none or they overflow. */

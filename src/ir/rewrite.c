@@ -152,7 +152,7 @@ static IrValue *copy_instruction(IrModule *module, IrValue *original) {
 static inline bool resolve_operands(IrValue *instruction) {
     bool changed = false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (instruction->operands[i]->replacement) {
+        if (RARELY(instruction->operands[i]->replacement)) {
             instruction->operands[i] = ir_resolve(instruction->operands[i]);
             changed = true;
         }
@@ -195,7 +195,7 @@ static void rewrite_terminator(IrRewriter *rewriter, IrValue *terminator) {
 
 /* Gives the instruction that is to be built, with the builder ready for it. */
 static inline IrValue *take_instruction(IrRewriter *rewriter, IrValue *instruction, bool copies) {
-    if (copies) {
+    if (RARELY(copies)) {
         instruction = copy_instruction(rewriter->builder.module, instruction);
         rewriter->copied_count++;
     }
@@ -226,7 +226,8 @@ static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending,
         if (folds_away(rewriter, instruction))
             continue;
         bool is_kept = visit_keeps(rewriter, instruction);
-        if (rewriter->frames.count != depth || !ir_is_open(builder) || ir_has_trait(instruction, IR_TRAIT_ENDS)) {
+        if (RARELY(rewriter->frames.count != depth || !ir_is_open(builder) ||
+                   ir_has_trait(instruction, IR_TRAIT_ENDS))) {
             if (is_kept)
                 ir_append(builder, instruction);
             break;

@@ -16,6 +16,16 @@ if(REFRACT_STATIC AND NOT REFRACT_SANITIZE AND NOT REFRACT_SANITIZE_THREADS AND 
   check_c_source_compiles("int main(void) { return 0; }" REFRACT_CAN_LINK_STATICALLY)
   if(REFRACT_CAN_LINK_STATICALLY)
     target_link_options(refract PRIVATE -static -Wl,--wrap=dlopen)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+      set(compact_options -Wl,--gc-sections -Wl,-T,${CMAKE_CURRENT_SOURCE_DIR}/posix/compact.ld)
+      set(CMAKE_REQUIRED_LINK_OPTIONS -static ${compact_options})
+      check_c_source_compiles("int main(void) { return 0; }" REFRACT_CAN_LINK_COMPACTLY)
+      if(REFRACT_CAN_LINK_COMPACTLY)
+        # The whole archive is taken so that it keeps its order. What nothing needs goes again.
+        target_link_options(refract PRIVATE ${compact_options}
+                            LINKER:--whole-archive,$<TARGET_FILE:refract_library>,--no-whole-archive)
+      endif()
+    endif()
     # Only a dynamically linked program can load NVRTC: see twin.h.
     get_target_property(refract_sources refract SOURCES)
     add_executable(refract-dynamic ${refract_sources})

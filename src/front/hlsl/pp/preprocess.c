@@ -145,7 +145,7 @@ void pp_run_directive(Preprocessor *pp, Location hash) {
 
 /* The list grows in few, large steps. What it leaves behind, and in the end what it does not need, is used again. */
 static void grow_output(Preprocessor *pp, TokenList *tokens, Location location) {
-    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 12, EARLY_GROWTH = 64, GROWTH = 4 };
+    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 12, EARLY_GROWTH = 64, GROWTH = 2 };
     if (tokens->count >= LIMIT_TOKENS)
         report_fatal(pp->context, location, "the source is longer than the limit of %d tokens", LIMIT_TOKENS);
     TokenList old = *tokens;

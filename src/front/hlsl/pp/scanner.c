@@ -3,7 +3,7 @@
 #include "base/byte_search.h"
 
 /* What a byte can start, and the punctuator that it is when alone. */
-typedef enum ByteClass { OTHER, LETTER, DIGIT, BLANK, NEWLINE, QUOTE, SINGLE, COMPOUND, POINT, HASH } ByteClass;
+typedef enum ByteClass { OTHER, LETTER, DIGIT, QUOTE, BLANK, NEWLINE, SINGLE, COMPOUND, POINT, HASH } ByteClass;
 
 /* This near to the end of the text, names cannot be interned where they lie. */
 enum { MARGIN = sizeof(NameBlock) };
@@ -364,10 +364,11 @@ static inline bool is_lone_punctuator(const char *cursor) {
     return stands_alone[class_of(cursor[0])] & allows[class_of(cursor[1])];
 }
 
-/* Past a word of ASCII without a splice or a dollar sign, which no quote follows. Otherwise NULL. */
+/* Past a word of ASCII that starts before the margin, has no splice or dollar sign, and is followed by no quote.
+ * Otherwise NULL. */
 static ALWAYS_INLINE const char *skip_plain_word(const char *cursor, const char *end) {
-    cursor = skip_word_bytes(cursor, end);
-    return *cursor == '\\' || *cursor == '$' || *cursor == '"' || (uint8_t)*cursor >= 0x80 ? NULL : cursor;
+    cursor = skip_inner_word_bytes(cursor, end);
+    return RARELY(class_of(*cursor) <= QUOTE) ? NULL : cursor;
 }
 
 Token scan_token(Scanner *scanner) {
@@ -387,6 +388,12 @@ Token scan_token(Scanner *scanner) {
     } else if (class_of(*start) == NEWLINE && scanner->is_in_directive) {
         kind = TOKEN_END;
         after = start;
+    } else if (*start == '#' && (class_of(start[1]) == LETTER || start[1] == ' ')) {
+        kind = TOKEN_HASH;
+        after = start + 1;
+    } else if (class_of(*start) == DIGIT && (after = skip_plain_number(start, scanner->end))) {
+        kind = TOKEN_NUMBER;
+        name = name_intern_in_place(&scanner->context->names, start, (size_t)(after - start));
     } else {
         return scan_any_token(scanner);
     }
@@ -401,7 +408,10 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
     Location bias = scanner->start - (Location)(uintptr_t)scanner->text;
     uint8_t flags = scanner->flags | packing;
     const char *last = end - cursor > MARGIN ? end - MARGIN : cursor;
-    while (token < limit && cursor < last) {
+    /* A token takes at least a byte, so one test serves for both ends. */
+    if (last - cursor > limit - token)
+        last = cursor + (token < limit ? limit - token : 0);
+    while (cursor < last) {
         bool is_space = *cursor == ' ';
         flags |= is_space * TOKEN_FOLLOWS_SPACE;
         cursor += is_space;
@@ -413,8 +423,8 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
             if (!(after = skip_plain_word(cursor, end)))
                 break;
             name = name_intern_in_place(names, cursor, (size_t)(after - cursor));
-            if (name->macro)
-                limit = token;
+            if (RARELY(name->macro))
+                last = cursor;
         } else if (is_lone_punctuator(cursor)) {
             kind = punctuators[(uint8_t)*cursor];
         } else if (class == NEWLINE) {

@@ -107,8 +107,8 @@ static inline const Macro *pp_read_macro(Preprocessor *pp, const Macro *macro) {
     return macro;
 }
 
-static inline bool is_word(Token token, const char *word) {
-    return token.kind == TOKEN_IDENTIFIER && strcmp(token.name->text, word) == 0;
+static ALWAYS_INLINE bool is_word(Token token, const char *word) {
+    return token.kind == TOKEN_IDENTIFIER && name_is(token.name, word);
 }
 
 static inline const char *pp_level_word(WarningLevel level) {

@@ -69,8 +69,14 @@ Symbol *resolve_member(Checker *checker, const Expression *object, const Syntax 
 /* These read one element of a swizzle and move the cursor past it. They give its leaf, or -1. */
 
 static int read_vector_element(const char **cursor, const char *swizzle, const Type *type) {
-    const char *letters = strchr("xyzw", *swizzle) ? "xyzw" : "rgba", *letter = strchr(letters, *(*cursor)++);
-    return letter && (uint32_t)(letter - letters) < type->columns ? (int)(letter - letters) : -1;
+    enum { IS_POSITION = 4, IS_COLOUR = 8, INDEX = 3 };
+    static const uint8_t letters[UINT8_MAX + 1] = {
+        ['x'] = IS_POSITION, ['y'] = IS_POSITION | 1, ['z'] = IS_POSITION | 2, ['w'] = IS_POSITION | 3,
+        ['r'] = IS_COLOUR,   ['g'] = IS_COLOUR | 1,   ['b'] = IS_COLOUR | 2,   ['a'] = IS_COLOUR | 3};
+    unsigned letter = letters[(uint8_t) * *cursor];
+    ++*cursor;
+    bool is_of_first_set = letter & letters[(uint8_t)*swizzle] & (IS_POSITION | IS_COLOUR);
+    return is_of_first_set && (letter & INDEX) < type->columns ? (int)(letter & INDEX) : -1;
 }
 
 static int read_matrix_element(const char **cursor, const char *swizzle, const Type *type) {
@@ -90,7 +96,8 @@ static Expression *check_swizzle(Checker *checker, Expression *whole, const Synt
     swizzle->is_writable = whole->is_writable;
     uint32_t count = 0, seen = 0;
     for (const char *cursor = text; *cursor;) {
-        int leaf = (type->kind == TYPE_MATRIX ? read_matrix_element : read_vector_element)(&cursor, text, type);
+        int leaf = type->kind == TYPE_MATRIX ? read_matrix_element(&cursor, text, type)
+                                             : read_vector_element(&cursor, text, type);
         if (leaf < 0 || type->columns > 4 || count == COUNT_OF(swizzle->leaves))
             return FAIL(checker, member->location, "'%s' is not a valid swizzle of '%s'", text, name_of(checker, type));
         swizzle->leaves[count++] = (uint8_t)leaf;

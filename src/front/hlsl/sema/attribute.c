@@ -14,19 +14,14 @@ static const struct {
 #undef ATTRIBUTE
 };
 
-const Attribute *find_attribute(const Attribute *first, AttributeKind kind) {
-    while (first && first->kind != kind)
-        first = first->next;
-    return first;
-}
-
 const char *attribute_name(AttributeKind kind) {
     return rows[kind].name;
 }
 
 static AttributeKind attribute_named(const char *name) {
     AttributeKind kind = 0;
-    while (kind < ATTRIBUTE_COUNT && !equal_ignoring_case(rows[kind].name, name))
+    while (kind < ATTRIBUTE_COUNT &&
+           (to_lower(*rows[kind].name) != to_lower(*name) || !equal_ignoring_case(rows[kind].name, name)))
         kind++;
     return kind;
 }
@@ -171,8 +166,8 @@ static void report_misplaced(Checker *checker, const Syntax *syntax, AttributeKi
                        "the attribute '%s' does not apply here and is ignored", name);
 }
 
-const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
-                                  const Attribute *earlier) {
+const Attribute *check_written_attributes(Checker *checker, const Syntax *first, AttributePlace place,
+                                          const Attribute *earlier) {
     const Attribute *inherited = earlier;
     LIST_EACH (const Syntax, syntax, first) {
         Attribute attribute = {.next = earlier,

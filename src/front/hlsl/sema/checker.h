@@ -42,6 +42,7 @@ typedef struct Environment {
     Statement *loop, *breakable;
     uint32_t block_start; /* The first of `locals` in the innermost block. */
     uint32_t template_depth;
+    bool keeps_syntax;   /* The body declares something that outlives its check. */
     SymbolList *methods; /* Whose bodies wait for the outermost struct to end. */
 
     /* Only in Slang. */
@@ -63,7 +64,7 @@ typedef struct Checker {
     Environment at;
     Effort effort;
     Scope *builtin_scope, *vulkan_scope, *global_scope;
-    Set members, signatures, instances;
+    Set members, signatures, instances, intrinsic_matches;
     Map methods;          /* From a name to its first row among the methods of built-in objects. */
     Map inline_built_ins; /* From the number of one, plus 1, to the first attribute that names it. */
     Map limited_calls;    /* From a function to its calls that not every entry point may reach. */
@@ -120,11 +121,11 @@ static inline const Type *error_type(Checker *checker) {
 }
 
 static inline bool is_slang(const Checker *checker) {
-    return checker->at.scope->is_slang;
+    return RARELY(checker->at.scope->is_slang);
 }
 
 static inline bool is_error(const Expression *expression) {
-    return expression->type->kind == TYPE_ERROR;
+    return RARELY(expression->type->kind == TYPE_ERROR);
 }
 
 static inline const char *name_of(Checker *checker, const Type *type) {
@@ -216,14 +217,22 @@ typedef enum AttributePlace {
 } AttributePlace;
 
 /* Puts the valid ones in front of `earlier`, which a prototype had. */
-const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
-                                  const Attribute *earlier);
+const Attribute *check_written_attributes(Checker *checker, const Syntax *first, AttributePlace place,
+                                          const Attribute *earlier);
+
+static inline const Attribute *check_attributes(Checker *checker, const Syntax *first, AttributePlace place,
+                                                const Attribute *earlier) {
+    return first ? check_written_attributes(checker, first, place, earlier) : earlier;
+}
 
 /* declaration.c, variable.c, record.c, function.c */
 
 /* Gives it its error and its outermost scopes. */
 void start_checker(Checker *checker);
 void check_declaration(Checker *checker, const Declaration *declaration);
+/* Once a body or an initializer in `scope` is checked, makes its syntax the next memory to be handed out, unless it may
+ * be checked again. Only its root is left, and the declarations of plain locals are gone too. */
+void recycle_value(Checker *checker, const Declaration *declaration, const Scope *scope);
 Scope *open_namespace(Checker *checker, const Declaration *declaration);
 void check_using(Checker *checker, const Declaration *declaration);
 void check_field(Checker *checker, Type *record, const Declaration *declaration);

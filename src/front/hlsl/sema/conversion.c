@@ -180,6 +180,16 @@ static Expression *give_literal_a_type(Checker *checker, Expression *value, Comp
     return value;
 }
 
+static Expression *convert_literal(Checker *checker, const Expression *literal, const Type *scalar) {
+    ScalarKind from = component_scalar(literal->type->component), to = component_scalar(scalar->component);
+    return new_literal(checker, scalar, number_convert(from, to, literal->number), literal->location);
+}
+
+/* The commonest of conversions, which is always allowed. */
+static inline bool is_literal_for_scalar(const Expression *value, const Type *to) {
+    return value->kind == EXPRESSION_LITERAL && value->type->kind == TYPE_SCALAR && to->kind == TYPE_SCALAR;
+}
+
 static Expression *apply_conversion(Checker *checker, Expression *value, const Type *to) {
     if (value->type == to)
         return value;
@@ -191,10 +201,8 @@ static Expression *apply_conversion(Checker *checker, Expression *value, const T
         return as_base_class(checker, value, to);
     if (type_is_arithmetic(value->type) && type_is_arithmetic(to)) {
         if (value->kind == EXPRESSION_LITERAL) {
-            const Type *scalar = to->leaf_count == 1 ? to : type_scalar(checker->types, to->component);
-            Number number = number_convert(component_scalar(value->type->component), component_scalar(to->component),
-                                           value->number);
-            value = new_literal(checker, scalar, number, value->location);
+            value =
+                convert_literal(checker, value, to->leaf_count == 1 ? to : type_scalar(checker->types, to->component));
         } else if (component_is_literal(value->type->component) && !component_is_literal(to->component)) {
             value = give_literal_a_type(checker, value, to->component);
         }
@@ -207,6 +215,10 @@ Expression *convert_to_other(Checker *checker, Expression *value, const Type *to
     Expression *coerced = is_slang(checker) ? coerce(checker, value, to, false) : NULL;
     if (coerced)
         return coerced;
+    if (from != to && is_literal_for_scalar(value, to)) {
+        vet_conversion(checker, value, to);
+        return convert_literal(checker, value, to);
+    }
     if (!can_convert(checker, from, to, false))
         return FAIL(checker, value->location, "cannot convert from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));
@@ -237,6 +249,10 @@ Expression *cast(Checker *checker, Expression *value, const Type *to) {
     Expression *coerced = is_slang(checker) ? coerce(checker, value, to, true) : NULL;
     if (coerced)
         return coerced;
+    if (from == to && !is_aggregate(to))
+        return value;
+    if (is_literal_for_scalar(value, to))
+        return convert_literal(checker, value, to);
     if (!can_convert(checker, from, to, true))
         return FAIL(checker, value->location, "cannot cast from '%s' to '%s'", name_of(checker, from),
                     name_of(checker, to));

@@ -73,6 +73,16 @@ static void check_assertion(Checker *checker, const Declaration *declaration) {
                      declaration->name ? ": " : "", declaration->name ? declaration->name->text : "");
 }
 
+/* Most of a shader's syntax is in bodies, and the trees that follow are written where the cache has just been. */
+void recycle_value(Checker *checker, const Declaration *declaration, const Scope *scope) {
+    if (checker->options->language != LANGUAGE_HLSL)
+        return;
+    for (; scope; scope = scope->parent)
+        if (scope->is_in_template)
+            return;
+    arena_give_back(checker->arena, (char *)declaration->value - declaration->value_size, declaration->value_size);
+}
+
 void check_declaration(Checker *checker, const Declaration *declaration) {
     if (is_slang(checker) && check_slang_declaration(checker, declaration))
         return;

@@ -120,9 +120,23 @@ static Expression *check_sizeof(Checker *checker, const Syntax *syntax) {
                        syntax->location);
 }
 
-static Expression *check_name(Checker *checker, const Syntax *syntax) {
+static NEVER_INLINE Expression *check_name(Checker *checker, const Syntax *syntax) {
     Symbol *symbol = resolve_name(checker, syntax, "identifier");
     return symbol ? refer_to(checker, symbol, syntax->location) : checker->error;
+}
+
+/* Most names are of the function's own variables, and need no search and no rule. Gives NULL for any other. */
+static inline Expression *check_local_name(Checker *checker, const Syntax *syntax) {
+    Symbol *local = syntax->name->symbol;
+    if (!local || syntax->base || local->owner != checker->at.scope || local->kind != SYMBOL_VARIABLE ||
+        local->storage > STORAGE_PARAMETER || local == checker->at.initialized || local->type->kind == TYPE_AUTO ||
+        local->owner->symbol != checker->at.function ||
+        (is_known_constant(local) && local->initializer->kind == EXPRESSION_LITERAL))
+        return NULL;
+    Expression *variable = new_expression(checker, EXPRESSION_VARIABLE, local->type, syntax->location, 0);
+    variable->symbol = local;
+    variable->is_writable = !(local->modifiers & MODIFIER(CONST));
+    return variable;
 }
 
 static Expression *check_literal(Checker *checker, const Syntax *syntax) {
@@ -166,8 +180,10 @@ Expression *check_expression(Checker *checker, const Syntax *syntax) {
     if (is_slang(checker))
         return check_in_slang(checker, syntax);
     /* Half of all expressions are leaves, to which no rule applies. */
-    if (syntax->kind == SYNTAX_NAME)
-        return check_name(checker, syntax);
+    if (syntax->kind == SYNTAX_NAME) {
+        Expression *local = check_local_name(checker, syntax);
+        return local ? local : check_name(checker, syntax);
+    }
     if (syntax->kind == SYNTAX_LITERAL)
         return check_literal(checker, syntax);
     effort_spend(&checker->effort, EFFORT_TO_BUILD, syntax->location);

@@ -294,6 +294,16 @@ static void check_clip_planes(Checker *checker, Symbol *function) {
         report_error(checker->context, attribute->location, "there can be at most %d clip planes", MOST_PLANES);
 }
 
+/* Such a function's body is checked again for each copy that fit_resource_arrays makes. */
+static bool takes_resource_array(const Symbol *function) {
+    ARRAY_EACH (i, function->function->parameters) {
+        const Type *type = function->function->parameters.items[i]->type;
+        if (type->kind == TYPE_ARRAY && type_is_only_objects(type))
+            return true;
+    }
+    return false;
+}
+
 void check_body(Checker *checker, Symbol *function) {
     if (!function->declaration->is_definition)
         find_outside_definition(checker, function);
@@ -325,6 +335,8 @@ void check_body(Checker *checker, Symbol *function) {
     if (checker->context->error_count > error_count && function->function->first_call)
         report_note(checker->context, function->function->first_call, "in the instance of '%s' that this call needs",
                     function->name->text);
+    if (!checker->at.keeps_syntax && !function->function->is_lazy && !takes_resource_array(function))
+        recycle_value(checker, function->declaration, checker->at.scope);
     checker->at = outer;
 }
 

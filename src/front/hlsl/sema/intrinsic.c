@@ -107,7 +107,7 @@ const Intrinsic intrinsics[] = {
 
 static const Intrinsic *first_row(const char *name) {
     const Intrinsic *row = intrinsics;
-    while (*row->name && (row->name[0] != name[0] || strcmp(row->name, name) != 0))
+    while (*row->name && (row->name[0] != name[0] || row->name[1] != name[1] || strcmp(row->name, name) != 0))
         row++;
     return row;
 }
@@ -465,7 +465,7 @@ static IntrinsicMatch match_row(Checker *checker, const Intrinsic *row, const Ca
     return match;
 }
 
-IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const Call *call) {
+static IntrinsicMatch match_rows(Checker *checker, const Intrinsic *first, const Call *call) {
     uint32_t receivers = call->object ? receivers_of(call->object->type) : 0;
     IntrinsicMatch best = match_row(checker, first, call);
     for (const Intrinsic *row = first; (row = next_row(row + 1, first->name, receivers)) != NULL;) {
@@ -474,6 +474,49 @@ IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const C
             best = match;
     }
     return best;
+}
+
+enum { MOST_REMEMBERED_ARGUMENTS = 4 };
+
+/* All that a match depends on in HLSL, if the call has no type argument. */
+typedef struct MatchKey {
+    const Intrinsic *first;
+    const Type *object, *arguments[MOST_REMEMBERED_ARGUMENTS];
+    uint64_t natural_components; /* A byte for each argument. */
+} MatchKey;
+
+typedef struct RememberedMatch {
+    MatchKey key;
+    IntrinsicMatch match;
+} RememberedMatch;
+
+static bool has_match_key(const void *item, const void *wanted) {
+    return memcmp(&((const RememberedMatch *)item)->key, wanted, sizeof(MatchKey)) == 0;
+}
+
+/* A shader calls few intrinsics, with few types, many times. */
+IntrinsicMatch match_intrinsic(Checker *checker, const Intrinsic *first, const Call *call) {
+    if (checker->slang || call->count > MOST_REMEMBERED_ARGUMENTS || !call->callee || call->callee->has_arguments)
+        return match_rows(checker, first, call);
+    MatchKey key = {.first = first, .object = call->object ? call->object->type : NULL};
+    uint64_t hash = hash_pointer((uintptr_t)first, key.object);
+    for (uint32_t i = 0; i < call->count; i++) {
+        const Expression *argument = call->arguments[i];
+        key.arguments[i] = argument->type;
+        hash = hash_pointer(hash, argument->type);
+        if (argument->type->component == COMPONENT_LITERAL_INT)
+            key.natural_components |= (uint64_t)natural_component(argument) << 8 * i;
+        /* A struct that is still incomplete may match later. */
+        if (argument->type->kind == TYPE_STRUCT)
+            return match_rows(checker, first, call);
+    }
+    RememberedMatch *known = set_find(&checker->intrinsic_matches, hash, has_match_key, &key);
+    if (!known) {
+        known = arena_allocate(checker->arena, sizeof *known);
+        *known = (RememberedMatch){key, match_rows(checker, first, call)};
+        set_add(checker->arena, &checker->intrinsic_matches, hash, known);
+    }
+    return known->match;
 }
 
 /* "T" stands for whatever depends on the arguments. */

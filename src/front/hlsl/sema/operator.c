@@ -82,6 +82,13 @@ static Expression *check_increment(Checker *checker, const Syntax *syntax, Expre
 Expression *check_unary(Checker *checker, const Syntax *syntax) {
     TokenKind token = syntax->operation;
     Expression *operand = check_expression(checker, syntax->left);
+    /* Tables are full of negative numbers, and this literal is nobody else's. */
+    if (token == TOKEN_MINUS && syntax->left->kind == SYNTAX_LITERAL && operand->kind == EXPRESSION_LITERAL &&
+        !is_slang(checker) && component_is_float(operand->type->component) &&
+        number_apply(NUMBER_NEGATE, component_scalar(operand->type->component), operand->number, 0, &operand->number)) {
+        operand->location = syntax->location;
+        return operand;
+    }
     Expression *call = is_slang(checker) ? check_slang_unary(checker, syntax, operand)
                        : operand->type->kind == TYPE_STRUCT
                            ? call_operator(checker, token, syntax->location, operand, NULL)

@@ -32,7 +32,11 @@ typedef struct Attribute {
 } Attribute;
 
 const char *attribute_name(AttributeKind kind);
-const Attribute *find_attribute(const Attribute *first, AttributeKind kind);
+static inline const Attribute *find_attribute(const Attribute *first, AttributeKind kind) {
+    while (first && first->kind != kind)
+        first = first->next;
+    return first;
+}
 
 /* Whether it makes a global a variable of inline SPIR-V. */
 static inline bool attribute_places_variable(AttributeKind kind) {

@@ -19,8 +19,10 @@ static bool names_reference(const Syntax *type) {
 }
 
 static void vet_declaration(Checker *checker, const Declaration *declaration, const Type *type, Declared declared) {
-    vet_modifiers(checker, declaration, type, declared);
-    vet_annotations(checker, declaration, type, declared);
+    if (declaration->modifiers)
+        vet_modifiers(checker, declaration, type, declared);
+    if (declaration->annotations != &no_annotations)
+        vet_annotations(checker, declaration, type, declared);
     if (declaration->type && names_reference(declaration->type))
         FORBID(checker, declaration->location, "this type would be a reference, and HLSL has none");
     const Type *element = type_without_arrays(type);

@@ -128,8 +128,6 @@ void vet_expression(Checker *checker, const Syntax *syntax, const Expression *ex
 static NEVER_INLINE void vet_literal(Checker *checker, const Expression *literal, const Type *to) {
     ScalarKind scalar = component_scalar(literal->type->component);
     uint32_t bits = scalar_bits(component_scalar(to->component));
-    if (to->kind != TYPE_SCALAR || !component_is_integer(to->component))
-        return;
     if (scalar_is_float(scalar)) {
         double value = number_to_double(scalar, literal->number);
         if (value != trunc(value))
@@ -157,9 +155,9 @@ void vet_conversion(Checker *checker, const Expression *value, const Type *to) {
                        name_of(checker, from), name_of(checker, to));
     else if (!follows_pipeline_rules(checker))
         return;
-    else if (value->kind == EXPRESSION_LITERAL)
+    else if (value->kind == EXPRESSION_LITERAL && to->kind == TYPE_SCALAR && component_is_integer(to->component))
         vet_literal(checker, value, to);
-    else if (precision_of(to) && precision_of(to) < precision_of(from))
+    else if (value->kind != EXPRESSION_LITERAL && precision_of(to) && precision_of(to) < precision_of(from))
         report_warning(checker->context, WARNING_CONVERSION, value->location,
                        "implicit conversion from '%s' to the narrower '%s'", name_of(checker, from),
                        name_of(checker, to));

@@ -61,12 +61,11 @@ static void vet_conflicts(Checker *checker, Modifiers modifiers, Location locati
 void vet_modifiers(Checker *checker, const Declaration *declaration, const Type *type, Declared declared) {
     Modifiers modifiers = declaration->modifiers;
     Location location = declaration->location;
-    if (!modifiers)
-        return;
+    bool is_alone = !(modifiers & (modifiers - 1));
     if (modifiers & kinds[declared].refused)
         FORBID(checker, location, "a %s cannot be '%s'", kinds[declared].name,
                keyword_spelling(last_of(modifiers & kinds[declared].refused)));
-    else
+    else if (!is_alone)
         vet_conflicts(checker, modifiers, location);
     type = type_without_arrays(type);
     if (modifiers & (MODIFIER(SNORM) | MODIFIER(UNORM)) && type->kind != TYPE_ERROR &&

@@ -54,12 +54,15 @@ static Tail check_local_declarations(Checker *checker, const Declaration *first,
     LIST_EACH (const Declaration, declaration, first) {
         if (declaration->kind != DECLARATION_VARIABLE || declaration->is_template) {
             check_declaration(checker, declaration);
+            checker->at.keeps_syntax = true;
             continue;
         }
         Statement *statement = new_statement(checker, STATEMENT_VARIABLE, declaration->location);
         statement->variable = check_variable(checker, declaration);
-        if (statement->variable)
-            tail = append(tail, statement);
+        if (!statement->variable)
+            continue;
+        checker->at.keeps_syntax |= statement->variable->storage != STORAGE_LOCAL || statement->variable->attributes;
+        tail = append(tail, statement);
     }
     return tail;
 }

@@ -10,7 +10,8 @@ static SubobjectKind kind_named(Checker *checker, const Syntax *type) {
     if (type->kind != SYNTAX_NAME || type->base)
         return SUBOBJECT_KIND_COUNT;
     SubobjectKind kind = 0;
-    while (kind < SUBOBJECT_KIND_COUNT && strcmp(ir_subobject_info[kind].type_name, type->name->text) != 0)
+    while (kind < SUBOBJECT_KIND_COUNT && (*ir_subobject_info[kind].type_name != *type->name->text ||
+                                           strcmp(ir_subobject_info[kind].type_name, type->name->text) != 0))
         kind++;
     return kind < SUBOBJECT_KIND_COUNT && !find_visible(checker, type->name) ? kind : SUBOBJECT_KIND_COUNT;
 }

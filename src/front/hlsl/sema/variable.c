@@ -233,8 +233,11 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
         declare_symbol(checker, variable);
     check_storage(checker, variable);
     vet_symbol(checker, variable);
-    if (!is_local)
-        ARRAY_PUSH(checker->arena, checker->program->globals, variable);
+    if (is_local)
+        return variable;
+    ARRAY_PUSH(checker->arena, checker->program->globals, variable);
+    if (declaration->value_size)
+        recycle_value(checker, declaration, checker->at.scope);
     return variable;
 }
 

@@ -137,7 +137,7 @@ const BuiltinType parameter_block_type = RESOURCE("ParameterBlock", true, CONSTA
 
 static const BuiltinType *find_row(const BuiltinType *rows, size_t count, const char *name) {
     for (const BuiltinType *type = rows; type < rows + count; type++)
-        if (type->name[0] == name[0] && strcmp(type->name, name) == 0)
+        if (type->name[0] == name[0] && type->name[1] == name[1] && strcmp(type->name, name) == 0)
             return type;
     return NULL;
 }

@@ -160,10 +160,7 @@ static void skip_effect_annotation(Parser *parser) {
     expect(parser, TOKEN_GREATER);
 }
 
-void parse_annotations(Parser *parser, Declaration *declaration) {
-    declaration->annotations = &no_annotations;
-    if (parser->kind != TOKEN_COLON && parser->kind != TOKEN_LESS)
-        return;
+void parse_written_annotations(Parser *parser, Declaration *declaration) {
     Annotations annotations = no_annotations;
     while (accept(parser, TOKEN_COLON)) {
         if (current_keyword(parser) == KEYWORD_REGISTER) {
@@ -185,16 +182,13 @@ void parse_annotations(Parser *parser, Declaration *declaration) {
     declaration->annotations = arena_copy(&parser->context->arena, &annotations, sizeof annotations);
 }
 
-bool skip_effect_object(Parser *parser) {
+bool skip_named_effect_object(Parser *parser) {
     static const char *const techniques[] = {"technique", "technique10", "technique11"};
     static const char *const types[] = {"BlendState",       "DepthStencilState", "RasterizerState", "RenderTargetView",
                                         "DepthStencilView", "VertexShader",      "PixelShader",     "GeometryShader",
                                         "HullShader",       "DomainShader",      "ComputeShader",   "Texture",
                                         "texture",          "pixelshader",       "vertexshader",    "pixelfragment",
                                         "vertexfragment",   "stateblock",        "stateblock_state"};
-    if (parser->kind != TOKEN_IDENTIFIER || (peek(parser) != TOKEN_IDENTIFIER && peek(parser) != TOKEN_LEFT_BRACE) ||
-        current_keyword(parser) || role_of(parser->token->name))
-        return false;
     bool is_technique = false, is_object = false;
     for (size_t i = 0; i < COUNT_OF(techniques); i++)
         is_technique |= equal_ignoring_case(parser->token->name->text, techniques[i]);

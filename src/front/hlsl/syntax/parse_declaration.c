@@ -2,10 +2,19 @@
 #include "front/hlsl/syntax/slang/parser.h"
 
 Declaration *new_declaration(Parser *parser, DeclarationKind kind) {
-    Declaration *declaration = NEW(&parser->context->arena, Declaration);
-    declaration->kind = (uint8_t)kind;
-    declaration->location = parser->token->location;
+    Declaration *declaration = allocate_node(parser, sizeof *declaration);
+    *declaration = (Declaration){.kind = (uint8_t)kind, .location = parser->token->location};
     return declaration;
+}
+
+/* Parses what stands in braces, and records where its parts lie. Its root is moved to their end, to be found by. */
+static void parse_braced_value(Parser *parser, Declaration *declaration, Syntax *(*parse)(Parser *)) {
+    const char *earlier_start = parser->run_start, *earlier_end = parser->run_end;
+    const Syntax *root = parse(parser);
+    declaration->value = allocate_node(parser, sizeof *root);
+    *declaration->value = *root;
+    declaration->value_size =
+        (uint32_t)((char *)declaration->value - (parser->run_start == earlier_start ? earlier_end : parser->run_start));
 }
 
 static void parse_declared_name(Parser *parser, Declaration *declaration) {
@@ -14,7 +23,8 @@ static void parse_declared_name(Parser *parser, Declaration *declaration) {
         return;
     bool is_specialized = declaration->is_template && !declaration->is_generic && peek(parser) == TOKEN_LESS;
     if (peek(parser) != TOKEN_SCOPE && !is_specialized) {
-        declaration->name = parse_word(parser);
+        declaration->name =
+            parser->kind == TOKEN_IDENTIFIER && !current_keyword(parser) ? advance(parser)->name : parse_word(parser);
         if (parser->is_slang)
             parse_generic_parameters(parser, declaration);
         return;
@@ -57,7 +67,7 @@ Declaration *parse_parameters(Parser *parser) {
     DeclarationList parameters = {0};
     expect(parser, TOKEN_LEFT_PARENTHESIS);
     if (parser->kind == TOKEN_IDENTIFIER && peek(parser) == TOKEN_RIGHT_PARENTHESIS &&
-        strcmp(parser->token->name->text, "void") == 0)
+        name_is(parser->token->name, "void"))
         advance(parser);
     if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
         do
@@ -85,7 +95,7 @@ void parse_function(Parser *parser, Declaration *function) {
         parse_constraints(parser, function);
     function->is_definition = parser->kind == TOKEN_LEFT_BRACE;
     if (function->is_definition)
-        function->value = parse_block(parser);
+        parse_braced_value(parser, function, parse_block);
     else if (parser->is_slang)
         supply_intrinsic_body(parser, function);
     end_scope(parser, hidden_count);
@@ -100,14 +110,19 @@ static void parse_variable(Parser *parser, Declaration *variable) {
     else if (variable->name)
         hide_role(parser, variable->name, 0);
     parse_annotations(parser, variable);
-    if (!skip_effect_state(parser) && accept(parser, TOKEN_ASSIGN))
-        variable->value = parse_initializer(parser);
+    if (parser->kind == TOKEN_SEMICOLON || skip_effect_state(parser) || !accept(parser, TOKEN_ASSIGN))
+        return;
+    if (parser->kind == TOKEN_LEFT_BRACE)
+        parse_braced_value(parser, variable, parse_initializer);
+    else
+        variable->value = parse_assignment(parser);
 }
 
 /* The names that follow a type. `shared` holds what they have in common. */
 static void parse_declarators(Parser *parser, const Declaration *shared, DeclarationList *list) {
     do {
-        Declaration *declaration = arena_copy(&parser->context->arena, shared, sizeof *shared);
+        Declaration *declaration = allocate_node(parser, sizeof *declaration);
+        *declaration = *shared;
         declaration->modifiers = modifiers_of(shared->type);
         parse_declared_name(parser, declaration);
         LIST_APPEND(list, declaration);

@@ -20,13 +20,35 @@ static inline Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *),
     return inner;
 }
 
+/* One word of HLSL that is no keyword. */
+static inline bool is_at_plain_name(const Parser *parser) {
+    return parser->kind == TOKEN_IDENTIFIER && !parser->token->name->keyword && !RARELY(parser->is_slang);
+}
+
+static inline Syntax *parse_plain_name(Parser *parser) {
+    const Token *word = advance(parser);
+    Syntax *name = new_syntax(parser, SYNTAX_NAME, word->location);
+    name->name = word->name;
+    return name;
+}
+
+/* Half of all arguments are one word or number. */
+static ALWAYS_INLINE Syntax *parse_argument(Parser *parser) {
+    if (RARELY(parser->is_slang))
+        return parser->kind != TOKEN_END && is_only_a_type(parser->token) ? parse_type(parser)
+                                                                          : parse_assignment(parser);
+    if (peek(parser) != TOKEN_COMMA && peek(parser) != TOKEN_RIGHT_PARENTHESIS)
+        return parse_assignment(parser);
+    return is_at_plain_name(parser)       ? parse_plain_name(parser)
+           : parser->kind == TOKEN_NUMBER ? parse_number(parser)
+                                          : parse_assignment(parser);
+}
+
 static Syntax *parse_argument_list(Parser *parser) {
     SyntaxList arguments = {0};
     if (parser->kind != TOKEN_RIGHT_PARENTHESIS) {
         do
-            LIST_APPEND(&arguments, parser->is_slang && parser->kind != TOKEN_END && is_only_a_type(parser->token)
-                                        ? parse_type(parser)
-                                        : parse_assignment(parser));
+            LIST_APPEND(&arguments, parse_argument(parser));
         while (list_goes_on(parser, TOKEN_RIGHT_PARENTHESIS));
     }
     return arguments.first;
@@ -111,9 +133,8 @@ static Syntax *parse_member(Parser *parser, Syntax *base) {
     return member;
 }
 
-static ALWAYS_INLINE Syntax *parse_postfix(Parser *parser) {
-    uint32_t depth = parser->depth;
-    for (Syntax *result = parse_primary(parser);; descend(parser)) {
+static Syntax *parse_suffixes(Parser *parser, Syntax *result) {
+    for (uint32_t depth = parser->depth;; descend(parser)) {
         switch (parser->kind) {
         case TOKEN_DOT: result = parse_member(parser, result); break;
         case TOKEN_INCREMENT:
@@ -153,7 +174,7 @@ Syntax *parse_prefixed(Parser *parser, SyntaxKind kind) {
 }
 
 Syntax *parse_unary(Parser *parser) {
-    Syntax *special = parser->is_slang ? parse_slang_prefix(parser) : NULL;
+    Syntax *special = RARELY(parser->is_slang) ? parse_slang_prefix(parser) : NULL;
     if (special)
         return special;
     switch (parser->kind) {
@@ -171,7 +192,7 @@ Syntax *parse_unary(Parser *parser) {
         if (current_keyword(parser) == KEYWORD_SIZEOF && !parser->is_slang)
             return parse_prefixed(parser, SYNTAX_SIZEOF);
     }
-    return parse_postfix(parser);
+    return parse_suffixes(parser, parse_primary(parser));
 }
 
 /* Most operands are one word or number, with a plain operator or the end of something after it. */
@@ -185,20 +206,17 @@ static ALWAYS_INLINE Syntax *parse_operand(Parser *parser) {
                                                         [TOKEN_STAR] = true,
                                                         [TOKEN_SLASH] = true,
                                                         [TOKEN_ASSIGN] = true};
-    if (parser->kind == TOKEN_IDENTIFIER && ends_operand[peek(parser)] && !current_keyword(parser) &&
-        !parser->is_slang) {
-        Syntax *name = new_syntax(parser, SYNTAX_NAME, parser->token->location);
-        name->name = advance(parser)->name;
-        return name;
-    }
+    if (is_at_plain_name(parser))
+        return ends_operand[peek(parser)] ? parse_plain_name(parser) : parse_suffixes(parser, parse_name(parser));
     return parser->kind == TOKEN_NUMBER && ends_operand[peek(parser)] ? parse_number(parser) : parse_unary(parser);
 }
 
 static ALWAYS_INLINE unsigned current_precedence(const Parser *parser) {
-    bool closes_arguments = parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT;
-    if (parser->kind == TOKEN_IDENTIFIER && parser->is_slang)
+    if (RARELY(parser->kind == TOKEN_IDENTIFIER) && parser->is_slang)
         return starts_type_test(parser->token) ? precedences[TOKEN_LESS] : 0;
-    return closes_arguments && parser->greater_ends_expression ? 0 : precedences[parser->kind];
+    if (RARELY(parser->greater_ends_expression) && (parser->kind == TOKEN_GREATER || parser->kind == TOKEN_SHIFT_RIGHT))
+        return 0;
+    return precedences[parser->kind];
 }
 
 /* A chain of operators makes a tree as deep as the chain is long. That is no nesting: later walks loop over it. */
@@ -224,7 +242,7 @@ static Syntax *parse_choice(Parser *parser, Syntax *condition) {
     return conditional;
 }
 
-static inline Syntax *parse_operators(Parser *parser) {
+static ALWAYS_INLINE Syntax *parse_operators(Parser *parser) {
     Syntax *result = parse_operand(parser);
     if (current_precedence(parser))
         result = extend_chain(parser, result, 0);

@@ -62,7 +62,8 @@ static const char *read_float(const Parser *parser, const char *text, Syntax *li
     }
     Component component = parser->options->hlsl_version >= HLSL_202X ? COMPONENT_FLOAT : COMPONENT_LITERAL_FLOAT;
     for (size_t i = 0; *text && i < COUNT_OF(float_suffixes); i++) {
-        const char *rest = after_prefix_ignoring_case(text, float_suffixes[i].text);
+        const char *suffix = float_suffixes[i].text;
+        const char *rest = to_lower(*text) == *suffix ? after_prefix_ignoring_case(text, suffix) : NULL;
         if (rest && (float_suffixes[i].since || parser->is_slang)) {
             check_suffix(parser, i, literal->location);
             component = float_suffixes[i].component;
@@ -92,7 +93,7 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
         text += 2;
     uint64_t value = 0;
     for (unsigned digit; (digit = hex_digit_value(*text)) < radix; text++) {
-        if (value > (UINT64_MAX - digit) / radix)
+        if (value > UINT32_MAX && value > (UINT64_MAX - digit) / radix)
             fail_at(parser, literal->location, "this integer is too large for any type");
         value = value * radix + digit;
         text += parser->is_slang && text[1] == '_';

@@ -206,7 +206,8 @@ Syntax *parse_type_after(Parser *parser, Modifiers modifiers) {
     bool is_one_word = parser->kind == TOKEN_IDENTIFIER && !start->name->keyword && start[1].kind == TOKEN_IDENTIFIER &&
                        !parser->is_slang && !(modifiers & MODIFIER(UNSIGNED));
     Syntax *base = is_one_word ? parse_name(parser) : parse_base_type(parser, modifiers);
-    return modified_type(parser, base, modifiers | parse_modifiers(parser), start);
+    modifiers |= parse_modifiers(parser);
+    return modifiers || start->flags & TOKEN_PACKS_ROW_MAJOR ? modified_type(parser, base, modifiers, start) : base;
 }
 
 Syntax *parse_dimensions(Parser *parser, Syntax *element) {

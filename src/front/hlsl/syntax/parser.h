@@ -32,7 +32,8 @@ typedef struct Parser {
     bool greater_ends_expression;
     uint32_t depth;
     uint32_t anonymous_count;
-    Array(HiddenRole) hidden; /* To be put back as scopes end. */
+    char *run_start, *run_end; /* The newest nodes, with nothing else between them. */
+    Array(HiddenRole) hidden;  /* To be put back as scopes end. */
 } Parser;
 
 /* Collects a list in order. */
@@ -50,7 +51,7 @@ typedef struct DeclarationList {
 
 static inline const Token *advance(Parser *parser) {
     const Token *token = parser->token;
-    if (parser->kind != TOKEN_END)
+    if (!RARELY(parser->kind == TOKEN_END))
         parser->kind = (++parser->token)->kind;
     return token;
 }
@@ -108,8 +109,17 @@ static inline void descend(Parser *parser) {
                      LIMIT_NESTING);
 }
 
+static inline void *allocate_node(Parser *parser, size_t size) {
+    Arena *arena = &parser->context->arena;
+    char *node = arena_allocate(arena, size);
+    if (RARELY(node != parser->run_end))
+        parser->run_start = node;
+    parser->run_end = arena->next;
+    return node;
+}
+
 static inline Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location location) {
-    Syntax *syntax = arena_allocate(&parser->context->arena, sizeof *syntax);
+    Syntax *syntax = allocate_node(parser, sizeof *syntax);
     *syntax = (Syntax){.kind = (uint8_t)kind, .location = location};
     return syntax;
 }
@@ -117,7 +127,7 @@ static inline Syntax *new_syntax(Parser *parser, SyntaxKind kind, Location locat
 void find_builtin_role(Name *name);
 
 static inline unsigned role_of(Name *name) {
-    if (!name->flags)
+    if (RARELY(!name->flags))
         find_builtin_role(name);
     return name->flags & ~(unsigned)NAME_IS_KNOWN;
 }
@@ -141,8 +151,8 @@ Syntax *parse_any_name(Parser *parser);
 /* Most names are one plain word. */
 static inline Syntax *parse_name(Parser *parser) {
     const Token *word = parser->token;
-    if (parser->kind != TOKEN_IDENTIFIER || word->name->keyword || word[1].kind == TOKEN_LESS ||
-        word[1].kind == TOKEN_SCOPE)
+    if (RARELY(parser->kind != TOKEN_IDENTIFIER || word->name->keyword || word[1].kind == TOKEN_LESS ||
+               word[1].kind == TOKEN_SCOPE))
         return parse_any_name(parser);
     Syntax *name = new_syntax(parser, SYNTAX_NAME, advance(parser)->location);
     name->name = word->name;
@@ -196,10 +206,22 @@ static inline Syntax *parse_attributes(Parser *parser) {
     return parser->kind == TOKEN_LEFT_BRACKET ? parse_attribute_lists(parser) : NULL;
 }
 
-void parse_annotations(Parser *parser, Declaration *declaration);
+void parse_written_annotations(Parser *parser, Declaration *declaration);
+
+static inline void parse_annotations(Parser *parser, Declaration *declaration) {
+    declaration->annotations = &no_annotations;
+    if (parser->kind == TOKEN_COLON || parser->kind == TOKEN_LESS)
+        parse_written_annotations(parser, declaration);
+}
+
 /* Skips what only the effects framework read. Returns whether there was any. */
-bool skip_effect_object(Parser *parser);
 bool skip_effect_state(Parser *parser);
+bool skip_named_effect_object(Parser *parser);
+
+static inline bool skip_effect_object(Parser *parser) {
+    return parser->kind == TOKEN_IDENTIFIER && (peek(parser) == TOKEN_IDENTIFIER || peek(parser) == TOKEN_LEFT_BRACE) &&
+           !current_keyword(parser) && !role_of(parser->token->name) && skip_named_effect_object(parser);
+}
 
 /* parse_statement.c */
 

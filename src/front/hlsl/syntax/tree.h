@@ -1,4 +1,5 @@
-/* The syntax tree. It never changes once parsed, so a template is checked from it again for each instance. */
+/* The syntax tree. It never changes once parsed, so a template is checked from it again for each instance. Outside
+ * templates and Slang, the checker reuses the memory of a body or a list that it is done with: see recycle_value. */
 #ifndef FRONT_HLSL_SYNTAX_TREE_H
 #define FRONT_HLSL_SYNTAX_TREE_H
 
@@ -165,6 +166,7 @@ struct Declaration {
     bool is_accessor : 1, is_missing_getter : 1;
     bool assigns_what_it_returns : 1; /* The setter that a `ref` accessor implies. */
     Location location;
+    uint32_t value_size; /* So many bytes just before `value` hold nothing but parts of it. */
     Declaration *next;
     Name *name;
     Syntax *path; /* The name with its qualifier or template arguments, if it has either. */

@@ -20,7 +20,7 @@ static inline uint32_t advance(uint32_t base, uint32_t sum, int shift) {
 
 /* Four steps at a time, so that the four words need not change places. */
 #define ROUND(round, mix, first, stride, shift_a, shift_d, shift_c, shift_b)                                   \
-    for (int i = (round)*16; i < (round)*16 + 16; i += 4) {                                                    \
+    _Pragma("GCC unroll 4") for (int i = (round)*16; i < (round)*16 + 16; i += 4) {                            \
         a = advance(b, a + mix(b, c, d) + sines[i] + words[((first) + (stride)*i) & 15], shift_a);             \
         d = advance(a, d + mix(a, b, c) + sines[i + 1] + words[((first) + (stride) * (i + 1)) & 15], shift_d); \
         c = advance(d, c + mix(d, a, b) + sines[i + 2] + words[((first) + (stride) * (i + 2)) & 15], shift_c); \

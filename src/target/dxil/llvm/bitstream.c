@@ -72,18 +72,42 @@ void bitstream_leave(Bitstream *stream) {
     store_word(stream->bytes.items + start - 4, (stream->bytes.count - start) / 4);
 }
 
+/* Most of the code is written here, so the room is made once and the pending bits stay in registers. */
 void bitstream_record(Bitstream *stream, uint32_t code) {
+    enum { MOST_NUMBER_BYTES = 10, MORE = 1 << (NUMBER_WIDTH - 1) };
     write_id(stream, PLAIN_RECORD);
     write_variable(stream, code, NUMBER_WIDTH);
     write_variable(stream, stream->record.count, NUMBER_WIDTH);
-    ARRAY_EACH (i, stream->record)
-        write_variable(stream, stream->record.items[i], NUMBER_WIDTH);
+    ARRAY_RESERVE(stream->arena, stream->bytes,
+                  stream->bytes.count + (size_t)stream->record.count * MOST_NUMBER_BYTES + 8);
+    uint8_t *place = stream->bytes.items + stream->bytes.count;
+    uint64_t pending = stream->pending;
+    uint32_t pending_count = stream->pending_count;
+    const uint64_t *numbers = stream->record.items;
+    for (uint32_t i = 0, count = stream->record.count; i < count; i++) {
+        uint64_t number = numbers[i];
+        do {
+            uint64_t chunk = number & (MORE - 1);
+            number >>= NUMBER_WIDTH - 1;
+            pending |= (chunk | (number ? MORE : 0)) << pending_count;
+            pending_count += NUMBER_WIDTH;
+            /* The word is always stored, and passed only once it is full: a branch would be mispredicted. */
+            uint32_t finished = pending_count & 32;
+            store_word(place, (uint32_t)pending);
+            place += finished / 8;
+            pending >>= finished;
+            pending_count -= finished;
+        } while (number);
+    }
+    stream->bytes.count = (uint32_t)(place - stream->bytes.items);
+    stream->pending = pending;
+    stream->pending_count = pending_count;
     stream->record.count = 0;
 }
 
-static void write_field(Bitstream *stream, const BitAbbreviation *form, uint32_t field, uint64_t number) {
+static ALWAYS_INLINE void write_field(Bitstream *stream, const BitAbbreviation *form, uint32_t field, uint64_t number) {
     if (form->fields[field].encoding == BITS_FIXED)
-        bitstream_write(stream, (uint32_t)number, form->fields[field].value);
+        write_bits(stream, (uint32_t)number, form->fields[field].value);
     else if (form->fields[field].encoding == BITS_VARIABLE)
         write_variable(stream, number, form->fields[field].value);
 }
