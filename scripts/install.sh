@@ -68,6 +68,8 @@ install_for_ci() {
     has gcc || debian_packages gcc libc6-dev
     has c++ || debian_packages g++
     has clang || debian_packages clang
+    [ -e "$(clang -print-runtime-dir)/libclang_rt.tsan-$(uname -m).a" ] || debian_packages libclang-rt-dev
+    [ -e /usr/share/i18n/locales/tr_TR ] || debian_packages locales
 }
 
 install_for_windows() {

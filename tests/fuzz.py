@@ -11,10 +11,14 @@ from harness import seeds
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fuzzer", choices=seeds.FUZZERS)
+    parser.add_argument("fuzzer", choices=seeds.FUZZERS, nargs="?", default="hlsl")
+    parser.add_argument("--write-seeds", type=Path, metavar="FOLDER", help="only write those, and print their paths")
     parser.add_argument("-b", "--build", type=Path, default=Path("build-fuzz"))
     parser.add_argument("--seconds", type=int, default=3600)
     arguments, libfuzzer_flags = parser.parse_known_args()
+    if arguments.write_seeds:
+        print(*seeds.write_seeds(arguments.write_seeds), sep="\n")
+        return 0
     name, work = arguments.fuzzer, arguments.build / "fuzzing"
     corpus, findings, dictionary = work / "corpus" / name, work / "findings" / name, work / f"{name}.dict"
     for folder in (corpus, findings):

@@ -8,6 +8,21 @@ void ir_walk(const IrRegion *region, IrLook *look, void *state) {
     }
 }
 
+void ir_walk_through_calls(Arena *scratch, const IrRegion *region, IrFollow *look, void *state) {
+    IrValueList pending = {0};
+    ARRAY_PUSH(scratch, pending, region->first);
+    while (pending.count) {
+        IrValue *instruction = ARRAY_POP(pending);
+        if (!instruction)
+            continue;
+        ARRAY_PUSH(scratch, pending, ir_next(instruction));
+        if (look(state, instruction))
+            ARRAY_PUSH(scratch, pending, instruction->callee->body.first);
+        for (uint32_t i = ir_region_count(instruction); i--;)
+            ARRAY_PUSH(scratch, pending, ir_region(instruction, i)->first);
+    }
+}
+
 void ir_forget_edges(IrValue *control) {
     control->control->exits.count = 0;
     for (uint32_t i = 0; i < control->control->region_count; i++)

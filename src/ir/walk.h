@@ -9,6 +9,11 @@ typedef void IrLook(void *state, IrValue *instruction);
 /* Shows each instruction in order, a control instruction before those in its regions. */
 void ir_walk(const IrRegion *region, IrLook *look, void *state);
 
+/* Likewise, but where `look` returns true of a call, the callee's body comes next. It takes no stack for that, since a
+ * chain of calls may be long. */
+typedef bool IrFollow(void *state, IrValue *instruction);
+void ir_walk_through_calls(Arena *scratch, const IrRegion *region, IrFollow *look, void *state);
+
 /* Empties the control instruction's lists of exits and entries. */
 void ir_forget_edges(IrValue *control);
 

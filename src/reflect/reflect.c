@@ -152,7 +152,7 @@ static void note_global(UseFinder *finder, const IrGlobal *global) {
         finder->is_used[global->id] = finder->reflector->declared[global->id].is_used = true;
 }
 
-static void note_uses(void *state, IrValue *instruction) {
+static bool note_uses(void *state, IrValue *instruction) {
     UseFinder *finder = state;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = instruction->operands[i];
@@ -162,10 +162,10 @@ static void note_uses(void *state, IrValue *instruction) {
         note_global(finder, operand->global->binding.texture);
         note_global(finder, operand->global->binding.sampler);
     }
-    if (instruction->op == IR_CALL && !finder->is_visited[instruction->callee->id]) {
-        finder->is_visited[instruction->callee->id] = true;
-        ir_walk(&instruction->callee->body, note_uses, finder);
-    }
+    if (instruction->op != IR_CALL || finder->is_visited[instruction->callee->id])
+        return false;
+    finder->is_visited[instruction->callee->id] = true;
+    return true;
 }
 
 /* For each global parameter. */
@@ -173,9 +173,9 @@ static const bool *find_uses(Reflector *reflector, const IrFunction *function, c
     Arena *arena = reflector->arena;
     UseFinder finder = {reflector, NEW_ARRAY(arena, bool, reflector->declared_count),
                         NEW_ARRAY(arena, bool, reflector->module->function_count)};
-    ir_walk(&function->body, note_uses, &finder);
+    ir_walk_through_calls(arena, &function->body, note_uses, &finder);
     if (patch_function)
-        ir_walk(&patch_function->body, note_uses, &finder);
+        ir_walk_through_calls(arena, &patch_function->body, note_uses, &finder);
     bool *uses = NEW_ARRAY(arena, bool, reflector->parameters.count);
     ARRAY_EACH (i, reflector->parameters)
         uses[i] = finder.is_used[reflector->parameters.items[i].global->id];

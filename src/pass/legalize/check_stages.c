@@ -127,11 +127,11 @@ typedef struct Checker {
     uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
 
-static void check(void *state, IrValue *instruction) {
+static bool check(void *state, IrValue *instruction) {
     const Checker *checker = state;
     if (instruction->op == IR_CALL && !(checker->checked_stages[instruction->callee->id] & checker->stage)) {
         checker->checked_stages[instruction->callee->id] |= checker->stage;
-        ir_walk(&instruction->callee->body, check, state);
+        return true;
     }
     Restriction restriction = restriction_of(instruction);
     if (restriction.stages && !(restriction.stages & checker->stage))
@@ -140,6 +140,7 @@ static void check(void *state, IrValue *instruction) {
     else if (restriction.stages == QUADS && checker->lacks_quads)
         report_error(checker->context, instruction->location,
                      "derivatives need a group whose width and height are even, or a row of a multiple of 4 threads");
+    return false;
 }
 
 static void run(IrModule *module, const Options *options) {
@@ -155,9 +156,9 @@ static void run(IrModule *module, const Options *options) {
             checker.stage = is_thread ? THREAD_NODE : COALESCING_NODE;
             checker.stage_name = is_thread ? "thread node" : "coalescing node";
         }
-        ir_walk(&entry_point->function->body, check, &checker);
+        ir_walk_through_calls(&module->context->scratch, &entry_point->function->body, check, &checker);
         if (entry_point->patch_function)
-            ir_walk(&entry_point->patch_function->body, check, &checker);
+            ir_walk_through_calls(&module->context->scratch, &entry_point->patch_function->body, check, &checker);
     }
 }
 

@@ -59,7 +59,7 @@ static void check_global(Check *check, const IrGlobal *global, Location location
         take_binding(check, global, SAMPLER_BINDING_OFFSET);
 }
 
-static void check_instruction(void *state, IrValue *instruction) {
+static bool check_instruction(void *state, IrValue *instruction) {
     Check *check = state;
     IrOp op = instruction->op;
     bool takes_derivatives =
@@ -73,10 +73,10 @@ static void check_instruction(void *state, IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i]->op == IR_GLOBAL)
             check_global(check, instruction->operands[i]->global, instruction->location);
-    if (op == IR_CALL && !instruction->callee->is_imported && !check->is_visited[instruction->callee->id]) {
-        check->is_visited[instruction->callee->id] = true;
-        ir_walk(&instruction->callee->body, check_instruction, check);
-    }
+    if (op != IR_CALL || check->is_visited[instruction->callee->id])
+        return false;
+    check->is_visited[instruction->callee->id] = true;
+    return true;
 }
 
 static void run(IrModule *module, const Options *options) {
@@ -94,7 +94,7 @@ static void run(IrModule *module, const Options *options) {
                         "attributes for early depth and stencil tests, or for helper lanes");
         Check check = {
             module, entry_point->stage, NEW_ARRAY(&module->context->scratch, bool, module->function_count), {{0}}};
-        ir_walk(&entry_point->function->body, check_instruction, &check);
+        ir_walk_through_calls(&module->context->scratch, &entry_point->function->body, check_instruction, &check);
     }
 }
 

@@ -147,6 +147,15 @@ static Expression *receiver_for(Checker *checker, const Symbol *method, const Ca
     return as_base_class(checker, object, method->function->receiver);
 }
 
+/* A call shares the tree of a default argument, which may itself be a call that shares others. */
+static void weigh_default(Checker *checker, const Expression *expression, uint32_t depth, Location location) {
+    effort_spend(&checker->effort, EFFORT_TO_SEARCH, location);
+    if (depth > LIMIT_NESTING)
+        report_fatal(checker->context, location, "default arguments nest more than %d levels deep", LIMIT_NESTING);
+    for (uint32_t i = 0; expression && i < expression->count; i++)
+        weigh_default(checker, expression->operands[i], depth + 1, location);
+}
+
 static Expression *call_chosen(Checker *checker, const Choice *choice, const Call *call) {
     Symbol *function = choice->best;
     if (choice->rival)
@@ -167,6 +176,8 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
     ARRAY_EACH (i, *parameters) {
         const Symbol *parameter = parameters->items[i];
         Expression *argument = i < call->count ? call->arguments[i] : parameter->initializer;
+        if (i >= call->count)
+            weigh_default(checker, argument, 0, call->location);
         result->operands[first + i] = pass_argument(checker, argument, parameter->type, parameter->modifiers);
         if (parameter->needs_reference)
             require_reference(argument);
