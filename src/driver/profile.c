@@ -61,6 +61,10 @@ void request_add_profile(Request *request, const char *name) {
     for (bool is_first = true; is_first || *name++; is_first = false) {
         size_t length = strcspn(name, "+");
         const char *part = arena_copy_string(&request->context->arena, name, length);
+        request->options.slang.has_nvidia_reordering |=
+            strstr(part, "ReorderNV") || strstr(part, "NV_shader_invocation_reorder");
+        request->options.slang.has_common_reordering |=
+            strstr(part, "ReorderEXT") || strstr(part, "EXT_shader_invocation_reorder");
         if (!read_khronos_profile(request, part) && is_first)
             request->profile = part;
         name += length;

@@ -188,9 +188,10 @@ typedef struct NamedEntryPoint {
 typedef struct SlangOptions {
     Array(NamedEntryPoint) entry_points; /* If more than one is named. Options.entry is then NULL. */
 
-    SlangVersion version;    /* Of a module that states none. */
-    StringList conformances; /* TYPE:INTERFACE, and perhaps =NUMBER. */
-    uint32_t bindless_set;   /* The heaps take the first free set from this one on. */
+    SlangVersion version;                              /* Of a module that states none. */
+    StringList conformances;                           /* TYPE:INTERFACE, and perhaps =NUMBER. */
+    bool has_nvidia_reordering, has_common_reordering; /* -capability names that extension for hit objects. */
+    uint32_t bindless_set;                             /* The heaps take the first free set from this one on. */
     bool zeroes_variables;
     bool has_unscoped_enums, never_short_circuits;
 } SlangOptions;

@@ -24,11 +24,15 @@ static const struct {
      "acosh asinh atanh cospi sinpi tanpi exp10 powr rint fract fabs fdim fmin* fmax* fmedian3 divide min3 max3 median3 getPi __floatAsInt copysign nextafter bitfield*"},
     {"matrices.slang", "linalg MemoryScope"},
     {"memory.slang",
-     "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_reduce_* *Aligned *U64 *I64 *F32 *F16"},
+     "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_* *Aligned *U64 *I64 *F32 *F16 *F64 *16x2 *Emulated"},
     {"parameters.slang",
-     "*DataLayout linalg OutputVertices OutputPrimitives OutputIndices WorkgroupSize HitTriangleVertexPosition Handle DescriptorHandle"},
+     "*DataLayout linalg OutputVertices OutputPrimitives OutputIndices WorkgroupSize Handle DescriptorHandle"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
     {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer"},
+    {"rays.slang",
+     "HitObject ReorderThread HitTriangleVertexPosition GetClusterID RayCurrentTime TraceMotionRay CandidateRay* CommittedRay* *VertexPositions *NV IsSphereHit IsLssHit GetSphere* GetLss*"},
+    {"stages.slang",
+     "fwidth_* *AtCentroid asDynamicUniform *ARB debugBreak *InvocationInterlock cuda* *WaveSync *MaskSync SampleLevelZero"},
     {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
     {"utilities.slang",
      "*ptr_t *size_t  String NativeString  makeArray* ITexelElement floatCast WorkgroupCount workgroupUniformLoad unused unmodified __* getRealtimeClock*"},
@@ -157,6 +161,8 @@ static void add_prelude_part(Loader *loader, SourceModule *prelude, const char *
     options.defines = (StringList){0};
     if (target_runs_natively(options.target))
         ARRAY_PUSH(&context->arena, options.defines, "WAVES_HAVE_32_LANES");
+    if (options.target == TARGET_SPIRV)
+        ARRAY_PUSH(&context->arena, options.defines, "FOR_SPIRV");
     forget_macros(context);
     TokenList tokens = preprocess(loader->files, &options, path);
     Declaration *first = parse_module_file(context, &options, &tokens, prelude), *last = first;

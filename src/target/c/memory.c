@@ -183,8 +183,8 @@ static IrValue *update(CProgram *program, IrBuilder *builder, IrValue *atomic) {
             : format_string(arena_of(builder), "cpu_compare_exchange_%s($*)", suffix);
     IrValue *operands[] = {place.bytes, offset_of(builder, place), atomic->operands[1],
                            atomic->operands[atomic->operand_count - 1]};
-    return printer_build_native(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, atomic->type, operands,
-                                atomic->operand_count + 1);
+    return ir_call_native(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, atomic->type, operands,
+                          atomic->operand_count + 1);
 }
 
 IrValue *c_load_channel(IrBuilder *builder, IrValue *texel, uint32_t channel, ScalarKind scalar, bool reads) {

@@ -89,8 +89,8 @@ static void lower_print(IrBuilder *builder, const IrValue *print) {
         convert_printed(builder, &format, &arguments, print->operands[used++], flags, *next);
     }
     const char *quoted = printer_quote(&(Printer){.arena = format.arena}, text_string(&format), format.length);
-    printer_build_native(builder, format_string(format.arena, "cpu_print(%s%s)", quoted, arguments.count ? ", $*" : ""),
-                         IR_TRAIT_WRITES, print->type, arguments.items, arguments.count);
+    ir_call_native(builder, format_string(format.arena, "cpu_print(%s%s)", quoted, arguments.count ? ", $*" : ""),
+                   IR_TRAIT_WRITES, print->type, arguments.items, arguments.count);
 }
 
 IrValue *c_expand_operations(IrRewriter *rewriter, IrValue *instruction) {

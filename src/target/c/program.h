@@ -28,9 +28,8 @@ typedef struct CProgram {
     uint32_t renamed_count;
 } CProgram;
 
-#define C_NATIVE(builder, traits, type, pattern, ...)                                \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+#define C_NATIVE(builder, traits, type, pattern, ...) \
+    ir_call_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, COUNT_OF(((IrValue *[]){__VA_ARGS__})))
 
 static inline const IrType *c_scalar(const IrBuilder *builder, ScalarKind scalar) {
     return ir_type_scalar(builder->module, scalar);

@@ -35,7 +35,7 @@ static Lookup start_lookup(IrBuilder *builder, IrValue *const *slots) {
 }
 
 static IrValue *finish_lookup(Lookup *lookup, const char *pattern, const IrType *type) {
-    return printer_build_native(lookup->builder, pattern, 0, type, lookup->arguments, lookup->count);
+    return ir_call_native(lookup->builder, pattern, 0, type, lookup->arguments, lookup->count);
 }
 
 static void add_layer_and_offset(Lookup *lookup) {

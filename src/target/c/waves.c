@@ -9,11 +9,11 @@
 #include "target/c/program.h"
 
 static IrValue *read_state(IrBuilder *builder, const char *pattern, ScalarKind scalar) {
-    return printer_build_native(builder, pattern, IR_TRAIT_READS, c_scalar(builder, scalar), NULL, 0);
+    return ir_call_native(builder, pattern, IR_TRAIT_READS, c_scalar(builder, scalar), NULL, 0);
 }
 
 static IrValue *own_lane(IrBuilder *builder) {
-    return printer_build_native(builder, "self->lane", 0, c_scalar(builder, SCALAR_U32), NULL, 0);
+    return ir_call_native(builder, "self->lane", 0, c_scalar(builder, SCALAR_U32), NULL, 0);
 }
 
 static const char *for_type(IrBuilder *builder, const char *pattern, const IrValue *value) {
@@ -58,7 +58,7 @@ static IrValue *ballot(IrBuilder *builder, const IrValue *instruction) {
 
 static IrValue *lower_barrier(IrBuilder *builder, IrValue *barrier) {
     if (barrier->immediate & BARRIER_DEVICE_SCOPE)
-        printer_build_native(builder, "cpu_fence()", IR_TRAIT_WRITES, barrier->type, NULL, 0);
+        ir_call_native(builder, "cpu_fence()", IR_TRAIT_WRITES, barrier->type, NULL, 0);
     return barrier->immediate & BARRIER_WAIT ? barrier : NULL;
 }
 
@@ -68,7 +68,7 @@ static IrValue *lower_system_value(IrBuilder *builder, IrValue *instruction) {
         [SYSTEM_LANE_INDEX] = "self->lane",       [SYSTEM_LANE_COUNT] = "self->group->wave_size",
         [SYSTEM_WAVE_INDEX] = "self->wave_index", [SYSTEM_WAVE_COUNT] = "self->group->wave_count"};
     const char *place = places[instruction->immediate];
-    return place ? printer_build_native(builder, place, 0, instruction->type, NULL, 0) : instruction;
+    return place ? ir_call_native(builder, place, 0, instruction->type, NULL, 0) : instruction;
 }
 
 IrValue *c_lower_waves(IrRewriter *rewriter, IrValue *instruction) {
@@ -155,5 +155,5 @@ void c_number_pauses(CProgram *program, CKernel *kernel) {
                                       "    switch (self->point) {\n%s    default: break;\n    }",
                                       function->id, text_string(&numbering.cases));
     IrBuilder builder = {.module = module, .region = &(IrRegion){0}, .location = function->location};
-    prepend(&function->body, printer_build_native(&builder, start, IR_TRAIT_WRITES, ir_type_void(module), NULL, 0));
+    prepend(&function->body, ir_call_native(&builder, start, IR_TRAIT_WRITES, ir_type_void(module), NULL, 0));
 }

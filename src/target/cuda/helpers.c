@@ -63,7 +63,7 @@ static IrValue *spell_out_splat(IrBuilder *builder, const IrValue *model) {
     IrValue **components = NEW_ARRAY(builder->module->arena, IrValue *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         components[i] = model->operands[0];
-    return printer_build_native(builder, type->count > 4 ? "$T{{$*}}" : "$T{$*}", 0, type, components, type->count);
+    return ir_call_native(builder, type->count > 4 ? "$T{{$*}}" : "$T{$*}", 0, type, components, type->count);
 }
 
 static IrValue *expand(IrBuilder *builder, IrValue *model) {

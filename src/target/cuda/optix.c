@@ -93,8 +93,8 @@ static IrValue *report_hit(Program *program, IrBuilder *builder, IrValue *instru
         return instruction;
     IrValue *operands[2 + ATTRIBUTE_REGISTERS] = {instruction->operands[0], instruction->operands[1]};
     memcpy(operands + 2, leaves.registers, sizeof leaves.registers);
-    return printer_build_native(builder, "optixReportIntersection($*)", EFFECT, instruction->type, operands,
-                                2 + leaves.count);
+    return ir_call_native(builder, "optixReportIntersection($*)", EFFECT, instruction->type, operands,
+                          2 + leaves.count);
 }
 
 /* Payloads. */
@@ -142,8 +142,8 @@ static IrValue *trace_ray(Cuda *cuda, IrBuilder *builder, const IrValue *instruc
     IrValue *registers = variable_with(builder, contents, "registers");
     for (uint32_t i = 0; i < contents->type->count; i++)
         operands[FIXED_COUNT + i] = ir_access_member(builder, registers, i);
-    printer_build_native(builder, "optixTrace($*)", EFFECT, ir_type_void(module), operands,
-                         FIXED_COUNT + contents->type->count);
+    ir_call_native(builder, "optixTrace($*)", EFFECT, ir_type_void(module), operands,
+                   FIXED_COUNT + contents->type->count);
     return words ? same_bytes(builder, ir_load(builder, registers), instruction->type) : ir_load(builder, payload);
 }
 

@@ -39,13 +39,12 @@ static inline const IrType *word_type(const IrBuilder *builder) {
     return ir_type_scalar(builder->module, SCALAR_U32);
 }
 
-/* printer_build_native with the operands written out, and with none. */
-#define NATIVE(builder, pattern, traits, type, ...)                                  \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+/* ir_call_native with the operands written out, and with none. */
+#define NATIVE(builder, pattern, traits, type, ...) \
+    ir_call_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, COUNT_OF(((IrValue *[]){__VA_ARGS__})))
 
 static inline IrValue *native_value(IrBuilder *builder, const char *text, unsigned traits, const IrType *type) {
-    return printer_build_native(builder, text, traits, type, NULL, 0);
+    return ir_call_native(builder, text, traits, type, NULL, 0);
 }
 
 /* The passes, in their order. Each one's file says what it does. */

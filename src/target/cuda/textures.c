@@ -15,7 +15,7 @@ static void add(Access *access, IrValue *operand) {
 }
 
 static IrValue *call(const Access *access, const char *pattern, unsigned traits, const IrType *type) {
-    return printer_build_native(access->builder, pattern, traits, type, access->operands, access->count);
+    return ir_call_native(access->builder, pattern, traits, type, access->operands, access->count);
 }
 
 static _Noreturn void refuse(const IrBuilder *builder, const char *what) {
@@ -56,8 +56,8 @@ static IrValue *query(const Access *access, const char *what, IrValue *level) {
     IrBuilder *builder = access->builder;
     bool is_surface = access->resource.flags & RESOURCE_WRITABLE;
     const char *pattern = format_string(builder->module->arena, "%s_%s($*)", is_surface ? "surface" : "texture", what);
-    return printer_build_native(builder, pattern, 0, word_type(builder), (IrValue *[]){access->handle, level},
-                                level && !is_surface ? 2 : 1);
+    return ir_call_native(builder, pattern, 0, word_type(builder), (IrValue *[]){access->handle, level},
+                          level && !is_surface ? 2 : 1);
 }
 
 static IrValue *extent(const Access *access, uint32_t axis, IrValue *level) {

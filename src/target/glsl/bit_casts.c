@@ -60,8 +60,8 @@ IrValue *glsl_bit_cast(IrBuilder *builder, IrValue *value, const IrType *type) {
     }
     for (uint32_t i = 0; i < from; i++)
         components[i] = split(builder, ir_extract(builder, value, i), bits);
-    IrValue *parts = from == 1 ? components[0]
-                               : printer_build_native(builder, "$T($*)", 0, unsigned_type(builder->module, bits, to),
-                                                      components, from);
+    IrValue *parts =
+        from == 1 ? components[0]
+                  : ir_call_native(builder, "$T($*)", 0, unsigned_type(builder->module, bits, to), components, from);
     return reinterpret(builder, parts, type);
 }

@@ -47,7 +47,7 @@ static IrValue *expand_atomic(Glsl *glsl, IrBuilder *builder, const IrValue *ato
     const char *pattern = format_string(glsl->module->arena, "%stomic%s($*)", count > 1 ? "imageA" : "a", name);
     for (uint32_t i = 1; i < atomic->operand_count; i++)
         operands[count++] = atomic->operands[i];
-    return printer_build_native(builder, pattern, EFFECT, atomic->type, operands, count);
+    return ir_call_native(builder, pattern, EFFECT, atomic->type, operands, count);
 }
 
 static bool holds_bool(const IrType *type) {
@@ -129,8 +129,8 @@ static void remap_depth(IrRewriter *rewriter, const IrValue *instruction) {
     Stage stage = instruction->op == IR_RETURN ? STAGE_VERTEX : STAGE_GEOMETRY;
     if (glsl->options->glsl.remaps_depth && glsl->entry_point->stage == stage &&
         rewriter->function == glsl->entry_point->function)
-        printer_build_native(&rewriter->builder, "gl_Position.z = 2.0 * gl_Position.z - gl_Position.w", EFFECT,
-                             ir_type_void(glsl->module), NULL, 0);
+        ir_call_native(&rewriter->builder, "gl_Position.z = 2.0 * gl_Position.z - gl_Position.w", EFFECT,
+                       ir_type_void(glsl->module), NULL, 0);
 }
 
 static bool takes_derivatives(const IrValue *instruction) {

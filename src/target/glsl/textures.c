@@ -66,7 +66,7 @@ static Call start_call(Glsl *glsl, IrBuilder *builder, const IrValue *operation)
 
 static IrValue *finish_call(Call *call, const char *name, unsigned traits, const IrType *result) {
     const char *pattern = format_string(call->arguments.arena, "%s(%s)", name, text_string(&call->arguments));
-    return printer_build_native(call->builder, pattern, traits, result, call->operands, call->count);
+    return ir_call_native(call->builder, pattern, traits, result, call->operands, call->count);
 }
 
 /* A comparison's reference is the last of at least three components, unless that would be a fifth. */

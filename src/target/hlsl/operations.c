@@ -35,8 +35,7 @@ static IrValue *expand_atomic(IrBuilder *builder, const IrValue *atomic) {
     const char *pattern =
         is_method ? format_string(scratch, "$0.Interlocked%s%s($1, $2, $3%s)", name, suffix, compares ? ", $4" : "")
                   : format_string(scratch, "Interlocked%s%s($*)", name, suffix);
-    printer_build_native(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, ir_type_void(builder->module), operands,
-                         count);
+    ir_call_native(builder, pattern, IR_TRAIT_READS | IR_TRAIT_WRITES, ir_type_void(builder->module), operands, count);
     return ir_load(builder, original);
 }
 

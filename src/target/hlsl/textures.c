@@ -25,8 +25,8 @@ static void pass(Method *method, IrValue *argument) {
 
 static IrValue *call_method(Method *method, unsigned traits, const IrType *result) {
     text_append(&method->pattern, ")");
-    return printer_build_native(method->builder, text_string(&method->pattern), traits, result, method->operands,
-                                method->count);
+    return ir_call_native(method->builder, text_string(&method->pattern), traits, result, method->operands,
+                          method->count);
 }
 
 /* The vector's components, and then the scalar up to that width. */

@@ -60,6 +60,9 @@ static const BuiltIn built_ins[SYSTEM_COUNT] = {
     [SYSTEM_HIT_INSTANCE_INDEX] = {.number = SpvBuiltInInstanceId},
     [SYSTEM_HIT_INSTANCE_ID] = {.number = SpvBuiltInInstanceCustomIndexKHR},
     [SYSTEM_HIT_GEOMETRY_INDEX] = {SpvBuiltInRayGeometryIndexKHR, SpvCapabilityRayTracingKHR},
+    [SYSTEM_HIT_CLUSTER_ID] = {SpvBuiltInClusterIDNV, SpvCapabilityRayTracingClusterAccelerationStructureNV},
+    [SYSTEM_HIT_TRIANGLE_POSITIONS] = {SpvBuiltInHitTriangleVertexPositionsKHR,
+                                       SpvCapabilityRayTracingPositionFetchKHR},
     [SYSTEM_HIT_PRIMITIVE_INDEX] = {.number = SpvBuiltInPrimitiveId},
 };
 

@@ -20,6 +20,11 @@ static inline bool uses_nvidia_rays(const Options *options) {
     return is_extension_named(options, "SPV_NV_ray_tracing");
 }
 
+static inline bool uses_nvidia_hit_objects(const Options *options) {
+    return is_extension_named(options, "SPV_NV_shader_invocation_reorder") ||
+           (options->slang.has_nvidia_reordering && !options->slang.has_common_reordering);
+}
+
 /* The other extension needs SPIR-V 1.4. */
 static inline bool uses_nvidia_meshes(const Options *options) {
     return !is_extension_named(options, "SPV_EXT_mesh_shader") &&

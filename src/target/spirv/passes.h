@@ -7,4 +7,7 @@
 /* Does nothing unless the options choose that extension. A payload is then a buffer of BINDING_TASK_PAYLOAD. */
 extern const Pass spirv_lower_nvidia_meshes;
 
+/* Afterwards there is no operation on hit objects but inline SPIR-V. */
+extern const Pass spirv_lower_hit_objects;
+
 #endif

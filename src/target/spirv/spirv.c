@@ -22,6 +22,7 @@ static const Pass *const lowering[] = {
     &apply_conventions,
     &bind_resources,
     &spirv_lower_buffers,
+    &spirv_lower_hit_objects,
     &expand_vulkan_operations};
 /* clang-format on */
 

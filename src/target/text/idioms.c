@@ -65,8 +65,7 @@ IrValue *printer_gather_components(IrBuilder *builder, IrValue *construct) {
     }
     if (part_count == 1)
         return parts[0];
-    return part_count < width ? printer_build_native(builder, "$T($*)", 0, construct->type, parts, part_count)
-                              : construct;
+    return part_count < width ? ir_call_native(builder, "$T($*)", 0, construct->type, parts, part_count) : construct;
 }
 
 IrValue *printer_mark_precise(IrBuilder *builder, const Options *options, IrValue *instruction) {

@@ -2,7 +2,7 @@
 #ifndef TARGET_TEXT_PIPELINE_H
 #define TARGET_TEXT_PIPELINE_H
 
-#include "ir/builder.h"
+#include "ir/native.h"
 #include "shader/options.h"
 
 typedef bool IrTest(const IrValue *value);
@@ -35,15 +35,8 @@ void printer_inline_references(IrModule *module, const Options *options, IrTest 
  * shared pass: the printer also takes values in SSA form. Returns whether no error was reported. */
 bool printer_prepare(IrModule *module, const Options *options, Inlining inlining);
 
-/* Builds something that only the target knows, as a call that is printed by the pattern of a postfix Form. The traits
- * are IrTraits: they limit how far the printer moves it. Passes take it for any other call, except
- * that it is dead if it is unused and does not write. */
-IrValue *printer_build_native(IrBuilder *builder, const char *pattern, unsigned traits, const IrType *result,
-                              IrValue *const *operands, uint32_t count);
-
-/* The same with the operands written out, of which there is at least one. */
-#define BUILD_NATIVE(builder, pattern, traits, type, ...)                            \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+/* ir_call_native with the operands written out, of which there is at least one. */
+#define BUILD_NATIVE(builder, pattern, traits, type, ...) \
+    ir_call_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, COUNT_OF(((IrValue *[]){__VA_ARGS__})))
 
 #endif

@@ -16,10 +16,9 @@ void wgsl_check_barriers(IrModule *module);
 /* Ends the compile with "WGSL has no " and the feature. */
 _Noreturn void wgsl_refuse(const IrModule *module, Location location, const char *feature);
 
-/* Something that only WGSL knows: see printer_build_native. There is at least one operand. */
-#define WGSL_BUILD(builder, pattern, traits, type, ...)                              \
-    printer_build_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, \
-                         COUNT_OF(((IrValue *[]){__VA_ARGS__})))
+/* Something that only WGSL knows: see ir_call_native. There is at least one operand. */
+#define WGSL_BUILD(builder, pattern, traits, type, ...) \
+    ir_call_native(builder, pattern, traits, type, (IrValue *[]){__VA_ARGS__}, COUNT_OF(((IrValue *[]){__VA_ARGS__})))
 
 /* Its operand in a `let`, where WGSL does not evaluate it ahead of time. */
 #define NATIVE_OPAQUE "$0"

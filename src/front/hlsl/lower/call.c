@@ -56,6 +56,9 @@ static IrValue *pass_receiver(Lowering *lowering, const Argument *receiver) {
 IrValue *lower_call(Lowering *lowering, const Expression *call) {
     if (find_attribute(call->symbol->attributes, ATTRIBUTE_INSTRUCTION))
         return lower_instruction(lowering, call);
+    const Attribute *native = find_attribute(call->symbol->attributes, ATTRIBUTE_NATIVE);
+    if (native)
+        return lower_native_call(lowering, call, native);
     if (call->symbol->declaration && call->symbol->declaration->is_missing_getter)
         report_error(lowering->context, call->location, "this property or subscript has no getter");
     const Function *function = call->symbol->function;

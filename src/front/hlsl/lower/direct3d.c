@@ -4,15 +4,29 @@
 #include "host/files.h"
 #include "ir/walk.h"
 
+static bool has_hit_objects(Target target) {
+    return target == TARGET_DXIL || target == TARGET_SPIRV || target == TARGET_CUDA || target == TARGET_PTX;
+}
+
+static const char hit_fault[] = "a hit object is supported only for DXIL, SPIR-V and OptiX";
+
+void require_hit_objects(Lowering *lowering, Location location) {
+    if (!has_hit_objects(lowering->options->target))
+        report_error(lowering->context, location, "%s", hit_fault);
+}
+
 typedef struct FirstUse {
+    Target target;
     Location location;
-    const char *subject; /* NULL until there is one. */
+    const char *fault; /* NULL until there is one. */
 } FirstUse;
 
 static void note_value(FirstUse *first, const IrValue *value, Location location) {
     const IrType *type = value->type->kind == IR_TYPE_POINTER ? value->type->element : value->type;
-    if (!first->subject && (type->holds_hit_object || type->holds_subgroup_matrix))
-        *first = (FirstUse){location, type->holds_hit_object ? "a hit object" : "a linear algebra matrix"};
+    if (!first->fault && type->holds_hit_object && !has_hit_objects(first->target))
+        *first = (FirstUse){first->target, location, hit_fault};
+    if (!first->fault && type->holds_subgroup_matrix)
+        *first = (FirstUse){first->target, location, "a linear algebra matrix is supported only for DXIL"};
 }
 
 static void note_instruction(void *state, IrValue *instruction) {
@@ -20,13 +34,13 @@ static void note_instruction(void *state, IrValue *instruction) {
         note_value(state, instruction->operands[i], instruction->location);
     note_value(state, instruction, instruction->location);
     FirstUse *first = state;
-    if (!first->subject && instruction->op == IR_LINEAR_ALGEBRA)
-        *first = (FirstUse){instruction->location, "linear algebra"};
+    if (!first->fault && instruction->op == IR_LINEAR_ALGEBRA)
+        *first = (FirstUse){first->target, instruction->location, "linear algebra is supported only for DXIL"};
 }
 
 /* The first use in the user's own code is the one to report, if there is any. */
 static void refuse_first_use(Lowering *lowering) {
-    FirstUse own = {0}, built_in = {0};
+    FirstUse own = {.target = lowering->options->target}, built_in = own;
     ARRAY_EACH (i, lowering->module->functions) {
         const IrFunction *function = lowering->module->functions.items[i];
         FirstUse *first = function->is_built_in ? &built_in : &own;
@@ -34,9 +48,9 @@ static void refuse_first_use(Lowering *lowering) {
         ARRAY_EACH (j, function->body.parameters)
             note_value(first, function->body.parameters.items[j], function->location);
     }
-    FirstUse first = own.subject ? own : built_in;
-    if (first.subject)
-        report_error(lowering->context, first.location, "%s is supported only for DXIL", first.subject);
+    FirstUse first = own.fault ? own : built_in;
+    if (first.fault)
+        report_error(lowering->context, first.location, "%s", first.fault);
 }
 
 void finish_direct3d(Lowering *lowering) {

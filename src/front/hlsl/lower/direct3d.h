@@ -20,6 +20,7 @@ const IrType *lower_algebra_matrix(Lowering *lowering, const Type *type);
 
 /* direct3d.c */
 
+void require_hit_objects(Lowering *lowering, Location location);
 /* Marks the functions of dx/linalg.h, and reports the first hit object or matrix if the target has none. */
 void finish_direct3d(Lowering *lowering);
 

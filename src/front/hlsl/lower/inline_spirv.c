@@ -29,8 +29,25 @@ static const IrAnnotation *prepend_attributes(Lowering *lowering, const Attribut
     return list;
 }
 
+/* Those that Slang has attributes for. */
+static const IrAnnotation *lower_named_modes(Lowering *lowering, const Attribute *attributes) {
+    static const uint16_t modes[] = {6023, 5088, 5089, 5289, 5290};
+    const IrAnnotation *list = NULL;
+    LIST_EACH (const Attribute, attribute, lowering->options->target == TARGET_SPIRV ? attributes : NULL)
+        if (attribute->kind >= ATTRIBUTE_RECONVERGES && attribute->kind <= ATTRIBUTE_DERIVATIVES_IN_ROWS)
+            list = prepend(lowering,
+                           (IrAnnotation){NULL,
+                                          ANNOTATION_EXECUTION_MODE,
+                                          attribute->location,
+                                          1,
+                                          {modes[attribute->kind - ATTRIBUTE_RECONVERGES]},
+                                          NULL},
+                           list);
+    return list;
+}
+
 const IrAnnotation *lower_annotations(Lowering *lowering, const Attribute *attributes) {
-    return prepend_attributes(lowering, attributes, ATTRIBUTE_EXECUTION_MODE, NULL);
+    return prepend_attributes(lowering, attributes, ATTRIBUTE_EXECUTION_MODE, lower_named_modes(lowering, attributes));
 }
 
 void lower_requirements(Lowering *lowering, const Attribute *attributes) {
@@ -110,6 +127,10 @@ IrValue *lower_instruction(Lowering *lowering, const Expression *call) {
     IrInline definition = {.opcode = attribute->numbers[0],
                            .set = attribute->text && attribute->text->length ? attribute->text : NULL,
                            .annotations = lower_annotations(lowering, call->symbol->attributes)};
+    /* The memory model must be known before any code is emitted. */
+    LIST_EACH (const IrAnnotation, annotation, definition.annotations)
+        if (annotation->kind == ANNOTATION_CAPABILITY && annotation->words[0] == INLINE_CAPABILITY_MEMORY_MODEL)
+            lowering->module->requirements = prepend(lowering, *annotation, lowering->module->requirements);
     IrValue **operands = NEW_ARRAY(lowering->module->arena, IrValue *, call->count);
     Place *places = NEW_ARRAY(lowering->module->arena, Place, call->count);
     for (uint32_t i = 0; i < call->count; i++) {

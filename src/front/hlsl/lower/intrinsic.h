@@ -47,7 +47,7 @@ IrValue *load_texel(Lowering *lowering, IrValue *texture, IrValue *coordinate, I
 
 /* intrinsic_direct3d.c */
 IntrinsicLowering lower_direct3d, lower_float_comparison, lower_raw_gather, lower_feedback, lower_dxil,
-    lower_linear_algebra, lower_debug_break;
+    lower_linear_algebra, lower_dxil_or_spirv;
 /* These report an error for any other target. */
 bool require_direct3d(Lowering *lowering, const char *subject);
 void require_dxil(Lowering *lowering, const char *subject);

@@ -1,8 +1,8 @@
 /* Intrinsics that only Direct3D has. */
 #include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
-#include "shader/residency.h"
 #include "ir/linear_algebra.h"
+#include "shader/residency.h"
 
 bool require_direct3d(Lowering *lowering, const char *subject) {
     if (!target_is_direct3d(lowering->options->target))
@@ -20,8 +20,9 @@ void require_dxil_or_spirv(Lowering *lowering, Location location, const char *su
         report_error(lowering->context, location, "%s is supported only for DXIL and SPIR-V", subject);
 }
 
-IrValue *lower_debug_break(IntrinsicCall *call) {
-    require_dxil_or_spirv(call->lowering, call->builder->location, "'DebugBreak'");
+IrValue *lower_dxil_or_spirv(IntrinsicCall *call) {
+    require_dxil_or_spirv(call->lowering, call->builder->location,
+                          format_string(call->builder->module->arena, "'%s'", call->expression->intrinsic->name));
     return lower_direct(call);
 }
 

@@ -1,8 +1,9 @@
 /* Hit objects, and what else shader models 6.9 and 6.10 tell about a hit. */
+#include "front/hlsl/lower/direct3d.h"
 #include "front/hlsl/lower/intrinsic.h"
 
 IrValue *lower_no_hit(IntrinsicCall *call) {
-    require_dxil(call->lowering, "a hit object");
+    require_hit_objects(call->lowering, call->builder->location);
     return ir_zero(call->builder->module, call->type);
 }
 
@@ -42,11 +43,13 @@ IrValue *lower_reorder(IntrinsicCall *call) {
                     call->count > 1 ? *last : none);
 }
 
-/* The IR has the three corners as the rows of a matrix. */
+/* The IR has the three corners as the rows of a matrix or, for SPIR-V, as an array. */
 IrValue *lower_triangle_positions(IntrinsicCall *call) {
     const IrType *positions = call->type;
     call->type = ir_type_matrix(call->builder->module, SCALAR_F32, 3, 3);
-    IrValue *corners = lower_dxil(call);
+    if (call->lowering->options->target == TARGET_SPIRV)
+        call->type = ir_type_array(call->builder->module, call->type->element, 3);
+    IrValue *corners = lower_dxil_or_spirv(call);
     for (uint32_t i = 0; i < positions->count; i++)
         push_value(call->lowering, ir_extract(call->builder, corners, i));
     call->type = positions;

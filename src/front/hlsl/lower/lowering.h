@@ -151,6 +151,13 @@ bool is_passed_by_pointer(const Symbol *parameter);
 IrValue *lower_call(Lowering *lowering, const Expression *call);
 IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression);
 
+/* native.c */
+
+/* Of a function that has ATTRIBUTE_NATIVE. */
+IrValue *lower_native_call(Lowering *lowering, const Expression *call, const Attribute *native);
+/* Reports a STATEMENT_UNSUPPORTED. */
+void refuse_statement(Lowering *lowering, const Statement *statement);
+
 /* statement.c */
 
 void lower_statements(Lowering *lowering, const Statement *first);

@@ -257,9 +257,7 @@ static void lower_statement(Lowering *lowering, const Statement *statement) {
     case STATEMENT_BREAK:
     case STATEMENT_LEAVE:
     case STATEMENT_CONTINUE: lower_jump(lowering, statement); break;
-    case STATEMENT_UNSUPPORTED:
-        report_error(lowering->context, statement->location, "this __target_switch has no case for the target");
-        break;
+    case STATEMENT_UNSUPPORTED: refuse_statement(lowering, statement); break;
     case STATEMENT_DISCARD: ir_build(builder, IR_DISCARD, void_type(lowering), 0, NULL, 0); break;
     case STATEMENT_RETURN: lower_return(lowering, statement->expression); break;
     }

@@ -12,13 +12,44 @@ enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
 void __fence(MemoryOrder order) { if (order != MemoryOrder.Relaxed) AllMemoryBarrier(); }
 
 #define OPERATION(name, function, operand) \
-    [mutating] T name(T given, MemoryOrder order = MemoryOrder.Relaxed) { \
+    T __atomic_##name<T>(inout T target, T given, MemoryOrder order = MemoryOrder.Relaxed) { \
         T old; \
         __fence(order); \
-        function(stored, operand, old); \
+        function(target, operand, old); \
         __fence(order); \
         return old; \
+    } \
+    void __atomic_reduce_##name<T>(inout T target, T given, MemoryOrder order = MemoryOrder.Relaxed) { \
+        __atomic_##name(target, given, order); \
+    } \
+    extension<T> Atomic<T> { \
+        [mutating] T name(T given, MemoryOrder order = MemoryOrder.Relaxed) { return __atomic_##name(stored, given, order); } \
     }
+
+OPERATION(exchange, InterlockedExchange, given)
+OPERATION(add, InterlockedAdd, given)
+OPERATION(sub, InterlockedAdd, -given)
+OPERATION(min, InterlockedMin, given)
+OPERATION(max, InterlockedMax, given)
+OPERATION(and, InterlockedAnd, given)
+OPERATION(or, InterlockedOr, given)
+OPERATION(xor, InterlockedXor, given)
+
+T __atomic_compare_exchange<T>(inout T target, T expected, T given, MemoryOrder order = MemoryOrder.Relaxed,
+                               MemoryOrder orderOnFailure = MemoryOrder.Relaxed) {
+    T old;
+    __fence(order);
+    InterlockedCompareExchange(target, expected, given, old);
+    __fence(order);
+    return old;
+}
+
+#define STEP(name, short, amount) \
+    T __atomic_##name<T>(inout T target, MemoryOrder order = MemoryOrder.Relaxed) { return __atomic_add(target, amount, order); } \
+    void __atomic_reduce_##short<T>(inout T target, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_##name(target, order); }
+
+STEP(increment, inc, T(1))
+STEP(decrement, dec, -T(1))
 
 #define UPDATE(symbol, name, Name) \
     [mutating] T operator symbol##=(T given) { return name(given) symbol given; } \
@@ -28,14 +59,6 @@ struct Atomic<T : IAtomicable> {
     T stored;
 
     __implicit_conversion(150) __init(T given) { stored = given; }
-    OPERATION(exchange, InterlockedExchange, given)
-    OPERATION(add, InterlockedAdd, given)
-    OPERATION(sub, InterlockedAdd, -given)
-    OPERATION(min, InterlockedMin, given)
-    OPERATION(max, InterlockedMax, given)
-    OPERATION(and, InterlockedAnd, given)
-    OPERATION(or, InterlockedOr, given)
-    OPERATION(xor, InterlockedXor, given)
     UPDATE(+, add, Add)
     UPDATE(-, sub, Sub)
     UPDATE(&, and, And)
@@ -44,11 +67,7 @@ struct Atomic<T : IAtomicable> {
 
     [mutating] T compareExchange(T expected, T given, MemoryOrder order = MemoryOrder.Relaxed,
                                  MemoryOrder orderOnFailure = MemoryOrder.Relaxed) {
-        T old;
-        __fence(order);
-        InterlockedCompareExchange(stored, expected, given, old);
-        __fence(order);
-        return old;
+        return __atomic_compare_exchange(stored, expected, given, order);
     }
 
     T load(MemoryOrder order = MemoryOrder.Relaxed) { return stored; }
@@ -65,16 +84,6 @@ struct Atomic<T : IAtomicable> {
     __postfix [mutating] T operator++() { return increment(); }
     __postfix [mutating] T operator--() { return decrement(); }
 }
-
-void __atomic_reduce_add<T>(inout T target, T value) { InterlockedAdd(target, value); }
-void __atomic_reduce_sub<T>(inout T target, T value) { InterlockedAdd(target, -value); }
-void __atomic_reduce_min<T>(inout T target, T value) { InterlockedMin(target, value); }
-void __atomic_reduce_max<T>(inout T target, T value) { InterlockedMax(target, value); }
-void __atomic_reduce_and<T>(inout T target, T value) { InterlockedAnd(target, value); }
-void __atomic_reduce_or<T>(inout T target, T value) { InterlockedOr(target, value); }
-void __atomic_reduce_xor<T>(inout T target, T value) { InterlockedXor(target, value); }
-void __atomic_reduce_inc<T>(inout T target) { InterlockedAdd(target, T(1)); }
-void __atomic_reduce_dec<T>(inout T target) { InterlockedAdd(target, -T(1)); }
 
 // An alignment is only a promise, which no target needs.
 #define ALIGNED_LOADS \
@@ -129,4 +138,33 @@ extension RWByteAddressBuffer {
         let add = (uint word) => word & ~(0xFFFFu << shift) | f32tof16(f16tof32(word >> shift) + value) << shift;
         old = half(f16tof32(__update(offset & ~3u, add) >> shift));
     }
+
+    void InterlockedAddF16Emulated(uint offset, half value, out half old) { InterlockedAddF16(offset, value, old); }
+
+    uint _NvInterlockedAddFp16x2(uint offset, uint pair) {
+        return __update(offset, (uint word) => __addHalves(word, pair));
+    }
+
+    void InterlockedAddF64(uint offset, double value, out double old) {
+        uint64_t expected, found = this.Load<uint64_t>(offset);
+        do {
+            expected = found;
+            old = bit_cast<double>(found);
+            this.InterlockedCompareExchange64(offset, expected, bit_cast<uint64_t>(old + value), found);
+        } while (found != expected);
+    }
+}
+
+uint __addHalves(uint left, uint right) {
+    return f32tof16(f16tof32(left) + f16tof32(right)) | f32tof16(f16tof32(left >> 16) + f16tof32(right >> 16)) << 16;
+}
+
+void InterlockedAddF16x2(vk::BufferPointer<half2> target, half2 value, out half2 old) {
+    let word = (vk::BufferPointer<uint>)target;
+    uint expected, found = *word;
+    do {
+        expected = found;
+        InterlockedCompareExchange(*word, expected, __addHalves(expected, bit_cast<uint>(value)), found);
+    } while (found != expected);
+    old = bit_cast<half2>(found);
 }

@@ -15,15 +15,6 @@ typealias OutputIndices<T, let N : int> = out indices T[N];
 [[vk::ext_builtin_input(5335), vk::ext_capability(5336), vk::ext_extension("SPV_KHR_ray_tracing_position_fetch")]]
 static const float3 __trianglePositions[3];
 
-float3 HitTriangleVertexPosition(uint index) {
-    __target_switch {
-    case spirv: return __trianglePositions[index];
-    default:
-        let corners = TriangleObjectPositions();
-        return index == 0 ? corners.p0 : index == 1 ? corners.p1 : corners.p2;
-    }
-}
-
 // The checker turns a handle into its resource wherever that is wanted.
 [__vector] struct DescriptorHandle<T> {
     uint __index, __samplerIndex;

@@ -131,8 +131,13 @@ Symbol *find_direct3d_function(Checker *checker, Name *name) {
     return NULL;
 }
 
+/* Slang's other targets have no shader model, and pass any data. */
+static bool has_slang_rules(const Checker *checker) {
+    return is_slang(checker) && !target_is_direct3d(checker->options->target);
+}
+
 static bool check_payload(Checker *checker, const Expression *payload, const char *role) {
-    if (payload->type->kind == TYPE_STRUCT)
+    if (payload->type->kind == TYPE_STRUCT || has_slang_rules(checker))
         return require_plain_data(checker, payload->type, payload->location, role);
     report_error(checker->context, payload->location, "%s must be a struct", role);
     return false;
@@ -204,6 +209,8 @@ static bool check_algebra_call(Checker *checker, const Expression *call) {
 
 Expression *finish_direct3d_call(Checker *checker, Expression *call, uint32_t minor) {
     const Intrinsic *row = call->intrinsic;
+    if (has_slang_rules(checker) && row->op != IR_LINEAR_ALGEBRA)
+        return check_hit_call(checker, call) ? call : checker->error;
     if (!require_model(checker, minor, row->name, call->location))
         return checker->error;
     return (row->op == IR_LINEAR_ALGEBRA ? check_algebra_call : check_hit_call)(checker, call) ? call : checker->error;

@@ -342,6 +342,10 @@ void check_body(Checker *checker, Symbol *function) {
 
 void want_function(Checker *checker, Symbol *function, Location location) {
     note_use(checker, function);
+    const Attribute *deprecation = find_attribute(function->attributes, ATTRIBUTE_DEPRECATED);
+    if (deprecation && checker->slang)
+        report_warning(checker->context, WARNING_DEPRECATED, location, "'%s' is deprecated%s%s", function->name->text,
+                       deprecation->text ? ": " : "", deprecation->text ? deprecation->text->text : "");
     if (function->has_effects || !function->function->is_checked)
         note_effect(checker);
     if (function->function->is_lazy && !function->function->first_call) {

@@ -3,7 +3,14 @@
 #include "front/hlsl/sema/intrinsic.h"
 #include "front/hlsl/sema/vulkan.h"
 
-static const Type *instantiate_constant(Checker *checker, const BuiltinType *builtin, const Syntax *name) {
+const Type *inline_constant_type(Checker *checker, const Type *type, Number value) {
+    return type_opaque(checker->types, (Type){.object = builtin_type_named("integral_constant"),
+                                              .element = type,
+                                              .rows = (uint32_t)(value >> 32),
+                                              .columns = (uint32_t)value});
+}
+
+static const Type *instantiate_constant(Checker *checker, const Syntax *name) {
     const Syntax *first = name->arguments;
     const Type *type = first && first->next && !first->next->next ? resolve_type(checker, first).type : NULL;
     Number value;
@@ -13,9 +20,7 @@ static const Type *instantiate_constant(Checker *checker, const BuiltinType *bui
         return FAIL(checker, name->location, "'vk::integral_constant' takes an integer type and a value")->type;
     if (!check_constant(checker, first->next, type, &value))
         return error_type(checker);
-    return type_opaque(
-        checker->types,
-        (Type){.object = builtin, .element = type, .rows = (uint32_t)(value >> 32), .columns = (uint32_t)value});
+    return inline_constant_type(checker, type, value);
 }
 
 static const Type *only_argument(Checker *checker, const Syntax *name) {
@@ -86,7 +91,7 @@ const Type *instantiate_vulkan_type(Checker *checker, const BuiltinType *builtin
         return error_type(checker);
     switch (builtin->kind) {
     case BUILTIN_BUFFER_POINTER: return instantiate_buffer_pointer(checker, name);
-    case BUILTIN_SPIRV_CONSTANT: return instantiate_constant(checker, builtin, name);
+    case BUILTIN_SPIRV_CONSTANT: return instantiate_constant(checker, name);
     case BUILTIN_SPIRV_LITERAL: return instantiate_literal(checker, builtin, name);
     case BUILTIN_SPIRV_RESULT: return only_argument(checker, name);
     default: return instantiate_inline_type(checker, builtin, name);
@@ -174,7 +179,8 @@ static Expression *pass_place(Checker *checker, Expression *argument, const Symb
 Expression *call_instruction(Checker *checker, Symbol *function, const Call *call) {
     const SymbolList *parameters = &function->function->parameters;
     const Attribute *instruction = find_attribute(function->attributes, ATTRIBUTE_INSTRUCTION);
-    if (function->function->receiver || function->type->holds_object || function->type->kind == TYPE_AUTO ||
+    bool gives_resource = function->type->holds_object && !type_is_object(function->type, BUILTIN_HIT_OBJECT);
+    if (function->function->receiver || gives_resource || function->type->kind == TYPE_AUTO ||
         parameters->count > IR_MOST_INLINE_OPERANDS || (!instruction->text && instruction->numbers[0] > UINT16_MAX))
         return FAIL(checker, call->location,
                     "an instruction has a 16-bit opcode, at most %d operands, no 'this', and no resource as its result",

@@ -229,7 +229,7 @@ typedef enum StatementKind {
     STATEMENT_BREAK,
     STATEMENT_LEAVE, /* `target` */
     STATEMENT_CONTINUE,
-    STATEMENT_UNSUPPORTED, /* Code that is written only for other targets. */
+    STATEMENT_UNSUPPORTED, /* Code that is written only for other targets. A string as its expression says so. */
     STATEMENT_DISCARD,
     STATEMENT_RETURN
 } StatementKind;

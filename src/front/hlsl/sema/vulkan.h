@@ -19,6 +19,8 @@ Expression *call_vulkan_function(Checker *checker, const Intrinsic *row, const C
 /* inline_spirv.c */
 
 const Type *instantiate_vulkan_type(Checker *checker, const BuiltinType *builtin, const Syntax *name);
+/* vk::integral_constant<type, value> */
+const Type *inline_constant_type(Checker *checker, const Type *type, Number value);
 /* Gives an inline type the capabilities and extensions that an alias of it states. */
 void annotate_alias(Checker *checker, const Type *type, const Declaration *alias);
 void check_inline_variable(Checker *checker, Symbol *variable);

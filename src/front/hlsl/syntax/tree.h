@@ -13,57 +13,61 @@ typedef struct Syntax Syntax;
 typedef struct Declaration Declaration;
 
 /* Each kind with the fields that it uses. A field in the plural is a list. */
-#define SYNTAX_KINDS(X)                                                                                             \
-    /* Expressions. Whether a NAME is a type or a value is the checker's to say. */                                 \
-    X(INVALID)                                                                                                      \
-    X(LITERAL) /* number, component */                                                                              \
-    X(STRING)  /* name */                                                                                           \
-    X(NAME)    /* base::name<arguments> */                                                                          \
-    X(GLOBAL)  /* The empty base of ::name. */                                                                      \
-    X(THIS)                                                                                                         \
-    X(MEMBER)      /* base.name<arguments>, or base.scope::name */                                                  \
-    X(SUBSCRIPT)   /* left[right] */                                                                                \
-    X(CALL)        /* base(arguments) */                                                                            \
-    X(PREFIX)      /* operation left */                                                                             \
-    X(POSTFIX)     /* left operation */                                                                             \
-    X(BINARY)      /* left operation right, assignments and the comma included */                                   \
-    X(CONDITIONAL) /* condition ? then : otherwise */                                                               \
-    X(CAST)        /* (left)right */                                                                                \
-    X(SIZEOF)      /* sizeof left */                                                                                \
-    X(LIST)        /* {arguments} */                                                                                \
-    /* Slang's. */                                                                                                  \
-    X(STANDARD)   /* The base of a name that means the prelude's, whatever else has that name. */                   \
-    X(KNOWN)      /* known: a type or a value that the checker has made. */                                         \
-    X(TUPLE)      /* (arguments) */                                                                                 \
-    X(LAMBDA)     /* declarations: its function. */                                                                 \
-    X(EXPAND)     /* expand left */                                                                                 \
-    X(EACH)       /* each left */                                                                                   \
-    X(IS)         /* left is right */                                                                               \
-    X(AS)         /* left as right */                                                                               \
-    X(UNWRAP)     /* let name = left, as a condition. */                                                            \
-    X(CONSTRAINT) /* left : right, left == right, left(right), left = right for an implicit conversion, or left? */ \
-    /* Types. */                                                                                                    \
-    X(TYPE)     /* modifiers base */                                                                                \
-    X(ARRAY)    /* left[right], where right may be NULL */                                                          \
-    X(DECLTYPE) /* __decltype(left) */                                                                              \
-    /* Statements. An expression is one too. */                                                                     \
-    X(DECLARATION)  /* declarations */                                                                              \
-    X(BLOCK)        /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */              \
-    X(IF)           /* attributes if (condition) then else otherwise */                                             \
-    X(WHILE)        /* attributes for (; condition; step) body */                                                   \
-    X(DO)           /* attributes do body while (condition) */                                                      \
-    X(SWITCH)       /* attributes switch (condition) body */                                                        \
-    X(CASE)         /* case left: or, without left, default: */                                                     \
-    X(BREAK)        /* break left, which is a label or NULL. */                                                     \
-    X(LABEL)        /* name: body */                                                                                \
-    X(STATIC_FOR)   /* $for (name in Range(left...)) body */                                                        \
-    X(MISSING_CASE) /* A __target_switch that has none for this target. */                                          \
-    X(DEFER)        /* defer body */                                                                                \
-    X(THROW)        /* throw left */                                                                                \
-    X(CATCH)        /* do left catch (declarations) right */                                                        \
-    X(CONTINUE)                                                                                                     \
-    X(DISCARD)                                                                                                      \
-    X(RETURN)    /* return left */                                                                                  \
+#define SYNTAX_KINDS(X)                                                                                              \
+    /* Expressions. Whether a NAME is a type or a value is the checker's to say. */                                  \
+    X(INVALID)                                                                                                       \
+    X(LITERAL) /* number, component */                                                                               \
+    X(STRING)  /* name */                                                                                            \
+    X(NAME)    /* base::name<arguments> */                                                                           \
+    X(GLOBAL)  /* The empty base of ::name. */                                                                       \
+    X(THIS)                                                                                                          \
+    X(MEMBER)      /* base.name<arguments>, or base.scope::name */                                                   \
+    X(SUBSCRIPT)   /* left[right] */                                                                                 \
+    X(CALL)        /* base(arguments) */                                                                             \
+    X(PREFIX)      /* operation left */                                                                              \
+    X(POSTFIX)     /* left operation */                                                                              \
+    X(BINARY)      /* left operation right, assignments and the comma included */                                    \
+    X(CONDITIONAL) /* condition ? then : otherwise */                                                                \
+    X(CAST)        /* (left)right */                                                                                 \
+    X(SIZEOF)      /* sizeof left */                                                                                 \
+    X(LIST)        /* {arguments} */                                                                                 \
+    /* Slang's. */                                                                                                   \
+    X(STANDARD)    /* The base of a name that means the prelude's, whatever else has that name. */                   \
+    X(KNOWN)       /* known: a type or a value that the checker has made. */                                         \
+    X(TUPLE)       /* (arguments) */                                                                                 \
+    X(LAMBDA)      /* declarations: its function. */                                                                 \
+    X(EXPAND)      /* expand left */                                                                                 \
+    X(EACH)        /* each left */                                                                                   \
+    X(IS)          /* left is right */                                                                               \
+    X(AS)          /* left as right */                                                                               \
+    X(UNWRAP)      /* let name = left, as a condition. */                                                            \
+    X(CONSTRAINT)  /* left : right, left == right, left(right), left = right for an implicit conversion, or left? */ \
+    X(ASSEMBLY)    /* spirv_asm {body} */                                                                            \
+    X(INSTRUCTION) /* left = arguments, of which the first is the opcode. A type may follow `left` in its list. */   \
+    X(OPERAND)     /* Its operation is an OperandForm. `right` is what a bar joins to it. */                         \
+    /* Types. */                                                                                                     \
+    X(TYPE)     /* modifiers base */                                                                                 \
+    X(ARRAY)    /* left[right], where right may be NULL */                                                           \
+    X(DECLTYPE) /* __decltype(left) */                                                                               \
+    /* Statements. An expression is one too. */                                                                      \
+    X(DECLARATION)  /* declarations */                                                                               \
+    X(BLOCK)        /* {body}. Around a `for` and its first clause, the operation is a parenthesis. */               \
+    X(IF)           /* attributes if (condition) then else otherwise */                                              \
+    X(WHILE)        /* attributes for (; condition; step) body */                                                    \
+    X(DO)           /* attributes do body while (condition) */                                                       \
+    X(SWITCH)       /* attributes switch (condition) body */                                                         \
+    X(CASE)         /* case left: or, without left, default: */                                                      \
+    X(BREAK)        /* break left, which is a label or NULL. */                                                      \
+    X(LABEL)        /* name: body */                                                                                 \
+    X(STATIC_FOR)   /* $for (name in Range(left...)) body */                                                         \
+    X(MISSING_CASE) /* A __target_switch that has none for this target. */                                           \
+    X(NATIVE)       /* __intrinsic_asm name */                                                                       \
+    X(DEFER)        /* defer body */                                                                                 \
+    X(THROW)        /* throw left */                                                                                 \
+    X(CATCH)        /* do left catch (declarations) right */                                                         \
+    X(CONTINUE)                                                                                                      \
+    X(DISCARD)                                                                                                       \
+    X(RETURN)    /* return left */                                                                                   \
     X(ATTRIBUTE) /* [name(arguments)], where the name includes any namespace */
 
 typedef enum SyntaxKind {
@@ -71,6 +75,17 @@ typedef enum SyntaxKind {
     SYNTAX_KINDS(X)
 #undef X
 } SyntaxKind;
+
+typedef enum OperandForm {
+    OPERAND_WORD,    /* name */
+    OPERAND_ID,      /* %name, or `result` */
+    OPERAND_STRING,  /* "name" */
+    OPERAND_NUMBER,  /* left */
+    OPERAND_VALUE,   /* $left */
+    OPERAND_TYPE,    /* $$left */
+    OPERAND_PLACE,   /* &left */
+    OPERAND_BUILT_IN /* builtin(name:left) */
+} OperandForm;
 
 struct Syntax {
     uint8_t kind;

@@ -23,6 +23,8 @@ static const struct {
     [SYSTEM_HIT_GROUP_OFFSET] = {SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, true},
     [SYSTEM_HIT_BARYCENTRICS] = {SpvOpRayQueryGetIntersectionBarycentricsKHR, true},
     [SYSTEM_HIT_IS_FRONT_FACE] = {SpvOpRayQueryGetIntersectionFrontFaceKHR, true},
+    [SYSTEM_HIT_CLUSTER_ID] = {SpvOpRayQueryGetIntersectionClusterIdNV, true},
+    [SYSTEM_HIT_TRIANGLE_POSITIONS] = {SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR, true},
 };
 
 static Id emit_query_operation(Emitter *emitter, const IrValue *instruction) {
@@ -38,6 +40,10 @@ static Id emit_query_operation(Emitter *emitter, const IrValue *instruction) {
     case IR_QUERY_COMMIT_PROCEDURAL: op = SpvOpRayQueryGenerateIntersectionKHR; break;
     default:
         op = properties[instruction->immediate].opcode;
+        if (instruction->immediate == SYSTEM_HIT_CLUSTER_ID)
+            require(emitter, SpvCapabilityRayTracingClusterAccelerationStructureNV);
+        if (instruction->immediate == SYSTEM_HIT_TRIANGLE_POSITIONS)
+            require(emitter, SpvCapabilityRayQueryPositionFetchKHR);
         if (properties[instruction->immediate].is_of_a_hit)
             push_operand(emitter, u32_id(emitter, instruction->op == IR_QUERY_COMMITTED));
     }

@@ -86,6 +86,12 @@ static Id declare_subgroup_matrix(Emitter *emitter, const IrType *type) {
                    u32_id(emitter, uses[type->use]));
 }
 
+static Id declare_hit_object(Emitter *emitter) {
+    bool is_nvidia = uses_nvidia_hit_objects(emitter->options);
+    require(emitter, is_nvidia ? SpvCapabilityShaderInvocationReorderNV : SpvCapabilityShaderInvocationReorderEXT);
+    return declare(emitter, is_nvidia ? SpvOpTypeHitObjectNV : SpvOpTypeHitObjectEXT, NULL, 0);
+}
+
 static Id address_type_id(Emitter *emitter, const IrType *address);
 
 static Id declare_type(Emitter *emitter, const IrType *type) {
@@ -112,6 +118,7 @@ static Id declare_type(Emitter *emitter, const IrType *type) {
     case IR_TYPE_NODE:
         report_fatal(emitter->context, emitter->location,
                      "SPIR-V cannot choose or pass a node's records or outputs at run time");
+    case IR_TYPE_HIT_OBJECT: return declare_hit_object(emitter);
     case IR_TYPE_RAY_QUERY:
         require(emitter, SpvCapabilityRayQueryKHR);
         return declare(emitter, SpvOpTypeRayQueryKHR, NULL, 0);

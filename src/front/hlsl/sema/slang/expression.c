@@ -226,6 +226,7 @@ Expression *check_slang_expression(Checker *checker, const Syntax *syntax) {
     case SYNTAX_CALL: return check_slang_call(checker, syntax);
     case SYNTAX_LIST: return check_braces(checker, syntax);
     case SYNTAX_TUPLE: return check_parenthesized(checker, syntax);
+    case SYNTAX_ASSEMBLY: return check_assembly(checker, syntax);
     case SYNTAX_LAMBDA: return check_lambda(checker, syntax);
     case SYNTAX_IS:
     case SYNTAX_AS: return check_type_test(checker, syntax);

@@ -181,7 +181,8 @@ Scope *resolve_slang_qualifier(Checker *checker, const Syntax *qualifier) {
         return symbol ? symbol->scope : NULL;
     const Type *type = symbol && symbol_is_type(symbol) ? resolve_type_symbol(checker, symbol, qualifier).type
                                                         : take_boxed(check_term(checker, qualifier))->type;
-    if (type_is_object(type, BUILTIN_HIT_OBJECT))
+    /* The static methods of Slang's HitObject are in the prelude, and call those of dx::HitObject. */
+    if (type_is_object(type, BUILTIN_HIT_OBJECT) && qualifier->kind == SYNTAX_NAME && qualifier->base)
         return hit_object_scope(checker);
     return type->kind == TYPE_ERROR ? NULL : own_facet(checker, type)->scope;
 }

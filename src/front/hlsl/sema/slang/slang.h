@@ -357,6 +357,11 @@ Expression *generic_function_value(Checker *checker, const Syntax *name);
 /* A local of an enclosing function, as the lambda that is being checked sees it. */
 Expression *capture(Checker *checker, Symbol *variable, Location location);
 
+/* assembly.c */
+
+Expression *check_assembly(Checker *checker, const Syntax *block);
+Statement *check_native_body(Checker *checker, const Syntax *syntax);
+
 /* pointer.c */
 
 /* What `object.member` looks into: a buffer's contents, the value in a box, or what a pointer points to. */

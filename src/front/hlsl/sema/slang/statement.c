@@ -224,6 +224,7 @@ Statement *check_slang_statement(Checker *checker, const Syntax *syntax) {
     case SYNTAX_MISSING_CASE:
         /* That is an error only if an entry point reaches it. */
         return new_statement(checker, STATEMENT_UNSUPPORTED, syntax->location);
+    case SYNTAX_NATIVE: return check_native_body(checker, syntax);
     case SYNTAX_CATCH: return check_catch(checker, syntax);
     case SYNTAX_RETURN: return check_slang_return(checker, syntax);
     case SYNTAX_DEFER: return check_defer(checker, syntax, NULL);

@@ -85,6 +85,8 @@ Syntax *parse_slang_prefix(Parser *parser) {
     if (parser->kind == TOKEN_MINUS && peek(parser) == TOKEN_NUMBER &&
         strcmp(parser->token[1].name->text, "2147483648") == 0)
         return parse_least_integer(parser);
+    if (keyword == KEYWORD_SPIRV_ASM && peek(parser) == TOKEN_LEFT_BRACE)
+        return parse_assembly(parser);
     if (parser->kind == TOKEN_LEFT_BRACE)
         return parse_initializer(parser);
     if (parser->kind == TOKEN_STAR || parser->kind == TOKEN_AMPERSAND)
@@ -177,6 +179,8 @@ Syntax *parse_slang_statement(Parser *parser) {
         return parse_static_loop(parser);
     if (keyword == KEYWORD_TARGET_SWITCH && peek(parser) == TOKEN_LEFT_BRACE)
         return parse_target_switch(parser);
+    if (keyword == KEYWORD_INTRINSIC_ASM && peek(parser) == TOKEN_STRING)
+        return parse_native_body(parser);
     bool is_label = parser->kind == TOKEN_IDENTIFIER && is_plain_word(parser->token) && peek(parser) == TOKEN_COLON;
     if (!is_label && ((keyword != KEYWORD_DEFER && keyword != KEYWORD_THROW) || role_of(parser->token->name)))
         return NULL;

@@ -49,6 +49,11 @@ void parse_signature_end(Parser *parser, Declaration *function);
 /* Whether a variable follows the closing brace of a type, after which Slang needs no semicolon. */
 bool declarator_follows(const Parser *parser);
 
+/* assembly.c */
+
+Syntax *parse_assembly(Parser *parser);
+Syntax *parse_native_body(Parser *parser);
+
 /* code.c. The first three give NULL unless it stands at such a thing. */
 
 Syntax *parse_slang_prefix(Parser *parser);
