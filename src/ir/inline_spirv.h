@@ -41,6 +41,7 @@ struct IrInline {
 
 /* The numbers that mean something before the target. */
 enum {
+    INLINE_REFUSAL = INT32_MAX, /* No opcode: if it is not folded away, its `set` is the text of an error. */
     INLINE_EXECUTION_MODE = 16,
     INLINE_EXECUTION_MODE_ID = 331,
     INLINE_CAPABILITY_MEMORY_MODEL = 5345,

@@ -76,7 +76,7 @@ void inline_chosen_calls(IrModule *module, const bool *is_chosen) {
         IrFunction *function = inliner.graph.order.items[i];
         const CallNode *node = &inliner.graph.nodes[function->id];
         bool stays = node->is_root || !is_inlined(&inliner, function);
-        if (stays)
+        if (stays && !function->is_native)
             ARRAY_PUSH(module->arena, module->functions, function);
         if (function->is_imported || (!stays && node->call_count == 1))
             continue;

@@ -85,6 +85,8 @@ static void scan(void *state, IrValue *instruction) {
         if (!operand->type->holds_resource ||
             (operand->op == IR_UNDEFINED && is_handle(operand) && passes_operands_on(instruction)))
             continue;
+        if (operand->op == IR_INLINE_SPIRV && instruction->op > IR_STORE) /* An acceleration structure. */
+            continue;
         if (!is_handle(operand) || !(is_choice(operand) || is_traced(operand)) || instruction->op == IR_STORE ||
             instruction->op == IR_RETURN)
             report_untraced(tracer, instruction, operand);

@@ -2,12 +2,18 @@
 
 #include "host/nvrtc.h"
 #include "ir/walk.h"
+#include "pass/legalize/hit_objects.h"
 #include "pass/legalize/legalize.h"
 #include "pass/normalize/passes.h"
 #include "target/cuda/target.h"
 
 static bool ends_invocation(const IrValue *instruction) {
     return instruction->op == IR_IGNORE_HIT || instruction->op == IR_ACCEPT_HIT_AND_END_SEARCH;
+}
+
+/* Tracing a ray takes the one hit object away, so that must be seen from where it is used. */
+static bool concerns_hit_object(const IrValue *instruction) {
+    return ends_invocation(instruction) || touches_hit_object(instruction) || instruction->op == IR_TRACE_RAY;
 }
 
 static bool takes_array_of_any_length(const IrFunction *function) {
@@ -61,14 +67,18 @@ static bool lower(Cuda *cuda) {
     static void (*const steps[])(Cuda *) = {find_facts,        cuda_pass_statics, cuda_lower_textures,
                                             cuda_lower_memory, cuda_lower_waves,  cuda_lower_kernels,
                                             cuda_lower_optix};
+    static const Pass *const making_values[] = {&localize_globals, &split_aggregates, &promote_variables,
+                                                &remove_dead_code};
     static const Pass *const preparing[] = {&check_stages, &propagate_markers, &narrow_loads};
     static const Pass *const finishing[] = {&remove_dead_code};
     Context *context = cuda->module->context;
     Inlining inlining = {.joins_entry_points = true,
                          .lacks_buffer_pointers = true,
-                         .needs_entry_point = ends_invocation,
+                         .needs_entry_point = cuda->module->has_hit_objects ? concerns_hit_object : ends_invocation,
                          .lacks_signature = takes_array_of_any_length};
     if (!printer_prepare(cuda->module, cuda->options, inlining) ||
+        (cuda->module->has_hit_objects &&
+         !run_passes(cuda->module, cuda->options, making_values, COUNT_OF(making_values))) ||
         !run_passes(cuda->module, cuda->options, preparing, COUNT_OF(preparing)))
         return false;
     for (size_t i = 0; i < COUNT_OF(steps) && !context->error_count; i++) {

@@ -2,6 +2,7 @@
  *
  * A payload travels as its bytes, in registers, as Slang's does; one that needs more than there are travels as a
  * pointer. Hit attributes take one register for each scalar. */
+#include "pass/legalize/hit_objects.h"
 #include "target/cuda/target.h"
 
 enum {
@@ -28,6 +29,7 @@ typedef struct Leaves {
     IrBuilder *builder;
     IrValue *registers[ATTRIBUTE_REGISTERS];
     uint32_t count;
+    bool are_of_hit_object;
     const IrType *unfit; /* The first leaf that no register can hold. */
 } Leaves;
 
@@ -42,7 +44,8 @@ static IrValue *move_leaf(Leaves *leaves, const IrType *type, IrValue *value) {
     if (value)
         return leaves->registers[index] =
                    is_float ? ir_bitcast(builder, value, word_type(builder)) : ir_convert(builder, value, SCALAR_U32);
-    IrValue *word = numbered(builder, "optixGetAttribute", index, NULL);
+    IrValue *word =
+        numbered(builder, leaves->are_of_hit_object ? "optixHitObjectGetAttribute" : "optixGetAttribute", index, NULL);
     return is_float ? ir_bitcast(builder, word, type) : ir_convert(builder, word, type->scalar);
 }
 
@@ -117,34 +120,43 @@ static IrValue *variable_with(IrBuilder *builder, IrValue *value, const char *na
     return variable;
 }
 
+enum { TRACE_ARGUMENTS = 11 };
+
+/* The payload's registers follow the other operands, which have room for them. Returns what the payload becomes. */
+static IrValue *call_with_payload(Cuda *cuda, IrBuilder *builder, const char *pattern, IrValue **operands,
+                                  uint32_t count, IrValue *value) {
+    IrModule *module = builder->module;
+    const IrType *words = registers_for(cuda, value->type);
+    IrValue *payload = words ? NULL : variable_with(builder, value, "payload");
+    IrValue *contents =
+        words ? same_bytes(builder, value, words)
+              : NATIVE(builder, "split_pointer(&$0)", EFFECT, ir_type_array(module, word_type(builder), 2), payload);
+    IrValue *registers = variable_with(builder, contents, "registers");
+    for (uint32_t i = 0; i < contents->type->count; i++)
+        operands[count++] = ir_access_member(builder, registers, i);
+    ir_call_native(builder, pattern, EFFECT, ir_type_void(module), operands, count);
+    return words ? same_bytes(builder, ir_load(builder, registers), value->type) : ir_load(builder, payload);
+}
+
 static IrValue *trace_ray(Cuda *cuda, IrBuilder *builder, const IrValue *instruction) {
-    enum { STRUCTURE, FLAGS, MASK, OFFSET, STRIDE, MISS, ORIGIN, LEAST, DIRECTION, GREATEST, PAYLOAD, FIXED_COUNT };
+    enum { STRUCTURE, FLAGS, MASK, OFFSET, STRIDE, MISS, ORIGIN, LEAST, DIRECTION, GREATEST, PAYLOAD };
     IrModule *module = builder->module;
     IrValue *const *given = instruction->operands;
     if (given[FLAGS]->op == IR_CONSTANT && given[FLAGS]->number & RAY_FLAGS_THAT_SKIP)
         report_error(module->context, instruction->location, "OptiX has no ray flags that skip a kind of primitive");
-    IrValue *operands[FIXED_COUNT + PAYLOAD_REGISTERS] = {given[STRUCTURE],
-                                                          given[ORIGIN],
-                                                          given[DIRECTION],
-                                                          given[LEAST],
-                                                          given[GREATEST],
-                                                          ir_constant(module, SCALAR_F32, 0),
-                                                          ir_with_number(builder, IR_AND, given[MASK], 0xFF),
-                                                          given[FLAGS],
-                                                          ir_with_number(builder, IR_AND, given[OFFSET], 0xF),
-                                                          ir_with_number(builder, IR_AND, given[STRIDE], 0xF),
-                                                          ir_with_number(builder, IR_AND, given[MISS], 0xFFFF)};
-    const IrType *words = registers_for(cuda, instruction->type);
-    IrValue *payload = words ? NULL : variable_with(builder, given[PAYLOAD], "payload");
-    IrValue *contents =
-        words ? same_bytes(builder, given[PAYLOAD], words)
-              : NATIVE(builder, "split_pointer(&$0)", EFFECT, ir_type_array(module, word_type(builder), 2), payload);
-    IrValue *registers = variable_with(builder, contents, "registers");
-    for (uint32_t i = 0; i < contents->type->count; i++)
-        operands[FIXED_COUNT + i] = ir_access_member(builder, registers, i);
-    ir_call_native(builder, "optixTrace($*)", EFFECT, ir_type_void(module), operands,
-                   FIXED_COUNT + contents->type->count);
-    return words ? same_bytes(builder, ir_load(builder, registers), instruction->type) : ir_load(builder, payload);
+    IrValue *operands[TRACE_ARGUMENTS + PAYLOAD_REGISTERS] = {given[STRUCTURE],
+                                                              given[ORIGIN],
+                                                              given[DIRECTION],
+                                                              given[LEAST],
+                                                              given[GREATEST],
+                                                              ir_constant(module, SCALAR_F32, 0),
+                                                              ir_with_number(builder, IR_AND, given[MASK], 0xFF),
+                                                              given[FLAGS],
+                                                              ir_with_number(builder, IR_AND, given[OFFSET], 0xF),
+                                                              ir_with_number(builder, IR_AND, given[STRIDE], 0xF),
+                                                              ir_with_number(builder, IR_AND, given[MISS], 0xFFFF)};
+    return call_with_payload(cuda, builder, instruction->op == IR_HIT_TRACE ? "optixTraverse($*)" : "optixTrace($*)",
+                             operands, TRACE_ARGUMENTS, given[PAYLOAD]);
 }
 
 static IrValue *call_shader(IrBuilder *builder, const IrValue *instruction) {
@@ -177,6 +189,62 @@ static void return_payload(Cuda *cuda, IrBuilder *builder, IrValue *payload) {
     IrValue *registers = same_bytes(builder, payload, words);
     for (uint32_t i = 0; i < words->count; i++)
         numbered(builder, "optixSetPayload", i, ir_extract(builder, registers, i));
+}
+
+/* Hit objects. OptiX has one, which its functions fill and read. */
+
+static const char *const hit_properties[SYSTEM_COUNT] = {
+    [SYSTEM_HIT_IS_MISS] = "optixHitObjectIsMiss()",
+    [SYSTEM_HIT_IS_HIT] = "optixHitObjectIsHit()",
+    [SYSTEM_HIT_IS_NOTHING] = "optixHitObjectIsNop()",
+    [SYSTEM_HIT_KIND] = "optixHitObjectGetHitKind()",
+    [SYSTEM_RAY_FLAGS] = "optixHitObjectGetRayFlags()",
+    [SYSTEM_RAY_T_MINIMUM] = "optixHitObjectGetRayTmin()",
+    [SYSTEM_RAY_T] = "optixHitObjectGetRayTmax()",
+    [SYSTEM_WORLD_RAY_ORIGIN] = "optixHitObjectGetWorldRayOrigin()",
+    [SYSTEM_WORLD_RAY_DIRECTION] = "optixHitObjectGetWorldRayDirection()",
+    [SYSTEM_OBJECT_RAY_ORIGIN] =
+        "optixHitObjectTransformPointFromWorldToObjectSpace(optixHitObjectGetWorldRayOrigin())",
+    [SYSTEM_OBJECT_RAY_DIRECTION] =
+        "optixHitObjectTransformVectorFromWorldToObjectSpace(optixHitObjectGetWorldRayDirection())",
+    [SYSTEM_OBJECT_TO_WORLD] = "transform_by_columns<optixHitObjectGetObjectToWorldTransformMatrix>()",
+    [SYSTEM_WORLD_TO_OBJECT] = "transform_by_columns<optixHitObjectGetWorldToObjectTransformMatrix>()",
+    [SYSTEM_HIT_INSTANCE_INDEX] = "optixHitObjectGetInstanceIndex()",
+    [SYSTEM_HIT_INSTANCE_ID] = "optixHitObjectGetInstanceId()",
+    [SYSTEM_HIT_GEOMETRY_INDEX] = "optixHitObjectGetSbtGASIndex()",
+    [SYSTEM_HIT_PRIMITIVE_INDEX] = "optixHitObjectGetPrimitiveIndex()",
+    [SYSTEM_HIT_SHADER_INDEX] = "optixHitObjectGetSbtRecordIndex()",
+};
+
+static IrValue *hit_attributes(Program *program, IrBuilder *builder, const IrType *type) {
+    Leaves leaves = {.builder = builder, .are_of_hit_object = true};
+    IrValue *attributes = walk_leaves(&leaves, type, NULL);
+    check_leaves(program, &leaves, type, true);
+    return attributes;
+}
+
+static IrValue *lower_hit_operation(void *state, IrBuilder *builder, const IrValue *instruction, IrValue *place) {
+    Program *program = state;
+    IrValue *const *operands = instruction->operands, *registers[PAYLOAD_REGISTERS];
+    const IrType *type = instruction->type, *nothing = ir_type_void(builder->module);
+    (void)place;
+    switch (instruction->op) {
+    case IR_ZERO: return native_value(builder, "optixMakeNopHitObject()", EFFECT, nothing);
+    case IR_HIT_TRACE: return trace_ray(program->cuda, builder, instruction);
+    case IR_HIT_MISS:
+        return ir_call_native(builder, "optixMakeMissHitObject($1, $2, $4, $3, $5, 0.0f, $0)", EFFECT, nothing,
+                              operands, instruction->operand_count);
+    case IR_HIT_INVOKE: return call_with_payload(program->cuda, builder, "optixInvoke($*)", registers, 0, operands[1]);
+    case IR_HIT_PROPERTY: return native_value(builder, hit_properties[instruction->immediate], IR_TRAIT_READS, type);
+    case IR_HIT_ATTRIBUTES: return hit_attributes(program, builder, type);
+    case IR_HIT_WITH_SHADER_INDEX:
+        return NATIVE(builder, "optixHitObjectSetSbtRecordIndex($0)", EFFECT, nothing, operands[1]);
+    case IR_HIT_ROOT_CONSTANT:
+        return NATIVE(builder, "(*(unsigned *)(optixHitObjectGetSbtDataPointer() + $0))", IR_TRAIT_READS, type,
+                      operands[1]);
+    case IR_REORDER: return NATIVE(builder, "optixReorder($*)", EFFECT, nothing, operands[1], operands[2]);
+    default: report_error(builder->module->context, builder->location, "OptiX has no ray queries"); return NULL;
+    }
 }
 
 /* The rest. */
@@ -270,6 +338,7 @@ static void lower_function(Program *program, IrFunction *function, IrGlobalList 
 /* Programs that receive attributes come last, so that a call to report them gets the error. */
 void cuda_lower_optix(Cuda *cuda) {
     Program program = {.cuda = cuda};
+    place_hit_objects(cuda->module, (HitPlaces){lower_hit_operation, &program, .has_only_one = true});
     for (int receives = 0; receives < 2 && cuda->uses_optix; receives++) {
         ARRAY_EACH (i, cuda->module->functions) {
             IrFunction *function = cuda->module->functions.items[i];

@@ -25,6 +25,12 @@ static const Twins twins[] = {
     {SpvOpReorderThreadWithHitObjectEXT, SpvOpReorderThreadWithHitObjectNV},
     {SpvOpHitObjectRecordFromQueryEXT, 0},
     {SpvOpHitObjectSetShaderBindingTableRecordIndexEXT, 0},
+    {0, SpvOpHitObjectIsSphereHitNV},
+    {0, SpvOpHitObjectIsLSSHitNV},
+    {0, SpvOpHitObjectGetSpherePositionNV},
+    {0, SpvOpHitObjectGetSphereRadiusNV},
+    {0, SpvOpHitObjectGetLSSPositionsNV},
+    {0, SpvOpHitObjectGetLSSRadiiNV},
     {0, SpvOpHitObjectRecordHitNV},
     {0, SpvOpHitObjectRecordHitMotionNV},
     {0, SpvOpHitObjectRecordHitWithIndexNV},
@@ -50,7 +56,7 @@ static const Twins properties[SYSTEM_COUNT] = {
     [SYSTEM_HIT_KIND] = {SpvOpHitObjectGetHitKindEXT, SpvOpHitObjectGetHitKindNV},
     [SYSTEM_HIT_SHADER_INDEX] = {SpvOpHitObjectGetShaderBindingTableRecordIndexEXT,
                                  SpvOpHitObjectGetShaderBindingTableRecordIndexNV},
-    [SYSTEM_HIT_CLUSTER_ID] = {SpvOpHitObjectGetClusterIdNV, SpvOpHitObjectGetClusterIdNV},
+    [SYSTEM_HIT_CLUSTER_ID] = {0, SpvOpHitObjectGetClusterIdNV},
     [SYSTEM_HIT_TRIANGLE_POSITIONS] = {SpvOpHitObjectGetIntersectionTriangleVertexPositionsEXT, 0}};
 
 typedef struct Hits {

@@ -55,7 +55,7 @@ float2x4 GetLssPositionsAndRadii() {
     ENDS(OpLoad builtin(HitLSSPositionsNV:float3[2]), OpLoad builtin(HitLSSRadiiNV:float[2]))
 }
 
-#define ALIAS(T, hit, name, original) [mutating] T hit##name() { return this.hit##original(); }
+#define ALIAS(T, hit, name, original) T hit##name() { return this.hit##original(); }
 #define ASK(what, which) OpRayQueryGetIntersection##what##NV &this which
 #define OF_HIT(hit, which, isSphere, isSwept) \
     ALIAS(int, hit, RayInstanceCustomIndex, InstanceID) \
@@ -69,16 +69,16 @@ float2x4 GetLssPositionsAndRadii() {
     ALIAS(float3, hit, RayObjectRayDirection, ObjectRayDirection) \
     ALIAS(float4x3, hit, RayObjectToWorld, ObjectToWorld4x3) \
     ALIAS(float4x3, hit, RayWorldToObject, WorldToObject4x3) \
-    [mutating] float3[3] hit##GetIntersectionTriangleVertexPositions() { \
+    float3[3] hit##GetIntersectionTriangleVertexPositions() { \
         return __corners(this.hit##TriangleObjectPositions()); \
     } \
-    [mutating] float4 hit##SphereObjectPositionAndRadiusNV() { \
+    float4 hit##SphereObjectPositionAndRadiusNV() { \
         SPHERE(ASK(SpherePosition, which), ASK(SphereRadius, which)) \
     } \
-    [mutating] float2x4 hit##LssObjectPositionsAndRadiiNV() { ENDS(ASK(LSSPositions, which), ASK(LSSRadii, which)) } \
-    [mutating] float hit##LssHitParameterNV() { return spirv_asm { SWEPT; result:$$float = ASK(LSSHitValue, which) }; } \
-    [mutating] bool isSphere() { return spirv_asm { SPHERES; result:$$bool = OpRayQueryIsSphereHitNV &this which }; } \
-    [mutating] bool isSwept() { return spirv_asm { SWEPT; result:$$bool = OpRayQueryIsLSSHitNV &this which }; }
+    float2x4 hit##LssObjectPositionsAndRadiiNV() { ENDS(ASK(LSSPositions, which), ASK(LSSRadii, which)) } \
+    float hit##LssHitParameterNV() { return spirv_asm { SWEPT; result:$$float = ASK(LSSHitValue, which) }; } \
+    bool isSphere() { return spirv_asm { SPHERES; result:$$bool = OpRayQueryIsSphereHitNV &this which }; } \
+    bool isSwept() { return spirv_asm { SWEPT; result:$$bool = OpRayQueryIsLSSHitNV &this which }; }
 
 extension<let flags : uint> RayQuery<flags> {
     OF_HIT(Candidate, 0, CandidateIsNonOpaqueSphereNV, CandidateIsNonOpaqueLssNV)

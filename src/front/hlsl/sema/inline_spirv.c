@@ -179,7 +179,8 @@ static Expression *pass_place(Checker *checker, Expression *argument, const Symb
 Expression *call_instruction(Checker *checker, Symbol *function, const Call *call) {
     const SymbolList *parameters = &function->function->parameters;
     const Attribute *instruction = find_attribute(function->attributes, ATTRIBUTE_INSTRUCTION);
-    bool gives_resource = function->type->holds_object && !type_is_object(function->type, BUILTIN_HIT_OBJECT);
+    bool gives_resource = function->type->holds_object && !type_is_object(function->type, BUILTIN_HIT_OBJECT) &&
+                          !type_is_resource(function->type, RESOURCE_ACCELERATION_STRUCTURE);
     if (function->function->receiver || gives_resource || function->type->kind == TYPE_AUTO ||
         parameters->count > IR_MOST_INLINE_OPERANDS || (!instruction->text && instruction->numbers[0] > UINT16_MAX))
         return FAIL(checker, call->location,

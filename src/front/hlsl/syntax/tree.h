@@ -84,6 +84,8 @@ typedef enum OperandForm {
     OPERAND_VALUE,   /* $left */
     OPERAND_TYPE,    /* $$left */
     OPERAND_PLACE,   /* &left */
+    OPERAND_SAMPLED, /* __sampledType(left) */
+    OPERAND_TEXEL,   /* __convertTexel(left) */
     OPERAND_BUILT_IN /* builtin(name:left) */
 } OperandForm;
 

@@ -230,6 +230,11 @@ Id image_type_id(Emitter *emitter, const IrGlobal *texture);
 /* Of a global that is not a buffer, without its array. */
 Id handle_type_id(Emitter *emitter, const IrGlobal *global);
 
+/* images.c */
+
+/* Requires the capability if the texture can be written and has no format. */
+void require_format(Emitter *emitter, const IrValue *handle, SpvCapability otherwise);
+
 /* memory.c */
 
 typedef struct Pointer {

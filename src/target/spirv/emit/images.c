@@ -117,7 +117,7 @@ static void push_read_operands(Emitter *emitter, const IrValue *instruction) {
     push_image_operands(emitter, instruction);
 }
 
-static void require_format(Emitter *emitter, const IrValue *handle, SpvCapability otherwise) {
+void require_format(Emitter *emitter, const IrValue *handle, SpvCapability otherwise) {
     if (handle->type->resource.flags & RESOURCE_WRITABLE &&
         image_format_of(emitter->options, handle_global(handle)) == FORMAT_UNKNOWN)
         require(emitter, otherwise);

@@ -220,6 +220,8 @@ static void push_inline_operands(Emitter *emitter, const IrValue *instruction, b
 
 Id emit_inline_instruction(Emitter *emitter, const IrValue *instruction) {
     const IrInline *definition = instruction->definition;
+    if (definition->opcode == INLINE_REFUSAL && definition->set)
+        report_fatal(emitter->context, emitter->location, "%s", definition->set->text);
     SpvOp op = definition->set ? SpvOpExtInst : definition->opcode;
     bool is_mode = (op == SpvOpExecutionMode || op == SpvOpExecutionModeId) && instruction->operand_count;
     bool has_result = instruction->type->kind != IR_TYPE_VOID || op == SpvOpExtInst;
@@ -232,6 +234,11 @@ Id emit_inline_instruction(Emitter *emitter, const IrValue *instruction) {
         push_operand(emitter, instruction_set(emitter, definition->set));
         push_operand(emitter, definition->opcode);
     }
+    if ((op == SpvOpImageRead || op == SpvOpImageWrite) && instruction->operand_count &&
+        handle_global(instruction->operands[0]))
+        require_format(emitter, instruction->operands[0],
+                       op == SpvOpImageRead ? SpvCapabilityStorageImageReadWithoutFormat
+                                            : SpvCapabilityStorageImageWriteWithoutFormat);
     push_inline_operands(emitter, instruction, is_constant);
     if (is_mode)
         state_mode(emitter, op, first);

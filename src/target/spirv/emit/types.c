@@ -122,7 +122,10 @@ static Id declare_type(Emitter *emitter, const IrType *type) {
     case IR_TYPE_RAY_QUERY:
         require(emitter, SpvCapabilityRayQueryKHR);
         return declare(emitter, SpvOpTypeRayQueryKHR, NULL, 0);
-    default: report_fatal(emitter->context, emitter->location, "a resource here cannot be traced to one global");
+    default:
+        if (type->resource.kind == RESOURCE_ACCELERATION_STRUCTURE) /* Inline SPIR-V makes one from an address. */
+            return declare(emitter, SpvOpTypeAccelerationStructureKHR, NULL, 0);
+        report_fatal(emitter->context, emitter->location, "a resource here cannot be traced to one global");
     }
 }
 

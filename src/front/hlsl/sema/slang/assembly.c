@@ -16,7 +16,8 @@ enum {
     OP_VARIABLE = 59,
     OP_DECORATE = 71,
     OP_MODE_ID = 331,
-    OP_MATRIX_LENGTH = 4460
+    OP_MATRIX_LENGTH = 4460,
+    OP_TRUNCATE = UINT16_MAX + 1 /* Slang's own. */
 };
 
 /* What a %name stands for: a value with the function that gives it, a type, or a set of extended instructions. */
@@ -120,6 +121,19 @@ static Expression *built_in_variable(Checker *checker, const Syntax *operand) {
     return variable_expression(checker, variable, operand->location);
 }
 
+/* What an image's instructions take in place of a texel: at least 32 bits for each component. Without a length, it has
+ * the texel's. */
+static const Type *sampled_type(Checker *checker, const Type *texel, uint32_t length, Location location) {
+    if (texel->kind != TYPE_SCALAR && texel->kind != TYPE_VECTOR)
+        return texel->kind == TYPE_ERROR ? texel : FAIL(checker, location, "a texel is a scalar or a vector")->type;
+    ScalarKind scalar = component_scalar(texel->component);
+    Component wide = scalar_is_float(scalar)    ? COMPONENT_FLOAT
+                     : scalar_is_signed(scalar) ? COMPONENT_INT
+                                                : COMPONENT_UINT;
+    return type_of_length(checker->types, scalar_bits(scalar) < 32 ? wide : texel->component,
+                          length ? length : texel->leaf_count);
+}
+
 static Operand check_operand(Assembly *assembly, const Syntax *operand, const char *shape) {
     Checker *checker = assembly->checker;
     Location location = operand->location;
@@ -130,6 +144,14 @@ static Operand check_operand(Assembly *assembly, const Syntax *operand, const ch
     case OPERAND_BUILT_IN: return (Operand){built_in_variable(checker, operand), ATTRIBUTE_REFERENCE};
     case OPERAND_TYPE:
         return (Operand){type_term(checker, resolve_type(checker, operand->left).type, location), ATTRIBUTE_COUNT};
+    case OPERAND_SAMPLED:
+        return (Operand){
+            type_term(checker, sampled_type(checker, resolve_type(checker, operand->left).type, 4, location), location),
+            ATTRIBUTE_COUNT};
+    case OPERAND_TEXEL: {
+        Expression *texel = check_expression(checker, operand->left);
+        return (Operand){cast(checker, texel, sampled_type(checker, texel->type, 0, location)), ATTRIBUTE_COUNT};
+    }
     case OPERAND_ID:
         definition = find_definition(assembly, operand);
         if (definition && definition->set)
@@ -151,13 +173,27 @@ static const Syntax *take_operand(Instruction *instruction) {
     return operand;
 }
 
+static SpirvName read_opcode(Checker *checker, const Syntax *word) {
+    if (word->operation == OPERAND_STRING) /* By convention, in a branch that must not be compiled. */
+        return (SpirvName){'o', INLINE_REFUSAL, ""};
+    if (is_word(word, "__truncate"))
+        return (SpirvName){'o', OP_TRUNCATE, {SHAPE_HAS_TYPE, SHAPE_HAS_RESULT}};
+    SpirvName opcode = read_number(checker, word, SPIRV_INSTRUCTIONS);
+    if (word->operation == OPERAND_NUMBER)
+        opcode.shape[0] = SHAPE_TAKES_LITERALS;
+    if (opcode.number <= UINT16_MAX)
+        return opcode;
+    report_error(checker->context, word->location, "an opcode has 16 bits");
+    return (SpirvName){0};
+}
+
 /* A type and a result that are not written before the opcode are its first operands. */
 static bool read_instruction(Checker *checker, const Syntax *syntax, Instruction *instruction) {
-    *instruction = (Instruction){syntax->location, read_number(checker, syntax->arguments, SPIRV_INSTRUCTIONS),
-                                 syntax->left, syntax->left ? syntax->left->next : NULL, syntax->arguments->next};
-    SpirvName *opcode = &instruction->opcode;
-    if (opcode->kind == SHAPE_TAKES_LITERALS)
-        opcode->shape[0] = SHAPE_TAKES_LITERALS;
+    *instruction = (Instruction){syntax->location, read_opcode(checker, syntax->arguments), syntax->left,
+                                 syntax->left ? syntax->left->next : NULL, syntax->arguments->next};
+    const SpirvName *opcode = &instruction->opcode;
+    if (opcode->number == INLINE_REFUSAL)
+        instruction->operands = syntax->arguments;
     bool has_type = strchr(opcode->shape, SHAPE_HAS_TYPE), has_result = strchr(opcode->shape, SHAPE_HAS_RESULT);
     if (has_type && !instruction->type)
         instruction->type = take_operand(instruction);
@@ -261,6 +297,9 @@ static void add_call(Assembly *assembly, Instruction instruction) {
         synthesize_function(checker, intern(checker, "spirv_asm"), result_type(assembly, &instruction), NULL, location);
     Attribute *opcode =
         add_attribute(checker, &function->attributes, (Attribute){.kind = ATTRIBUTE_INSTRUCTION, .numbers = {number}});
+    if (number == INLINE_REFUSAL)
+        opcode->text = intern(
+            checker, format_string(checker->arena, "'%s' is no instruction", take_operand(&instruction)->name->text));
     if (number == OP_EXTENDED)
         read_extended(assembly, &instruction, opcode);
     if ((number == OP_MODE || number == OP_MODE_ID) && !is_word(take_operand(&instruction), "__entryPoint"))
@@ -296,6 +335,17 @@ static void add_call(Assembly *assembly, Instruction instruction) {
         assembly->first_function = function;
 }
 
+/* `__truncate type result wider-type value` */
+static void add_truncation(Assembly *assembly, Instruction instruction) {
+    Checker *checker = assembly->checker;
+    take_operand(&instruction);
+    Expression *whole = instruction.operands ? check_operand(assembly, instruction.operands, "").term : NULL;
+    Expression *value = whole && whole->kind != EXPRESSION_TYPE
+                            ? cast(checker, whole, result_type(assembly, &instruction))
+                            : FAIL(checker, instruction.location, "'__truncate' ends with a type and a value");
+    define(assembly, instruction.id, (Definition){.term = value});
+}
+
 static void add_instruction(Assembly *assembly, const Instruction *instruction) {
     Checker *checker = assembly->checker;
     switch (instruction->opcode.number) {
@@ -311,11 +361,12 @@ static void add_instruction(Assembly *assembly, const Instruction *instruction) 
         if (instruction->id)
             define(assembly, instruction->id, (Definition){.set = read_string(checker, instruction)});
         break;
+    case OP_TRUNCATE: add_truncation(assembly, *instruction); break;
     case OP_VARIABLE:
         report_error(checker->context, instruction->location, "declare the variable in Slang, and give it as &name");
         break;
     default:
-        if (instruction->id && !instruction->type)
+        if (instruction->id && !instruction->type && instruction->opcode.number != INLINE_REFUSAL)
             define_type(assembly, instruction);
         else
             add_call(assembly, *instruction);
@@ -325,6 +376,8 @@ static void add_instruction(Assembly *assembly, const Instruction *instruction) 
 static void add_decoration(Assembly *assembly, Instruction instruction) {
     Checker *checker = assembly->checker;
     const Syntax *id = take_operand(&instruction);
+    if (id && id->operation == OPERAND_BUILT_IN && is_word(instruction.operands, "Flat")) /* It is where it must be. */
+        return;
     const Definition *target =
         id && id->operation == OPERAND_ID ? map_get(&assembly->definitions, (uintptr_t)id->name) : NULL;
     if (target && target->function)
@@ -361,7 +414,7 @@ Expression *check_assembly(Checker *checker, const Syntax *block) {
     LIST_EACH (const Attribute, requirement, assembly.requirements)
         add_attribute(checker, &assembly.first_function->attributes, *requirement);
     const Definition *result = map_get(&assembly.definitions, (uintptr_t)intern(checker, "result"));
-    if (result && !result->function)
+    if (result && (!result->term || result->term->kind == EXPRESSION_TYPE))
         return FAIL(checker, block->location, "'result' must be a value");
     if (error_count != checker->context->error_count)
         return checker->error;

@@ -18,6 +18,7 @@ Symbol *add_parameter_to(Checker *checker, Symbol *function, const char *name, c
 }
 
 Symbol *new_self(Checker *checker, const Type *type, bool is_mutable, Location location) {
+    is_mutable |= type_is_object(type, BUILTIN_RAY_QUERY); /* It cannot be copied. */
     return new_variable(checker, "this", type, is_mutable ? MODIFIER(IN) | MODIFIER(OUT) : MODIFIER(CONST), location);
 }
 

@@ -53,6 +53,13 @@ static OperandForm parse_form(Parser *parser, Syntax *operand) {
         operand->left = parse_number(parser);
         return OPERAND_NUMBER;
     }
+    bool is_texel = accept_word(parser, "__convertTexel");
+    if (is_texel || accept_word(parser, "__sampledType")) {
+        expect(parser, TOKEN_LEFT_PARENTHESIS);
+        operand->left = is_texel ? parse_expression(parser) : parse_type(parser);
+        expect(parser, TOKEN_RIGHT_PARENTHESIS);
+        return is_texel ? OPERAND_TEXEL : OPERAND_SAMPLED;
+    }
     if (accept_word(parser, "builtin")) {
         expect(parser, TOKEN_LEFT_PARENTHESIS);
         operand->name = expect_word(parser);
