@@ -31,10 +31,10 @@ static const IrAnnotation *prepend_attributes(Lowering *lowering, const Attribut
 
 /* Those that Slang has attributes for. */
 static const IrAnnotation *lower_named_modes(Lowering *lowering, const Attribute *attributes) {
-    static const uint16_t modes[] = {6023, 5088, 5089, 5289, 5290};
+    static const uint16_t modes[] = {6023, 5088, 5089};
     const IrAnnotation *list = NULL;
     LIST_EACH (const Attribute, attribute, lowering->options->target == TARGET_SPIRV ? attributes : NULL)
-        if (attribute->kind >= ATTRIBUTE_RECONVERGES && attribute->kind <= ATTRIBUTE_DERIVATIVES_IN_ROWS)
+        if (attribute->kind >= ATTRIBUTE_RECONVERGES && attribute->kind <= ATTRIBUTE_FULL_QUADS)
             list = prepend(lowering,
                            (IrAnnotation){NULL,
                                           ANNOTATION_EXECUTION_MODE,
