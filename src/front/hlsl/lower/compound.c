@@ -24,6 +24,9 @@ static const IrType *struct_of(Lowering *lowering, const char *name, Compound co
 }
 
 const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer) {
+    const IrType *known = map_get(&lowering->data_buffers, buffer->id);
+    if (known)
+        return known;
     const IrType *content = lower_data_type(lowering, buffer->element);
     if (buffer->element->kind != TYPE_STRUCT) {
         IrField only = part_named(lowering, "value", content);
@@ -32,7 +35,9 @@ const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer) {
     }
     IrResource resource = buffer->object->resource;
     resource.flags |= target_states_layout(lowering->options->target) ? (uint16_t)buffer->count : 0;
-    return ir_type_resource(lowering->module, resource, content);
+    const IrType *handle = ir_type_resource(lowering->module, resource, content);
+    map_put(lowering->module->arena, &lowering->data_buffers, buffer->id, (void *)handle);
+    return handle;
 }
 
 static const IrType *lower_combined_type(Lowering *lowering, const Type *type) {
@@ -46,12 +51,23 @@ static const IrType *lower_combined_type(Lowering *lowering, const Type *type) {
     return struct_of(lowering, "CombinedSampler", COMPOUND_SAMPLER, parts, COUNT_OF(parts));
 }
 
+/* DXC crashes on a ConstantBuffer that is read through a struct, so HLSL's block holds the buffer's content. */
+static bool holds_content(const Lowering *lowering) {
+    return lowering->options->target == TARGET_HLSL;
+}
+
+IrValue *block_data(Lowering *lowering, IrValue *buffer) {
+    return holds_content(lowering) ? ir_load(&lowering->builder, buffer_pointer(lowering, buffer)) : buffer;
+}
+
 const IrType *lower_compound_type(Lowering *lowering, const Type *type) {
     if (type_is_texture(type))
         return lower_combined_type(lowering, type);
     IrField parts[2] = {part_named(lowering, "resources", lower_type(lowering, type->element))};
-    if (type->element->holds_data)
-        parts[BLOCK_DATA] = part_named(lowering, "data", lower_data_buffer(lowering, type));
+    if (type->element->holds_data) {
+        const IrType *buffer = lower_data_buffer(lowering, type);
+        parts[BLOCK_DATA] = part_named(lowering, "data", holds_content(lowering) ? buffer->element : buffer);
+    }
     return struct_of(lowering, "Block",
                      type->object == &parameter_block_type ? COMPOUND_PARAMETER_BLOCK : COMPOUND_CONSTANT_BUFFER, parts,
                      1 + type->element->holds_data);
@@ -61,8 +77,9 @@ IrValue *texture_part(Lowering *lowering, IrValue *value) {
     return value->type->kind == IR_TYPE_STRUCT ? ir_extract(&lowering->builder, value, COMBINED_TEXTURE) : value;
 }
 
-static IrValue *data_pointer(Lowering *lowering, const Type *buffer, IrValue *handle) {
-    IrValue *pointer = buffer_pointer(lowering, handle);
+static IrValue *data_pointer(Lowering *lowering, const Type *buffer, IrValue *data) {
+    IrValue *pointer =
+        data->type->kind == IR_TYPE_STRUCT ? copy_to_variable(lowering, data, NULL) : buffer_pointer(lowering, data);
     bool is_wrapped = type_is_buffer_view(buffer) && buffer->element->kind != TYPE_STRUCT;
     return is_wrapped ? ir_access_member(&lowering->builder, pointer, 0) : pointer;
 }

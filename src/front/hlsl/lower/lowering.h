@@ -41,6 +41,7 @@ typedef struct Lowering {
     Array(OpenAddress) open_addresses;
     SymbolList initialized_globals;  /* Those that have a function to give them their first value, in order. */
     Array(const Expression *) links; /* Of the chains that are being lowered. */
+    Map data_buffers;                /* From a constant buffer's type to the handle of its data. */
     Map used_sets;                   /* Those that a ParameterBlock cannot have to itself. */
     Stage stage;                     /* Of the entry point that is being lowered. */
 
@@ -179,6 +180,8 @@ bool is_compound_resource(const Lowering *lowering, const Type *type);
 const IrType *lower_compound_type(Lowering *lowering, const Type *type);
 /* The handle of a buffer's data. What is no struct is the one field of one. */
 const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer);
+/* What a block holds for that handle. */
+IrValue *block_data(Lowering *lowering, IrValue *buffer);
 /* Whether it is the content of such a block, or a chain of its fields that are beside resources. */
 bool is_part_of_block(const Expression *expression);
 /* These give a pointer or a value. */

@@ -153,11 +153,11 @@ static IrValue *gather_block(Gatherer *gatherer, const Type *type, const char *n
     Lowering *lowering = gatherer->lowering;
     const IrType *parts = lower_type(lowering, type);
     IrValue *data = type->element->holds_data
-                        ? gather_handles(gatherer, parts->fields[BLOCK_DATA].type, name, NULL, dimensions)
+                        ? gather_handles(gatherer, lower_data_buffer(lowering, type), name, NULL, dimensions)
                         : NULL;
     push_value(lowering, gather(gatherer, type->element, name, NULL, dimensions));
     if (data)
-        push_value(lowering, data);
+        push_value(lowering, block_data(lowering, data));
     return pop_composite(lowering, parts);
 }
 

@@ -48,14 +48,15 @@ static uint64_t aligned(uint64_t size, uint32_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
 
-static Extent aggregate_extent(uint64_t size, uint32_t alignment, uint32_t layout) {
-    alignment = layout == RESOURCE_STD140_DATA && alignment < 16 ? 16 : alignment;
-    return (Extent){aligned(size, alignment), alignment};
+static Extent aggregate_extent(Extent parts, uint32_t layout) {
+    uint32_t alignment = parts.alignment < 16 ? 16 : parts.alignment;
+    return layout == RESOURCE_STD140_DATA ? (Extent){aligned(parts.size, alignment), alignment} : parts;
 }
 
 static Extent repeated_extent(Extent element, uint32_t count, uint32_t layout) {
-    element = aggregate_extent(element.size, element.alignment, layout);
-    return (Extent){element.size * count, element.alignment};
+    element = aggregate_extent(element, layout);
+    return (Extent){count ? aligned(element.size, element.alignment) * (count - 1) + element.size : 0,
+                    element.alignment};
 }
 
 Extent extent_in_layout(const Type *type, uint32_t layout) {
@@ -71,14 +72,17 @@ Extent extent_in_layout(const Type *type, uint32_t layout) {
         return type->kind == TYPE_MATRIX ? repeated_extent(vector, type->columns, layout) : vector;
     }
     Extent whole = {0, 1};
+    uint64_t first_free = 0;
     ARRAY_EACH (i, type->fields) {
         if (type->fields.items[i]->bit_offset)
             continue;
-        Extent field = extent_in_layout(type->fields.items[i]->type, layout);
-        whole.size = aligned(whole.size, field.alignment) + field.size;
+        const Type *member = type->fields.items[i]->type;
+        Extent field = extent_in_layout(member, layout);
+        whole.size = aligned(first_free, field.alignment) + field.size;
+        first_free = member->kind == TYPE_VECTOR ? whole.size : aligned(whole.size, field.alignment);
         whole.alignment = field.alignment > whole.alignment ? field.alignment : whole.alignment;
     }
-    return aggregate_extent(whole.size, whole.alignment, layout);
+    return aggregate_extent(whole, layout);
 }
 
 const Type *resource_of_handle(const Checker *checker, const Type *type) {

@@ -13,6 +13,7 @@ uint32_t data_layout_named(Checker *checker, const Syntax *syntax);
 const Type *data_layout_of(Checker *checker, const Type *buffer);
 /* A buffer's name with only its first argument. A second one goes to `layout`. */
 const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t *layout);
+/* As for slangc, the padding at the end counts only in std140. */
 Extent extent_in_layout(const Type *type, uint32_t layout);
 
 /* The T of a DescriptorHandle<T>. NULL for any other type. */
