@@ -84,7 +84,7 @@ static const Flag dxil[] = {
     {"enable-payload-qualifiers", NULL, SETS(dxil.has_payload_qualifiers),
      "Record payload qualifiers in shader model 6.6 (later ones always do)"},
     {"disable-payload-qualifiers", NULL, SETS(dxil.ignores_payload_qualifiers), "Record no payload qualifiers"},
-    {"Gfa Gfp enable_unbounded_descriptor_tables enable-lifetime-markers disable-lifetime-markers "
+    {"Ges Gfa Gfp enable_unbounded_descriptor_tables enable-lifetime-markers disable-lifetime-markers "
      "force-zero-store-lifetimes",
      NULL, NULL, 0, "Hints that change no output"},
 };
@@ -139,7 +139,8 @@ void finish_dxil_options(Request *request) {
         if (options->dxil.compiles_root_signature)
             report_error(context, NO_LOCATION, "profile '%s' is only for DXIL", request->profile);
         /* The checker reads these two for every target. */
-        options->dxil = (DxilOptions){.has_payload_qualifiers = options->dxil.has_payload_qualifiers, .ignores_payload_qualifiers = options->dxil.ignores_payload_qualifiers};
+        options->dxil = (DxilOptions){.has_payload_qualifiers = options->dxil.has_payload_qualifiers,
+                                      .ignores_payload_qualifiers = options->dxil.ignores_payload_qualifiers};
         return;
     }
     /* Later models are previews, which a released Direct3D does not load. */

@@ -160,6 +160,8 @@ static const Flag language[] = {
     {"Gec", NULL, SETS(takes_direct3d_9), "Take Direct3D 9's semantics and writable uniforms, in HLSL 2016"},
     {"ignore-line-directives", NULL, SETS(ignores_line_directives),
      "Report the real files and lines, whatever #line says"},
+    {"flegacy-macro-expansion", NULL, SETS(expands_pasted_arguments),
+     "Expand a macro's arguments before ## joins them"},
     {"fskip-unused-functions", NULL, SETS(skips_unused_functions),
      "Leave unchecked the HLSL functions that the entry point cannot reach"},
     {"Gis", NULL, SETS(is_ieee_strict), "Keep to IEEE arithmetic"},
@@ -177,8 +179,8 @@ static void refuse(Request *request, const FlagUse *use) {
 
 static const Flag unsupported[] = {
     /* DXC's. */
-    {"Cc Ges H Lx Ni No Odump Qunused-arguments Vi ast-dump-implicit dumpbin "
-     "extractrootsignature fcgl flegacy-macro-expansion ftime-report ftime-trace "
+    {"Cc H Lx Ni No Odump Qunused-arguments Vi ast-dump-implicit dumpbin "
+     "extractrootsignature fcgl ftime-report ftime-trace "
      "link metal no-legacy-cbuf-layout not_use_legacy_cbuf_load recompile",
      NULL, refuse, 0, NULL},
     {"Fe* Frs* Fsh* Po Oconfig= binding-table-define "

@@ -69,6 +69,8 @@ static void match_row(Match *best, const Flag *flag, const char *name) {
         if (spelling.length <= best->length || strncmp(name, spelling.text, spelling.length) != 0)
             continue;
         const char *rest = name + spelling.length;
+        while (*rest == ' ') /* Programs pass "-HV 2021" as one argument. */
+            rest++;
         if (!*rest && !spelling.must_join)
             *best = (Match){flag, spelling.length, NULL};
         else if (spelling.may_join)

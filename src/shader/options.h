@@ -220,6 +220,7 @@ typedef struct Options {
     bool is_row_major_by_default;
     bool is_ieee_strict;
     bool ignores_line_directives;
+    bool expands_pasted_arguments;
     bool skips_unused_functions; /* Of HLSL. They are neither parsed nor checked. */
     bool takes_direct3d_9;       /* Its semantics, and assignments to uniforms. */
     bool packs_signatures;

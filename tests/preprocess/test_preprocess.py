@@ -106,6 +106,7 @@ class Predefined(PreprocessTest):
         source = "__HLSL_VERSION __SHADER_TARGET_STAGE __SHADER_TARGET_MINOR __HLSL_ENABLE_16_BIT __spirv__"
         self.gives(source, "2021 1 0 __HLSL_ENABLE_16_BIT __spirv__", "-Tvs_6_0")
         self.gives(source, "2029 13 6 1 1", "-Tms_6_6", "-HV", "202x", "-enable-16bit-types", "-spirv")
+        self.gives("__HLSL_VERSION A", "2018 2", "-HV 2018", "-D A=2")
         self.gives("__SPIRV_MAJOR_VERSION__ __SPIRV_MINOR_VERSION__", "1 5", "-spirv", "-fspv-target-env=vulkan1.2")
         self.gives("__REFRACT__ __hlsl_dx_compiler __SHADER_TARGET_STAGE __SHADER_STAGE_LIBRARY", "1 1 6 6")
 

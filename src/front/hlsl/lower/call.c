@@ -53,7 +53,7 @@ static IrValue *pass_receiver(Lowering *lowering, const Argument *receiver) {
     return copy_to_variable(lowering, load_place(lowering, &receiver->place), NULL);
 }
 
-IrValue *lower_call(Lowering *lowering, const Expression *call) {
+IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query) {
     if (find_attribute(call->symbol->attributes, ATTRIBUTE_INSTRUCTION))
         return lower_instruction(lowering, call);
     const Attribute *native = find_attribute(call->symbol->attributes, ATTRIBUTE_NATIVE);
@@ -66,7 +66,7 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
     Arena *scratch = &lowering->context->scratch;
     ArenaMark mark = arena_mark(scratch);
     Argument *arguments = NEW_ARRAY(scratch, Argument, call->count);
-    IrValue **values = NEW_ARRAY(scratch, IrValue *, call->count);
+    IrValue **values = NEW_ARRAY(scratch, IrValue *, call->count + 1);
     for (uint32_t i = 0; i < call->count; i++) {
         const Expression *operand = call->operands[i];
         if (i >= first && !is_passed_by_pointer(parameter_for_operand(function, i))) {
@@ -82,6 +82,9 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
             values[i] = i < first
                             ? pass_receiver(lowering, arguments)
                             : pass_pointer(lowering, parameter_for_operand(function, i), arguments, call->count, i);
+    if (!query && type_is_object(call->type, BUILTIN_RAY_QUERY))
+        query = ir_variable(&lowering->builder, lower_type(lowering, call->type), NULL);
+    values[call->count] = query;
     IrValue *result = ir_call(&lowering->builder, lowering->symbols[call->symbol->id].function, values);
     for (uint32_t i = first; i < call->count; i++) {
         if (arguments[i].is_copied_back) {
@@ -94,5 +97,5 @@ IrValue *lower_call(Lowering *lowering, const Expression *call) {
         note_new_value(lowering, arguments[i].is_copied_back ? NULL : arguments[i].place.variable);
     note_initialized_global(lowering, lowering->symbols[call->symbol->id].initialized_global);
     arena_rewind(scratch, mark);
-    return result;
+    return query ? query : result;
 }

@@ -160,7 +160,7 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_BLOCK:
         lower_statements(lowering, expression->statements);
         return expression->count ? lower_value(lowering, operands[0]) : lowering->module->absent;
-    case EXPRESSION_CALL: return lower_call(lowering, expression);
+    case EXPRESSION_CALL: return lower_call(lowering, expression, NULL);
     case EXPRESSION_INTRINSIC: return lower_intrinsic(lowering, expression);
     default: break;
     }

@@ -46,6 +46,7 @@ typedef struct Lowering {
     Stage stage;                     /* Of the entry point that is being lowered. */
 
     const Symbol *function;
+    IrValue *query_result; /* Where the function makes the ray query that it returns, or NULL. */
     IrValue *self;
     const Frame *frame;
     uint32_t deferred_count;  /* Copies that have been made of deferred statements. */
@@ -149,7 +150,8 @@ void end_branch(Lowering *lowering, IrValue *control, IrValue *result, IrRegion 
 /* call.c, intrinsic.c */
 
 bool is_passed_by_pointer(const Symbol *parameter);
-IrValue *lower_call(Lowering *lowering, const Expression *call);
+/* A ray query is returned as a pointer: `query`, or without it a new variable. */
+IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query);
 IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression);
 
 /* native.c */

@@ -34,6 +34,12 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
     /* A deferred statement is lowered once for each way out. */
     if (!variable->spans_cases)
         lowering->symbols[variable->id].value = NULL;
+    if (lowering->query_result && variable == lowering->function->function->returned_query) {
+        if (variable->initializer)
+            lower_call(lowering, variable->initializer, lowering->query_result);
+        lowering->symbols[variable->id].value = lowering->query_result;
+        return;
+    }
     if (variable->needs_reference) {
         Place place = lower_place(lowering, variable->initializer);
         if (!is_plain_memory(&place))
@@ -232,8 +238,11 @@ static void lower_jump(Lowering *lowering, const Statement *jump) {
 }
 
 static void lower_return(Lowering *lowering, const Expression *expression) {
-    const IrType *type = lower_type(lowering, lowering->function->type);
-    IrValue *value = expression ? lower_value(lowering, expression) : ir_undefined(lowering->module, type);
+    IrValue *query = lowering->query_result;
+    const IrType *type = query ? void_type(lowering) : lower_type(lowering, lowering->function->type);
+    if (query && expression && expression->kind == EXPRESSION_CALL)
+        lower_call(lowering, expression, query);
+    IrValue *value = expression && !query ? lower_value(lowering, expression) : ir_undefined(lowering->module, type);
     if (lowering->function->modifiers & MODIFIER(PRECISE) && type->kind != IR_TYPE_VOID)
         value = ir_unary(&lowering->builder, IR_PRECISE, value);
     unwind(lowering, NULL);
@@ -279,8 +288,9 @@ static IrValue *add_parameter(Lowering *lowering, IrFunction *function, const Ty
 
 void lower_function(Lowering *lowering, const Symbol *symbol) {
     const Function *checked = symbol->function;
-    IrFunction *function =
-        ir_function_create(lowering->module, symbol->name, lower_type(lowering, symbol->type), symbol->location);
+    bool returns_query = type_is_object(symbol->type, BUILTIN_RAY_QUERY);
+    const IrType *result = returns_query ? void_type(lowering) : lower_type(lowering, symbol->type);
+    IrFunction *function = ir_function_create(lowering->module, symbol->name, result, symbol->location);
     function->is_built_in = is_in_prelude(symbol);
     function->is_imported = !checked->is_checked;
     function->is_exported = function_is_exported(lowering->options, symbol) && checked->is_checked;
@@ -302,6 +312,7 @@ void lower_function(Lowering *lowering, const Symbol *symbol) {
         else
             bind_variable(lowering, parameter, value);
     }
+    lowering->query_result = returns_query ? add_parameter(lowering, function, symbol->type, true, NULL) : NULL;
     if (function->is_imported)
         return;
     ARRAY_EACH (i, checked->parameters)

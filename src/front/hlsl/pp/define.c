@@ -63,6 +63,7 @@ static Token as_parameter(const Preprocessor *pp, Token token) {
 
 /* Leaves the body on `work`, from `start` on. */
 static bool read_body(Preprocessor *pp, Macro *macro, Token token, uint32_t start) {
+    uint8_t pasted = pp->options->expands_pasted_arguments ? TOKEN_PARAMETER : TOKEN_RAW_PARAMETER;
     token.flags = 0;
     for (; token.kind != TOKEN_END; token = scan_token(&pp->scanner)) {
         Token item = as_parameter(pp, token), *previous = pp->work.count > start ? &ARRAY_LAST(pp->work) : NULL;
@@ -77,10 +78,10 @@ static bool read_body(Preprocessor *pp, Macro *macro, Token token, uint32_t star
             if (previous && previous->kind == TOKEN_JOIN)
                 continue;
             if (previous && previous->kind == TOKEN_PARAMETER)
-                previous->kind = TOKEN_RAW_PARAMETER;
+                previous->kind = pasted;
             item.kind = TOKEN_JOIN;
         } else if (item.kind == TOKEN_PARAMETER && previous && previous->kind == TOKEN_JOIN) {
-            item.kind = TOKEN_RAW_PARAMETER;
+            item.kind = pasted;
         }
         macro->is_plain &= item.kind < TOKEN_PARAMETER;
         pp_push_work(pp, item);

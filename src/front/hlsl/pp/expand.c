@@ -198,7 +198,8 @@ static void append_item(Preprocessor *pp, const Call *call, Token item) {
 
 /* In `, ## __VA_ARGS__` nothing is pasted, and the comma goes if the arguments are empty. */
 static bool is_optional_comma(const Macro *macro, const Token *right) {
-    return macro->is_variadic && right[-2].kind == TOKEN_COMMA && right->kind == TOKEN_RAW_PARAMETER &&
+    return macro->is_variadic && right[-2].kind == TOKEN_COMMA &&
+           (right->kind == TOKEN_RAW_PARAMETER || right->kind == TOKEN_PARAMETER) &&
            right->location + 1 == macro->parameter_count;
 }
 

@@ -191,6 +191,17 @@ static Expression *subscript_object(Checker *checker, Expression *object, Expres
     return NULL;
 }
 
+/* The characters of a literal with the zero after them, which is how shaders that print get at their text. */
+static Expression *characters_of(Checker *checker, const Expression *string) {
+    const Type *element = type_scalar(checker->types, COMPONENT_INT);
+    uint32_t count = (uint32_t)strlen(string->name->text) + 1;
+    const Type *type = checked_array_type(checker, element, count, string->location);
+    Expression *list = new_expression(checker, EXPRESSION_LIST, type, string->location, count);
+    for (uint32_t i = 0; i < count; i++)
+        list->operands[i] = new_literal(checker, element, (unsigned char)string->name->text[i], string->location);
+    return list;
+}
+
 Expression *access_element(Checker *checker, Expression *whole, Expression *index, Location location) {
     Expression *result = NULL;
     TypeKind kind = whole->type->kind;
@@ -200,6 +211,8 @@ Expression *access_element(Checker *checker, Expression *whole, Expression *inde
         return access_element(checker, through_handle(checker, whole), index, location);
     if (type_is_buffer_view(whole->type))
         return access_element(checker, viewed_content(checker, whole), index, location);
+    if (whole->kind == EXPRESSION_STRING)
+        return access_element(checker, characters_of(checker, whole), index, location);
     if (whole->kind == EXPRESSION_SLICE && whole->operands[1])
         return texel_of(checker, whole->operands[0], index, whole->operands[1], location);
     if (whole->kind == EXPRESSION_SLICE)

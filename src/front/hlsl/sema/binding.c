@@ -25,8 +25,36 @@ bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_val
         return check_constant(checker, syntax, argument->qualified.type, &argument->value);
     }
     argument->qualified = resolve_type(checker, syntax);
-    argument->qualified.modifiers &= type_without_arrays(argument->qualified.type)->kind == TYPE_MATRIX ? kept : 0;
+    bool is_matrix = type_without_arrays(argument->qualified.type)->kind == TYPE_MATRIX;
+    argument->qualified.modifiers &= (is_matrix ? kept : 0) | (is_slang(checker) ? 0 : MODIFIER(CONST));
     return argument->qualified.type->kind != TYPE_ERROR;
+}
+
+TemplateArgument template_as_argument(Checker *checker, Symbol *origin) {
+    bool is_new;
+    Instance *instance = intern_instance(checker, origin, &(Deduction){0}, &is_new);
+    if (is_new) {
+        Symbol *alias = instance->result = new_symbol(checker, SYMBOL_ALIAS, origin->name, origin->location);
+        alias->target = origin;
+        alias->type = type_declare(checker->types, TYPE_STRUCT, alias);
+    }
+    return type_argument(instance->result->type);
+}
+
+static bool check_argument_for(Checker *checker, const Declaration *parameter, const Syntax *syntax,
+                               TemplateArgument *argument) {
+    if (!parameter->is_template)
+        return check_template_argument(checker, syntax, parameter->kind == DECLARATION_VARIABLE, argument);
+    const Syntax *name = syntax->kind == SYNTAX_TYPE ? syntax->base : syntax;
+    Symbol *origin = name->kind == SYNTAX_NAME && !name->has_arguments ? resolve_name(checker, name, "template") : NULL;
+    if (origin && origin->kind == SYMBOL_TYPE && origin->instance)
+        origin = origin->instance->origin;
+    if (!origin || (origin->kind != SYMBOL_TYPE_TEMPLATE && origin->kind != SYMBOL_BUILTIN_TEMPLATE)) {
+        report_error(checker->context, syntax->location, "expected the name of a struct template or an alias template");
+        return false;
+    }
+    *argument = template_as_argument(checker, origin);
+    return true;
 }
 
 bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name) {
@@ -40,8 +68,7 @@ bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax
             report_error(checker->context, syntax->location, "too many template arguments for '%s'", name->name->text);
             return false;
         }
-        if (!check_template_argument(checker, syntax, parameter->kind == DECLARATION_VARIABLE,
-                                     &deduction->arguments[deduction->fixed_count++]))
+        if (!check_argument_for(checker, parameter, syntax, &deduction->arguments[deduction->fixed_count++]))
             return false;
         parameter = parameter->next;
     }
@@ -50,6 +77,11 @@ bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax
 
 Symbol *symbol_for_argument(Checker *checker, const Declaration *parameter, TemplateArgument *argument) {
     Symbol *symbol = symbol_for(checker, argument->is_value ? SYMBOL_CONSTANT : SYMBOL_TYPE, parameter);
+    if (parameter->is_template && !is_slang(checker)) {
+        symbol->kind = SYMBOL_ALIAS;
+        symbol->target = argument->qualified.type->symbol->target;
+        return symbol;
+    }
     if (argument->is_value) {
         const Type *type = argument->qualified.type = resolve_type(checker, parameter->type).type;
         if (type->kind != TYPE_ERROR &&
@@ -70,7 +102,7 @@ static bool bind(Checker *checker, const Declaration *parameter, TemplateArgumen
     if (!argument->qualified.type && !fallback)
         report_error(checker->context, location, "no argument for the %s parameter '%s'",
                      is_slang(checker) ? "generic" : "template", parameter->name ? parameter->name->text : "");
-    if (!argument->qualified.type && (!fallback || !check_template_argument(checker, fallback, is_value, argument)))
+    if (!argument->qualified.type && (!fallback || !check_argument_for(checker, parameter, fallback, argument)))
         return false;
     Symbol *symbol = symbol_for_argument(checker, parameter, argument);
     if (symbol)
@@ -80,6 +112,8 @@ static bool bind(Checker *checker, const Declaration *parameter, TemplateArgumen
 
 bool bind_all(Checker *checker, const Deduction *deduction, Location location) {
     TemplateArgument *argument = deduction->arguments;
+    if (deduction->parameters && !is_slang(checker))
+        checker->at.scope->horizon = deduction->parameters->order;
     for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, argument++)
         if (parameter->is_pack ? !bind_pack(checker, parameter, argument)
                                : !bind(checker, parameter, argument, location))

@@ -176,6 +176,9 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
     ARRAY_EACH (i, *parameters) {
         const Symbol *parameter = parameters->items[i];
         Expression *argument = i < call->count ? call->arguments[i] : parameter->initializer;
+        if (i >= call->count && is_error(argument) && function->function->is_lazy)
+            return FAIL(checker, call->location, "the default of argument %u does not suit this instance of '%s'",
+                        i + 1, call->name->text);
         if (i >= call->count)
             weigh_default(checker, argument, 0, call->location);
         result->operands[first + i] = pass_argument(checker, argument, parameter->type, parameter->modifiers);

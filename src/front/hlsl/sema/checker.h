@@ -25,6 +25,7 @@ struct Scope {
     bool is_in_template;
     bool is_being_searched;
     bool is_slang;
+    uint32_t horizon;           /* Of a template's arguments: its declaration's `order`, or 0. */
     const SourceModule *module; /* Of a Slang program. */
     Facet *facet;               /* Of a type in Slang. */
     Scope *parent;
@@ -43,6 +44,7 @@ typedef struct Environment {
     uint32_t block_start; /* The first of `locals` in the innermost block. */
     uint32_t template_depth;
     bool keeps_syntax;   /* The body declares something that outlives its check. */
+    bool is_unevaluated; /* Only the type of this expression is wanted. */
     SymbolList *methods; /* Whose bodies wait for the outermost struct to end. */
 
     /* Only in Slang. */
@@ -277,6 +279,8 @@ bool end_attempt(Checker *checker, const Attempt *attempt);
 int rank_function(const Symbol *function);
 void declare_template(Checker *checker, const Declaration *declaration);
 QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name);
+/* NULL after an error. */
+Symbol *instantiate_variable(Checker *checker, Symbol *origin, const Syntax *name);
 /* NULL if the template does not fit the call. */
 Symbol *instantiate_function(Checker *checker, Symbol *origin, const Call *call);
 /* Of two function templates' instances that fit a call equally well. */
@@ -297,6 +301,8 @@ typedef struct Deduction {
 Deduction new_deduction(Checker *checker, const Declaration *parameters);
 void enter_template(Checker *checker, Scope *parent, Location location);
 bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_value, TemplateArgument *argument);
+/* What stands for a template as the argument of another: an incomplete type, whose symbol is an alias of it. */
+TemplateArgument template_as_argument(Checker *checker, Symbol *origin);
 bool take_written_arguments(Checker *checker, Deduction *deduction, const Syntax *name);
 /* NULL after an error. */
 Symbol *symbol_for_argument(Checker *checker, const Declaration *parameter, TemplateArgument *argument);
@@ -316,6 +322,14 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
 /* Learns from a pattern that an argument is to match. Fails only on a contradiction. */
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument);
 bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right);
+
+/* ray_query.c */
+
+/* `RayQuery<F>()` is what a query is without an initializer too. */
+bool is_new_ray_query(Checker *checker, const Type *type, const Syntax *value);
+/* Of a variable that has any other initializer. */
+void share_ray_query(Checker *checker, Symbol *variable);
+void return_ray_query(Checker *checker, const Expression *value);
 
 /* statement.c, completion.c */
 
@@ -359,6 +373,8 @@ static inline Expression *new_literal(Checker *checker, const Type *type, Number
 }
 
 Expression *check_expression(Checker *checker, const Syntax *syntax);
+/* Of the operand of sizeof or __decltype, which makes no instance of the bodies that it calls. */
+const Type *unevaluated_type(Checker *checker, const Syntax *syntax);
 Expression *check_condition(Checker *checker, const Syntax *syntax);
 Expression *refer_to(Checker *checker, Symbol *symbol, Location location);
 Expression *implicit_this(Checker *checker, const Symbol *member, Location location);

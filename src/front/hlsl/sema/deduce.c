@@ -4,7 +4,8 @@
 bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right) {
     if (left->is_value || right->is_value)
         return left->is_value == right->is_value && left->value == right->value;
-    return left->qualified.type == right->qualified.type;
+    return left->qualified.type == right->qualified.type &&
+           !((left->qualified.modifiers ^ right->qualified.modifiers) & MODIFIER(CONST));
 }
 
 TemplateArgument type_argument(const Type *type) {
@@ -16,12 +17,19 @@ TemplateArgument value_argument(Checker *checker, Number value) {
         .qualified.type = type_scalar(checker->types, COMPONENT_INT64), .is_value = true, .value = value};
 }
 
+static bool is_template_name(const TemplateArgument *argument) {
+    const Symbol *symbol = argument->qualified.type->symbol;
+    return symbol && symbol->kind == SYMBOL_ALIAS;
+}
+
 static bool deduce_parameter(Deduction *deduction, const Name *name, TemplateArgument argument) {
     uint32_t index = 0;
     for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, index++) {
         if (parameter->name != name || index < deduction->fixed_count)
             continue;
         TemplateArgument *known = &deduction->arguments[index];
+        if (parameter->is_template && !is_template_name(&argument))
+            return false;
         if (!known->qualified.type && argument.is_value == (parameter->kind == DECLARATION_VARIABLE))
             *known = argument;
         return same_template_argument(known, &argument);
@@ -58,6 +66,13 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
     return count;
 }
 
+static bool is_template_parameter(const Deduction *deduction, const Name *name) {
+    const Declaration *parameter = deduction->parameters;
+    while (parameter && parameter->name != name)
+        parameter = parameter->next;
+    return parameter && parameter->is_template;
+}
+
 static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
     const BuiltinType *builtin = type->kind == TYPE_STRUCT ? NULL : builtin_type_named(pattern->name->text);
     TemplateArgument arguments[BUILTIN_ARGUMENTS];
@@ -66,6 +81,9 @@ static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax
                            builtin_arguments(checker, builtin, type, arguments));
     for (; type && type->kind == TYPE_STRUCT; type = type_base_class(type)) {
         const Instance *instance = type->symbol->instance;
+        if (instance && is_template_parameter(deduction, pattern->name))
+            return deduce_parameter(deduction, pattern->name, template_as_argument(checker, instance->origin)) &&
+                   deduce_each(checker, deduction, pattern->arguments, instance->arguments, instance->count);
         if (instance && instance->origin->name == pattern->name)
             return deduce_each(checker, deduction, pattern->arguments, instance->arguments, instance->count);
     }
@@ -75,7 +93,9 @@ static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument) {
     const Type *type = argument.qualified.type;
     switch (pattern->kind) {
-    case SYNTAX_TYPE: return deduce(checker, deduction, pattern->base, argument);
+    case SYNTAX_TYPE:
+        argument.qualified.modifiers &= ~(pattern->modifiers & MODIFIER(CONST));
+        return deduce(checker, deduction, pattern->base, argument);
     case SYNTAX_ARRAY:
     case SYNTAX_SUBSCRIPT:
         return type->kind != TYPE_ARRAY ||

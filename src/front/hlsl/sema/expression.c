@@ -106,11 +106,18 @@ static Expression *check_cast(Checker *checker, const Syntax *syntax) {
     return cast(checker, check_expression(checker, syntax->right), type);
 }
 
+const Type *unevaluated_type(Checker *checker, const Syntax *syntax) {
+    bool was_unevaluated = checker->at.is_unevaluated;
+    checker->at.is_unevaluated = true;
+    const Type *type = without_literal(checker, check_expression(checker, syntax))->type;
+    checker->at.is_unevaluated = was_unevaluated;
+    return type;
+}
+
 static Expression *check_sizeof(Checker *checker, const Syntax *syntax) {
     const Syntax *operand = syntax->left;
-    const Type *type = denotes_type(checker, operand)
-                           ? resolve_type(checker, operand).type
-                           : without_literal(checker, check_expression(checker, operand))->type;
+    const Type *type =
+        denotes_type(checker, operand) ? resolve_type(checker, operand).type : unevaluated_type(checker, operand);
     if (type->kind == TYPE_ERROR)
         return checker->error;
     if (!type->is_complete || type->holds_object || type->lacks_size || type->kind < TYPE_SCALAR ||
@@ -122,6 +129,8 @@ static Expression *check_sizeof(Checker *checker, const Syntax *syntax) {
 
 static NEVER_INLINE Expression *check_name(Checker *checker, const Syntax *syntax) {
     Symbol *symbol = resolve_name(checker, syntax, "identifier");
+    if (symbol && symbol->kind == SYMBOL_VARIABLE_TEMPLATE)
+        symbol = instantiate_variable(checker, symbol, syntax);
     return symbol ? refer_to(checker, symbol, syntax->location) : checker->error;
 }
 

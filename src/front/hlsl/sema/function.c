@@ -104,6 +104,15 @@ static const char *direction_fault(const Symbol *parameter) {
                                                                      : NULL;
 }
 
+/* In a template, a default need suit only the instances whose calls leave it out. */
+static Expression *check_default(Checker *checker, Symbol *parameter, const Syntax *syntax) {
+    if (!checker->at.scope->is_in_template || is_slang(checker))
+        return check_initializer(checker, &parameter->type, syntax);
+    Attempt attempt = begin_attempt(checker);
+    Expression *value = check_initializer(checker, &parameter->type, syntax);
+    return end_attempt(checker, &attempt) ? value : checker->error;
+}
+
 static Symbol *check_parameter(Checker *checker, const Declaration *declaration) {
     QualifiedType qualified = resolve_type(checker, declaration->type);
     Symbol *parameter = symbol_for(checker, SYMBOL_VARIABLE, declaration);
@@ -122,7 +131,7 @@ static Symbol *check_parameter(Checker *checker, const Declaration *declaration)
     if (parameter->needs_reference && !parameter_is_output(parameter))
         parameter->modifiers |= MODIFIER(IN) | MODIFIER(OUT);
     if (declaration->value)
-        parameter->initializer = check_initializer(checker, &parameter->type, declaration->value);
+        parameter->initializer = check_default(checker, parameter, declaration->value);
     return parameter;
 }
 
@@ -341,6 +350,8 @@ void check_body(Checker *checker, Symbol *function) {
 }
 
 void want_function(Checker *checker, Symbol *function, Location location) {
+    if (checker->at.is_unevaluated && function->type->kind != TYPE_AUTO)
+        return;
     note_use(checker, function);
     const Attribute *deprecation = find_attribute(function->attributes, ATTRIBUTE_DEPRECATED);
     if (deprecation && checker->slang)

@@ -86,7 +86,7 @@ Expression *check_initializer(Checker *checker, const Type **type, const Syntax 
     if (is_open && ((*type)->kind == TYPE_AUTO || is_error(value) ||
                     (value->type->kind == TYPE_ARRAY && value->type->element == (*type)->element)))
         *type = value->type;
-    if (type_is_object(type_without_arrays(value->type), BUILTIN_RAY_QUERY))
+    if (value->type->kind == TYPE_ARRAY && type_is_object(type_without_arrays(value->type), BUILTIN_RAY_QUERY))
         return FAIL(checker, value->location, "copying a ray query is not supported");
     return convert(checker, value, *type);
 }

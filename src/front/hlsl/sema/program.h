@@ -61,6 +61,7 @@ typedef enum SymbolKind {
     SYMBOL_TYPE,
     SYMBOL_TYPE_TEMPLATE,
     SYMBOL_BUILTIN_TEMPLATE,
+    SYMBOL_VARIABLE_TEMPLATE,
     SYMBOL_NAMESPACE,
     SYMBOL_PROPERTY,
     SYMBOL_PACK, /* Its `members` are types, constants or parameters. */
@@ -94,7 +95,9 @@ typedef struct Function {
     uint32_t depth;           /* How many instances it took to need this one. */
     bool is_lazy;             /* It belongs to a template, so its body is checked only if something calls it. */
     bool is_checked;
-    Location first_call; /* Of a lazy function. */
+    bool returns_query;
+    const Symbol *returned_query; /* The local that holds it, or NULL if it comes straight from calls. */
+    Location first_call;          /* Of a lazy function. */
 
     /* Only in Slang. */
     Symbol *self;    /* `this`: a parameter before the others, or a constructor's local. */

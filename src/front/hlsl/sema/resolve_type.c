@@ -128,7 +128,19 @@ Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name) {
     return symbol;
 }
 
+/* As in C++, `void f(struct S s);` declares an unknown S in the namespace around it. */
+static void declare_tagged_struct(Checker *checker, const Syntax *name) {
+    Declaration declaration = {.kind = DECLARATION_STRUCT, .name = name->name, .location = name->location};
+    Scope *current = checker->at.scope;
+    while (checker->at.scope->kind != SCOPE_NAMESPACE)
+        checker->at.scope = checker->at.scope->parent;
+    check_struct(checker, arena_copy(checker->arena, &declaration, sizeof declaration));
+    checker->at.scope = current;
+}
+
 static QualifiedType resolve_type_name(Checker *checker, const Syntax *name) {
+    if (name->is_tagged && !name->base && !name->has_arguments && !find_visible(checker, name->name))
+        declare_tagged_struct(checker, name);
     uint32_t error_count = checker->context->error_count;
     Symbol *symbol = resolve_name(checker, name, "type");
     if (symbol && is_slang(checker) && !require_access(checker, symbol, name->location))
@@ -147,7 +159,7 @@ static NEVER_INLINE QualifiedType resolve_by_kind(Checker *checker, const Syntax
     case SYNTAX_NAME: return resolve_type_name(checker, syntax);
     case SYNTAX_TYPE: return resolve_modified(checker, syntax);
     case SYNTAX_SUBSCRIPT: return resolve_subscripts(checker, syntax);
-    case SYNTAX_DECLTYPE: return unqualified(without_literal(checker, check_expression(checker, syntax->left))->type);
+    case SYNTAX_DECLTYPE: return unqualified(unevaluated_type(checker, syntax->left));
     case SYNTAX_ARRAY: {
         QualifiedType result = resolve_type(checker, syntax->left);
         result.type = array_of(checker, result.type, syntax);

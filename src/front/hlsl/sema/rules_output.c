@@ -122,10 +122,14 @@ void vet_outputs(Checker *checker, const Symbol *function) {
         if (parameter_is_input(parameter) || parameter->needs_reference || !parameter->name ||
             !parameter->type->leaf_count)
             continue;
+        bool is_scalar = parameter->type->kind == TYPE_SCALAR;
+        /* DXC watches nothing else, and what it builds with -WX must build here. */
+        if (!is_scalar && checker->context->warnings_are_errors)
+            continue;
         if (!parameter->is_assigned)
             report_warning(checker->context, WARNING_PARAMETER_USAGE, parameter->location,
                            "the output '%s' is never written", parameter->name->text);
-        else if (i < FOLLOWED_PARAMETERS && parameter->type->kind == TYPE_SCALAR && follows_hlsl_rules(checker))
+        else if (i < FOLLOWED_PARAMETERS && is_scalar && follows_hlsl_rules(checker))
             flow.unwritten.always |= UINT64_C(1) << i;
     }
     if (!flow.unwritten.always)

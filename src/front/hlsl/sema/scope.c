@@ -151,11 +151,20 @@ static inline Symbol *find_obvious(const Checker *checker, const Name *name) {
     return is_outermost && !symbol->has_namesakes && !checker->slang ? symbol : NULL;
 }
 
+/* A name in a template means what it did there. What a namespace gained since is found only if nothing else is. */
 static NEVER_INLINE Symbol *search_scopes(Checker *checker, Name *name) {
-    Symbol *symbol = NULL;
-    for (Scope *scope = checker->at.scope; scope && !symbol; scope = scope->parent)
-        symbol = find_member(checker, scope, name);
-    return symbol;
+    Symbol *later = NULL;
+    uint32_t horizon = 0;
+    for (Scope *scope = checker->at.scope; scope; scope = scope->parent) {
+        Symbol *symbol = find_member(checker, scope, name);
+        horizon = horizon ? horizon : scope->horizon;
+        if (!symbol)
+            continue;
+        if (!horizon || scope->kind != SCOPE_NAMESPACE || !symbol->declaration || symbol->declaration->order <= horizon)
+            return later && symbol->kind == SYMBOL_INTRINSIC ? later : symbol;
+        later = later ? later : symbol;
+    }
+    return later;
 }
 
 Symbol *find_visible(Checker *checker, Name *name) {

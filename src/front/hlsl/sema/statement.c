@@ -192,6 +192,8 @@ static Statement *check_return(Checker *checker, const Syntax *syntax) {
     TypeKind result = function->type->kind;
     if (syntax->left && result != TYPE_VOID) {
         statement->expression = check_initializer(checker, &function->type, syntax->left);
+        if (type_is_object(statement->expression->type, BUILTIN_RAY_QUERY))
+            return_ray_query(checker, statement->expression);
     } else if (syntax->left) {
         statement->expression = check_expression(checker, syntax->left);
         if (statement->expression->type->kind > TYPE_VOID)

@@ -61,18 +61,25 @@ bool is_more_specialized(const Symbol *function, const Symbol *other) {
     return function->function->instance && other->function->instance && rank_function(function) > rank_function(other);
 }
 
+/* In DXC, a trait can get `T &` from __decltype. Here that is T, whose own specialization such a one must not rival. */
+static bool may_be_for_reference(const Declaration *specialization) {
+    const Syntax *argument = specialization->path->arguments;
+    return !specialization->template_parameters && argument && argument->kind == SYNTAX_NAME && argument->base && argument->base->has_arguments;
+}
+
 /* Enters the scope of the best specialization, if one matches. */
 static const Declaration *choose_definition(Checker *checker, const Instance *instance, Location location) {
     const Declaration *best = NULL, *rival = NULL;
     Scope *best_scope = checker->at.scope;
     LIST_EACH (const Specialization, candidate, instance->origin->specializations) {
         const Declaration *declaration = candidate->declaration;
-        Scope *scope = declaration->kind == DECLARATION_STRUCT && declaration->is_definition
-                           ? match_specialization(checker, declaration, instance)
-                           : NULL;
+        bool is_whole = instance->origin->kind == SYMBOL_VARIABLE_TEMPLATE ||
+                        (declaration->kind == DECLARATION_STRUCT && declaration->is_definition);
+        Scope *scope = is_whole ? match_specialization(checker, declaration, instance) : NULL;
         if (!scope || (best && rank_specialization(declaration) < rank_specialization(best)))
             continue;
-        rival = best && rank_specialization(declaration) == rank_specialization(best) ? best : NULL;
+        bool is_tie = best && rank_specialization(declaration) == rank_specialization(best);
+ rival = is_tie && !may_be_for_reference(best) ? best : NULL;
         best = declaration;
         best_scope = scope;
     }
@@ -124,6 +131,13 @@ static void define_instance(Checker *checker, Instance *instance, Location locat
     checker->context->is_silenced = was_silenced;
 }
 
+static bool has_failed_default(const Deduction *deduction) {
+    for (uint32_t i = deduction->fixed_count; i < deduction->count; i++)
+        if (deduction->arguments[i].qualified.type && deduction->arguments[i].qualified.type->kind == TYPE_ERROR)
+            return true;
+    return false;
+}
+
 QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name) {
     QualifiedType result = {error_type(checker), 0};
     Deduction deduction = new_deduction(checker, origin->declaration->template_parameters);
@@ -145,9 +159,40 @@ QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *n
             result = (QualifiedType){symbol->type, symbol->modifiers};
         if (result.type->kind == TYPE_ERROR)
             report_error(checker->context, name->location, "'%s' is no type with these arguments", origin->name->text);
+    } else if (has_failed_default(&deduction)) {
+        report_note(checker->context, name->location, "in the instance of '%s' that is named here", origin->name->text);
     }
     checker->at = outer;
     return result;
+}
+
+/* The instance has a name of its own, so that its initializer can still name the template. */
+static Symbol *define_variable_instance(Checker *checker, const Instance *instance, Location location) {
+    const Declaration *declaration = choose_definition(checker, instance, location);
+    Declaration *own = arena_copy(checker->arena, declaration, sizeof *declaration);
+    own->name = name_from(&checker->context->names, format_string(checker->arena, "%s.value", own->name->text));
+    own->path = NULL;
+    uint32_t error_count = checker->context->error_count;
+    Symbol *variable = check_variable(checker, own);
+    if (checker->context->error_count == error_count)
+        return variable;
+    report_note(checker->context, location, "in the instance of '%s' that is named here", declaration->name->text);
+    return NULL;
+}
+
+Symbol *instantiate_variable(Checker *checker, Symbol *origin, const Syntax *name) {
+    Deduction deduction = new_deduction(checker, origin->declaration->template_parameters);
+    if (!take_written_arguments(checker, &deduction, name))
+        return NULL;
+    Environment outer = checker->at;
+    enter_template(checker, origin->owner, name->location);
+    bool is_new;
+    Instance *instance =
+        bind_all(checker, &deduction, name->location) ? intern_instance(checker, origin, &deduction, &is_new) : NULL;
+    if (instance && !instance->result)
+        instance->result = define_variable_instance(checker, instance, name->location);
+    checker->at = outer;
+    return instance ? instance->result : NULL;
 }
 
 /* A literal adapts to what the other arguments decide, so it is asked last. */
@@ -263,14 +308,17 @@ static void specialize_function(Checker *checker, Scope *owner, const Declaratio
 }
 
 /* Gives the template, or NULL after an error. */
-static Symbol * add_specialization(Checker *checker, const Syntax *name, const Declaration *declaration) {
+static Symbol *add_specialization(Checker *checker, const Syntax *name, const Declaration *declaration) {
     Symbol *origin = resolve_name(checker, name, "template");
-    if (origin && origin->kind != SYMBOL_TYPE_TEMPLATE)
-        report_error(checker->context, name->location, "'%s' is not a struct template", name->name->text);
+    bool is_variable = name == declaration->path && declaration->kind == DECLARATION_VARIABLE;
+    SymbolKind wanted = is_variable ? SYMBOL_VARIABLE_TEMPLATE : SYMBOL_TYPE_TEMPLATE;
+    if (origin && origin->kind != wanted)
+        report_error(checker->context, name->location, "'%s' is not a %s template", name->name->text,
+                     is_variable ? "variable" : "struct");
     else if (origin)
         origin->specializations =
             arena_copy(checker->arena, &(Specialization){origin->specializations, declaration}, sizeof(Specialization));
-    return origin && origin->kind == SYMBOL_TYPE_TEMPLATE ? origin : NULL;
+    return origin && origin->kind == wanted ? origin : NULL;
 }
 
 /* Whether the arguments are just the parameters, in order. */
@@ -287,12 +335,22 @@ static void declare_static_member(Checker *checker, const Declaration *declarati
     if (!declaration->template_parameters) {
         check_variable(checker, declaration);
     } else if (!repeats_parameters(qualifier->arguments, declaration->template_parameters)) {
-        report_error(checker->context, declaration->location, "a partial specialization's member must be defined inside it");
+        report_error(checker->context, declaration->location,
+                     "a partial specialization's member must be defined inside it");
     } else {
         const Symbol *origin = add_specialization(checker, qualifier, declaration);
         for (uint32_t i = 0, count = origin ? origin->uses.count : 0; i < count; i++)
             define_static_member(checker, origin->uses.items[i], declaration);
     }
+}
+
+static void declare_variable_template(Checker *checker, const Declaration *declaration) {
+    if (!(declaration->modifiers & MODIFIER(STATIC)) && !declaration->path)
+        report_error(checker->context, declaration->location, "a variable template must be static");
+    else if (declaration->path)
+        add_specialization(checker, declaration->path, declaration);
+    else
+        declare_symbol(checker, symbol_for(checker, SYMBOL_VARIABLE_TEMPLATE, declaration));
 }
 
 static void declare_function_template(Checker *checker, const Declaration *declaration) {
@@ -329,11 +387,13 @@ void declare_template(Checker *checker, const Declaration *declaration) {
         report_error(checker->context, declaration->location, "a template cannot be declared inside a function");
     else if (declaration->kind == DECLARATION_FUNCTION)
         declare_function_template(checker, declaration);
-    else if (declaration->kind == DECLARATION_VARIABLE && declaration->path && declaration->path->base)
+    else if (declaration->kind == DECLARATION_VARIABLE && declaration->path && !declaration->path->has_arguments)
         declare_static_member(checker, declaration);
+    else if (declaration->kind == DECLARATION_VARIABLE)
+        declare_variable_template(checker, declaration);
     else if (declaration->kind != DECLARATION_STRUCT && declaration->kind != DECLARATION_TYPEDEF)
         report_error(checker->context, declaration->location,
-                     "only functions, structs and type aliases can be templates");
+                     "only functions, structs, static variables and type aliases can be templates");
     else if (declaration->path)
         add_specialization(checker, declaration->path, declaration);
     else if (!earlier || earlier->kind != SYMBOL_TYPE_TEMPLATE ||

@@ -6,7 +6,7 @@
 #include "front/hlsl/sema/vulkan.h"
 
 static Storage choose_storage(const Checker *checker, const Symbol *variable) {
-    bool is_static = variable->modifiers & MODIFIER(STATIC);
+    bool is_static = variable->modifiers & MODIFIER(STATIC) || checker->at.scope->kind == SCOPE_ARGUMENTS;
     if (checker->at.scope->kind == SCOPE_FUNCTION &&
         !(is_slang(checker) && variable->modifiers & MODIFIER(GROUPSHARED)))
         return is_static ? STORAGE_STATIC_LOCAL : STORAGE_LOCAL;
@@ -184,12 +184,6 @@ static Symbol *define_static_member(Checker *checker, const Declaration *declara
     return NULL;
 }
 
-/* `RayQuery<F>()` is what a query is without an initializer too. */
-static bool is_new_ray_query(Checker *checker, const Type *type, const Syntax *value) {
-    return type_is_object(type, BUILTIN_RAY_QUERY) && value->kind == SYNTAX_CALL && !value->arguments &&
-           denotes_type(checker, value->base) && resolve_type(checker, value->base).type == type;
-}
-
 Symbol *check_variable(Checker *checker, const Declaration *declaration) {
     if (declaration->bit_width) {
         report_error(checker->context, declaration->location, "only a struct's field can be a bit-field");
@@ -223,6 +217,8 @@ Symbol *check_variable(Checker *checker, const Declaration *declaration) {
         checker->at.initialized = variable;
         initialize(checker, variable, declaration->value);
         checker->at.initialized = outer;
+        if (type_is_object(variable->type, BUILTIN_RAY_QUERY))
+            share_ray_query(checker, variable);
     } else if (is_slang(checker) && variable->storage <= STORAGE_STATIC_LOCAL) {
         Symbol *outer_user = checker->at.user;
         checker->at.user = is_local ? outer_user : variable;

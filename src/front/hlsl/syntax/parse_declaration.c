@@ -22,7 +22,7 @@ static void parse_declared_name(Parser *parser, Declaration *declaration) {
     if (parser->kind == TOKEN_COLON && peek(parser) == TOKEN_NUMBER && declaration->kind == DECLARATION_VARIABLE)
         return;
     bool is_specialized = declaration->is_template && !declaration->is_generic && peek(parser) == TOKEN_LESS;
-    if (peek(parser) != TOKEN_SCOPE && !is_specialized) {
+    if (parser->kind != TOKEN_SCOPE && peek(parser) != TOKEN_SCOPE && !is_specialized) {
         declaration->name =
             parser->kind == TOKEN_IDENTIFIER && !current_keyword(parser) ? advance(parser)->name : parse_word(parser);
         if (parser->is_slang)
@@ -107,7 +107,9 @@ static void parse_variable(Parser *parser, Declaration *variable) {
         variable->attributes = parse_attributes(parser);
     if (variable->kind == DECLARATION_TYPEDEF)
         declare_type_name(variable);
-    else if (variable->name)
+    else if (variable->is_template && variable->name && !parser->is_slang && !variable->path)
+        variable->name->flags |= NAME_IS_KNOWN | NAME_IS_TEMPLATE | NAME_IS_VARIABLE_TEMPLATE;
+    else if (variable->name && !variable->path)
         hide_role(parser, variable->name, 0);
     parse_annotations(parser, variable);
     if (parser->kind == TOKEN_SEMICOLON || skip_effect_state(parser) || !accept(parser, TOKEN_ASSIGN))
@@ -208,7 +210,7 @@ static void parse_type_declaration(Parser *parser, Declaration *declaration) {
         declaration->is_scoped = accept_keyword(parser, KEYWORD_CLASS) || accept_keyword(parser, KEYWORD_STRUCT);
     if (parser->kind == TOKEN_LEFT_BRACKET || !parser->is_slang)
         declaration->attributes = parse_attributes(parser);
-    declaration->is_anonymous = parser->kind != TOKEN_IDENTIFIER;
+    declaration->is_anonymous = parser->kind != TOKEN_IDENTIFIER && parser->kind != TOKEN_SCOPE;
     declaration->is_scoped |= parser->is_slang && !parser->options->slang.has_unscoped_enums &&
                               !declaration->is_anonymous && !has_written_attribute(declaration, "UnscopedEnum");
     if (!declaration->is_anonymous)
@@ -307,21 +309,42 @@ static void parse_assertion(Parser *parser, Declaration *declaration) {
     expect(parser, TOKEN_SEMICOLON);
 }
 
+static void parse_template_header(Parser *parser, Declaration *declaration);
+
+/* `template <typename> class Name`. Its own parameters say nothing that naming an instance does not check. */
+static Declaration *parse_template_template_parameter(Parser *parser) {
+    Declaration *parameter = new_declaration(parser, DECLARATION_TYPEDEF);
+    uint32_t hidden_count = parser->hidden.count;
+    descend(parser);
+    parse_template_header(parser, parameter);
+    parser->depth--;
+    end_scope(parser, hidden_count);
+    parser->greater_ends_expression = true;
+    if (!accept_keyword(parser, KEYWORD_CLASS) && !accept_keyword(parser, KEYWORD_TYPENAME))
+        fail_expecting(parser, "'class'");
+    return parameter;
+}
+
+static Declaration *finish_type_parameter(Parser *parser, Declaration *parameter) {
+    if (parser->kind == TOKEN_IDENTIFIER) {
+        parameter->name = expect_name(parser);
+        hide_role(parser, parameter->name, NAME_IS_TYPE | (parameter->is_template ? NAME_IS_TEMPLATE : 0));
+    }
+    if (accept(parser, TOKEN_ASSIGN))
+        parameter->type = parse_type(parser);
+    return parameter;
+}
+
 static Declaration *parse_template_parameter(Parser *parser) {
+    if (accept_keyword(parser, KEYWORD_TEMPLATE))
+        return finish_type_parameter(parser, parse_template_template_parameter(parser));
     bool is_type = (current_keyword(parser) == KEYWORD_TYPENAME || current_keyword(parser) == KEYWORD_CLASS) &&
                    !(is_plain_word(parser->token + 1) &&
                      (parser->token[2].kind == TOKEN_LESS || parser->token[2].kind == TOKEN_SCOPE));
     if (!is_type)
         return parse_parameter(parser);
     advance(parser);
-    Declaration *parameter = new_declaration(parser, DECLARATION_TYPEDEF);
-    if (parser->kind == TOKEN_IDENTIFIER) {
-        parameter->name = expect_name(parser);
-        hide_role(parser, parameter->name, NAME_IS_TYPE);
-    }
-    if (accept(parser, TOKEN_ASSIGN))
-        parameter->type = parse_type(parser);
-    return parameter;
+    return finish_type_parameter(parser, new_declaration(parser, DECLARATION_TYPEDEF));
 }
 
 static void parse_template_header(Parser *parser, Declaration *declaration) {
@@ -332,7 +355,7 @@ static void parse_template_header(Parser *parser, Declaration *declaration) {
     parser->greater_ends_expression = true;
     if (parser->kind != TOKEN_GREATER) {
         do
-            LIST_APPEND(&parameters, parse_template_parameter(parser));
+            LIST_APPEND(&parameters, parse_template_parameter(parser))->order = parser->declaration_count;
         while (accept(parser, TOKEN_COMMA));
     }
     parser->greater_ends_expression = false;
@@ -373,6 +396,7 @@ bool starts_declaration(const Parser *parser) {
 
 void parse_declaration(Parser *parser, Syntax *attributes, DeclarationList *list) {
     Declaration shared = {.kind = DECLARATION_VARIABLE, .location = parser->token->location, .attributes = attributes};
+    shared.order = ++parser->declaration_count;
     uint32_t hidden_count = parser->hidden.count;
     const Token *start = parser->token;
     if (accept_keyword(parser, KEYWORD_TEMPLATE) && parser->kind != TOKEN_LESS) {

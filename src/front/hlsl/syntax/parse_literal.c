@@ -12,8 +12,8 @@ static const char *find_swizzle(const char *text) {
     return text;
 }
 
-static bool is_hexadecimal_float(const Parser *parser, const char *text) {
-    return parser->is_slang && after_prefix_ignoring_case(text, "0x") && strpbrk(text, "pP");
+static bool is_hexadecimal_float(const char *text) {
+    return after_prefix_ignoring_case(text, "0x") && strpbrk(text, "pP");
 }
 
 static bool is_float_text(const char *text, const char *end) {
@@ -52,7 +52,7 @@ static void check_suffix(const Parser *parser, size_t row, Location location) {
 }
 
 static const char *read_float(const Parser *parser, const char *text, Syntax *literal) {
-    bool is_hexadecimal = is_hexadecimal_float(parser, text);
+    bool is_hexadecimal = is_hexadecimal_float(text);
     const char *digits = text += is_hexadecimal ? 2 : 0;
     double value = (is_hexadecimal ? float_read_hexadecimal : float_read)(&text);
     const char *after_infinity = after_prefix(text, "#INF");
@@ -121,9 +121,8 @@ static const char *read_integer(Parser *parser, const char *text, Syntax *litera
 static NEVER_INLINE Syntax *read_number(Parser *parser, const Token *token) {
     const char *text = token->name->text, *swizzle = find_swizzle(text);
     Syntax *result = new_syntax(parser, SYNTAX_LITERAL, token->location);
-    const char *end = is_float_text(text, swizzle) || is_hexadecimal_float(parser, text)
-                          ? read_float(parser, text, result)
-                          : read_integer(parser, text, result);
+    const char *end = is_float_text(text, swizzle) || is_hexadecimal_float(text) ? read_float(parser, text, result)
+                                                                                 : read_integer(parser, text, result);
     if (end != swizzle)
         fail_at(parser, token->location, format_string(&parser->context->arena, "'%s' is not a valid number", text));
     else if (!*swizzle && !parser->has_failed)

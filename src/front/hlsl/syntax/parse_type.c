@@ -29,6 +29,11 @@ static const Token *skip_angles(const Token *token) {
     return parentheses ? NULL : token;
 }
 
+/* In `concepts::Matrix<Matrix>`, the parameter hides the template only where there is no qualifier. */
+static bool reaches_hidden_template(const Token *word) {
+    return word->name->flags & NAME_HIDES_TEMPLATE && word[-1].kind == TOKEN_SCOPE && skip_angles(word + 1);
+}
+
 /* Whether template arguments follow this word. A built-in function such as Load<T> is known by its arguments. */
 static bool has_template_arguments(const Token *word) {
     if (word[1].kind != TOKEN_LESS || word->kind != TOKEN_IDENTIFIER)
@@ -36,6 +41,8 @@ static bool has_template_arguments(const Token *word) {
     unsigned role = role_of(word->name);
     if (role == (NAME_IS_TYPE | NAME_IS_TEMPLATE))
         return true;
+    if (role & NAME_IS_VARIABLE_TEMPLATE || reaches_hidden_template(word))
+        return skip_angles(word + 1) != NULL;
     bool is_type = starts_modifier(word + 2);
     is_type |= keyword_of(word + 2) == KEYWORD_DECLTYPE || keyword_of(word + 2) == KEYWORD_TYPENAME;
     if (!role && !is_type && !(skip_name(word + 2, &is_type) && is_type))
@@ -51,10 +58,12 @@ const Token *skip_name(const Token *token, bool *is_type) {
         if (!is_plain_word(token))
             return NULL;
         unsigned role = role_of(token->name);
-        *is_type = role & NAME_IS_TYPE;
+        *is_type = role & NAME_IS_TYPE && !(role & NAME_IS_VARIABLE_TEMPLATE);
         token++;
-        if (role & NAME_IS_TEMPLATE && token->kind == TOKEN_LESS)
+        if (token->kind == TOKEN_LESS && (role & NAME_IS_TEMPLATE || reaches_hidden_template(token - 1))) {
+            *is_type &= (role & NAME_IS_TEMPLATE) != 0;
             token = skip_angles(token);
+        }
         if (!token || token->kind != TOKEN_SCOPE)
             return token;
     }
@@ -101,6 +110,8 @@ static Syntax *parse_template_argument(Parser *parser) {
     if (parser->is_slang && is_only_a_type(start))
         return parse_type(parser);
     if (keyword && (starts_modifier(start) || keyword == KEYWORD_TYPENAME || keyword == KEYWORD_STRUCT))
+        return parse_type(parser);
+    if (parser->kind == TOKEN_IDENTIFIER && start[1].kind == TOKEN_LEFT_BRACKET && start[2].kind == TOKEN_RIGHT_BRACKET)
         return parse_type(parser);
     Syntax *argument = parse_conditional(parser);
     /* A matrix takes its default orientation from where it is written. */
@@ -190,6 +201,7 @@ static NEVER_INLINE Syntax *parse_base_type(Parser *parser, Modifiers modifiers)
     if (parser->kind != TOKEN_SCOPE && !is_plain_word(parser->token))
         fail_expecting(parser, "a type");
     Syntax *name = parse_name(parser);
+    name->is_tagged = keyword == KEYWORD_STRUCT || keyword == KEYWORD_CLASS;
     /* Nothing else can follow a type, and the checker says best what is wrong with the name. */
     if (parser->kind == TOKEN_LESS && !name->has_arguments)
         parse_template_arguments(parser, name);

@@ -109,6 +109,8 @@ void find_builtin_role(Name *name) {
 void hide_role(Parser *parser, Name *name, unsigned role) {
     if (!role && parser->is_slang)
         role = name->flags & NAME_IS_TYPE ? NAME_IS_TYPE : NAME_IS_VALUE;
+    if (name->flags & (NAME_IS_TEMPLATE | NAME_HIDES_TEMPLATE) && !parser->is_slang)
+        role |= NAME_HIDES_TEMPLATE;
     if (name->flags != (role | NAME_IS_KNOWN))
         ARRAY_PUSH(&parser->context->arena, parser->hidden, (HiddenRole){name, name->flags});
     name->flags = (uint16_t)(role | NAME_IS_KNOWN);

@@ -10,7 +10,9 @@ typedef enum NameRole {
     NAME_IS_KNOWN = 1 << 0,
     NAME_IS_TYPE = 1 << 1,
     NAME_IS_TEMPLATE = 1 << 2,
-    NAME_IS_VALUE = 1 << 3 /* Recorded only in Slang. */
+    NAME_IS_VALUE = 1 << 3, /* Recorded only in Slang. */
+    NAME_IS_VARIABLE_TEMPLATE = 1 << 4,
+    NAME_HIDES_TEMPLATE = 1 << 5 /* Which a qualifier still reaches. */
 } NameRole;
 
 typedef struct HiddenRole {
@@ -31,6 +33,7 @@ typedef struct Parser {
     bool has_ever_failed; /* From then on nothing joins the tree: what was skipped would be missed. */
     bool greater_ends_expression;
     uint32_t depth;
+    uint32_t declaration_count;
     uint32_t anonymous_count;
     char *run_start, *run_end; /* The newest nodes, with nothing else between them. */
     Array(HiddenRole) hidden;  /* To be put back as scopes end. */
@@ -129,7 +132,7 @@ void find_builtin_role(Name *name);
 static inline unsigned role_of(Name *name) {
     if (RARELY(!name->flags))
         find_builtin_role(name);
-    return name->flags & ~(unsigned)NAME_IS_KNOWN;
+    return name->flags & ~(unsigned)(NAME_IS_KNOWN | NAME_HIDES_TEMPLATE);
 }
 
 /* Sets a name's role until the scope ends. */

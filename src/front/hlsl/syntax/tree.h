@@ -95,6 +95,7 @@ struct Syntax {
     union {
         uint8_t component; /* Component */
         bool is_optional;  /* Of a constraint. */
+        bool is_tagged;    /* A name that follows `struct` or `class`. */
     };
     bool has_arguments; /* There are angle brackets, if only empty ones. */
     Location location;
@@ -184,6 +185,7 @@ struct Declaration {
     bool assigns_what_it_returns : 1; /* The setter that a `ref` accessor implies. */
     Location location;
     uint32_t value_size; /* So many bytes just before `value` hold nothing but parts of it. */
+    uint32_t order;      /* In its file, from 1. A template's parameters have the template's, and other parts 0. */
     Declaration *next;
     Name *name;
     Syntax *path; /* The name with its qualifier or template arguments, if it has either. */
