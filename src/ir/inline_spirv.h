@@ -1,4 +1,5 @@
-/* SPIR-V that the source spells out by number. The IR carries it to the SPIR-V target, and no other target gets any. */
+/* SPIR-V that the source spells out by number. The IR carries it to the SPIR-V target, and no other target gets any but
+ * refusals. */
 #ifndef IR_INLINE_SPIRV_H
 #define IR_INLINE_SPIRV_H
 
@@ -53,6 +54,11 @@ enum {
     INLINE_DECORATION_SET = 34,
     INLINE_DECORATION_OFFSET = 35
 };
+
+static inline bool ir_is_refusal(const IrValue *instruction) {
+    return instruction->op == IR_INLINE_SPIRV && instruction->definition->opcode == INLINE_REFUSAL &&
+           instruction->definition->set;
+}
 
 static inline const IrAnnotation *ir_find_decoration(const IrAnnotation *first, uint32_t decoration) {
     while (first && (first->kind != ANNOTATION_DECORATION || first->words[0] != decoration))

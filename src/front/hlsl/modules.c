@@ -26,16 +26,18 @@ static const struct {
     {"memory.slang",
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_* *Aligned *U64 *I64 *F32 *F16 *F64 *16x2 *Emulated"},
     {"parameters.slang",
-     "*DataLayout linalg OutputVertices OutputPrimitives OutputIndices WorkgroupSize Handle DescriptorHandle"},
+     "*DataLayout linalg CoopVec* coopVec* OutputVertices OutputPrimitives OutputIndices WorkgroupSize Handle DescriptorHandle"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
-    {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer"},
+    {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer CoopVec* coopVec*"},
     {"rays.slang",
      "HitObject ReorderThread HitTriangleVertexPosition GetClusterID RayCurrentTime TraceMotionRay CandidateRay* CommittedRay* *VertexPositions *NV IsSphereHit IsLssHit GetSphere* GetLss*"},
     {"stages.slang",
-     "fwidth_* *AtCentroid asDynamicUniform *ARB debugBreak *InvocationInterlock cuda* *WaveSync *MaskSync SampleLevelZero"},
-    {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16"},
+     "fwidth_* *AtCentroid asDynamicUniform *ARB debugBreak *InvocationInterlock cuda* *WaveSync *MaskSync"},
+    {"textures.slang", "Store SampleLevelZero"},
+    {"vectors.slang", "CoopVec* coopVec*"},
+    {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16 CoopVec* coopVec*"},
     {"utilities.slang",
-     "*ptr_t *size_t  String NativeString  makeArray* ITexelElement floatCast WorkgroupCount workgroupUniformLoad unused unmodified __* getRealtimeClock*"},
+     "*ptr_t *size_t *Coherent String NativeString makeArray* ITexelElement floatCast WorkgroupCount workgroupUniformLoad unused unmodified __* getRealtimeClock*"},
     {"waves.slang", "WaveMask* WaveMulti* WavePrefix* WaveGet* WaveShuffle WaveBroadcastLaneAt *Rotate"},
     {"autodiff.slang",
      "Differential DifferentialPair DifferentialPtrPair IDifferentiable IDifferentiablePtrType IDifferentiableFunc "
@@ -222,5 +224,11 @@ const SourceModule *parse_modules(Files *files, const Options *options, const To
     if (has_any_word(&names, "linalg"))
         add_prelude_part(&loader, prelude,
                          options->target == TARGET_SPIRV ? "matrices_spirv.slang" : "matrices_emulated.slang");
+    /* Only the driver knows the optimal layouts. */
+    if (has_any_word(&names, "coopVec* matMulAccum matMulAddAccum"))
+        add_prelude_part(&loader, prelude,
+                         options->target == TARGET_SPIRV && has_any_word(&names, "InferencingOptimal TrainingOptimal")
+                             ? "vectors_spirv.slang"
+                             : "vectors_emulated.slang");
     return loader.first;
 }

@@ -1,3 +1,4 @@
+#include "ir/inline_spirv.h"
 #include "ir/linear_algebra.h"
 #include "ir/walk.h"
 #include "ir/work_graph.h"
@@ -133,6 +134,8 @@ static bool check(void *state, IrValue *instruction) {
         checker->checked_stages[instruction->callee->id] |= checker->stage;
         return true;
     }
+    if (ir_is_refusal(instruction))
+        report_fatal(checker->context, instruction->location, "%s", instruction->definition->set->text);
     Restriction restriction = restriction_of(instruction);
     if (restriction.stages && !(restriction.stages & checker->stage))
         report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,

@@ -268,6 +268,8 @@ typedef enum SpvOp {
     SpvOpReorderThreadWithHitObjectNV = 5279,
     SpvOpReorderThreadWithHintNV = 5280,
     SpvOpTypeHitObjectNV = 5281,
+    SpvOpCooperativeVectorMatrixMulNV = 5289,
+    SpvOpCooperativeVectorMatrixMulAddNV = 5292,
     SpvOpEmitMeshTasksEXT = 5294,
     SpvOpSetMeshOutputsEXT = 5295,
     SpvOpHitObjectRecordFromQueryEXT = 5304,

@@ -2,6 +2,7 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/memory.h"
+#include "ir/inline_spirv.h"
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
 #include "pass/pipeline.h"
@@ -25,6 +26,8 @@ static void find_need(void *state, IrValue *instruction) {
     bool *needs = &chooser->needs_entry_point[chooser->function->id];
     if (instruction->op == IR_CALL)
         *needs |= chooser->needs_entry_point[instruction->callee->id];
+    else if (ir_is_refusal(instruction)) /* Its callers' constants may rule it out. */
+        *needs = true;
     else if (chooser->inlining.needs_entry_point)
         *needs |= chooser->inlining.needs_entry_point(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++)

@@ -49,6 +49,8 @@ interface IDifferentiable {
     static Differential dadd(Differential left, Differential right) { return __sum(left, right); }
 }
 
+interface IDifferentiableArithmetic : IArithmetic, IDifferentiable {}
+
 interface IFloat : IArithmetic, IDifferentiable {
     float toFloat();
     This scale<T : __BuiltinFloatingPointType>(T factor);

@@ -71,3 +71,21 @@ struct ConstBufferPointer<T, let alignment : int = 16> {
     T get() { return loadAligned<alignment>((T *)address); }
     __subscript(int index) -> T { get { return ((T *)address)[index]; } }
 }
+
+// The scope says who sees the access at once. Both need Vulkan's memory model.
+#define COHERENT [[vk::ext_capability(5345), vk::ext_capability(5346)]]
+#define ACCESS [[vk::ext_literal]] uint access, [[vk::ext_literal]] uint alignment, uint scope
+#ifdef FOR_SPIRV
+COHERENT [[vk::ext_instruction(61)]] T __loadVisible<T>([[vk::ext_reference]] T place, ACCESS);
+COHERENT [[vk::ext_instruction(62)]] void __storeAvailable<T>([[vk::ext_reference]] T place, T value, ACCESS);
+
+T loadCoherent<let alignment : int, let scope : MemoryScope, T>(vk::BufferPointer<T> pointer) {
+    static_assert(T is ITexelElement, "only a scalar or a vector can be loaded coherently");
+    return __loadVisible(*pointer, 0x32, alignment, uint(scope));
+}
+
+void storeCoherent<let alignment : int, let scope : MemoryScope, T>(vk::BufferPointer<T> pointer, T value) {
+    static_assert(T is ITexelElement, "only a scalar or a vector can be stored coherently");
+    __storeAvailable(*pointer, value, 0x2A, alignment, uint(scope));
+}
+#endif

@@ -41,18 +41,3 @@ OF_CUDA(cudaBlockDim, "uint3{blockDim.x, blockDim.y, blockDim.z}")
 
 WAVE_BARRIER(Group, WorkgroupMemory)
 WAVE_BARRIER(All, WorkgroupMemory | UniformMemory | ImageMemory)
-
-#define LEVEL_ZERO(Kind, At, ...) \
-    extension<T> Kind<T> { T SampleLevelZero(At at) { return this.SampleLevel(at, 0); } __VA_ARGS__ }
-#define WITH_OFFSET(Kind, At, Offset) \
-    LEVEL_ZERO(Kind, At, \
-        T SampleLevelZero(At at, Offset offset) { return this.SampleLevel(at, 0, offset); } \
-        T SampleLevelZero(At at, Offset offset, out uint status) { return this.SampleLevel(at, 0, offset, status); })
-
-WITH_OFFSET(Sampler1D, float, int)
-WITH_OFFSET(Sampler1DArray, float2, int)
-WITH_OFFSET(Sampler2D, float2, int2)
-WITH_OFFSET(Sampler2DArray, float3, int2)
-WITH_OFFSET(Sampler3D, float3, int3)
-LEVEL_ZERO(SamplerCube, float3, )
-LEVEL_ZERO(SamplerCubeArray, float4, )

@@ -259,6 +259,8 @@ static Component fit_component(const Checker *checker, const Intrinsic *row, Com
     case INTEGERS_32: return is_unsigned ? COMPONENT_UINT : COMPONENT_INT;
     case INTEGERS_64: return is_unsigned ? COMPONENT_UINT64 : COMPONENT_INT64;
     case BITS_32:
+        if (is_slang(checker) && scalar_is_integer(scalar) && scalar_bits(scalar) < 32)
+            return is_unsigned ? COMPONENT_UINT : COMPONENT_INT;
         return found == COMPONENT_LITERAL_INT || natural == COMPONENT_BOOL ? COMPONENT_UINT
                : scalar_bits(scalar) == 32                                 ? natural
                                                                            : COMPONENT_COUNT;

@@ -1,5 +1,4 @@
 /* Entry points and their execution modes. */
-#include "ir/inline_spirv.h"
 #include "layout/descriptors.h"
 #include "target/spirv/built_ins.h"
 #include "target/spirv/emit/emitter.h"
@@ -87,10 +86,6 @@ static void put_interlock_mode(Emitter *emitter, const IrEntryPoint *entry_point
     }
 }
 
-static bool is_derivative_mode(SpvExecutionMode mode) {
-    return mode == SpvExecutionModeDerivativeGroupLinearKHR || mode == SpvExecutionModeDerivativeGroupQuadsKHR;
-}
-
 void require_for_mode(Emitter *emitter, SpvExecutionMode mode) {
     for (size_t i = 0; i < COUNT_OF(pixel_flags); i++) {
         if (pixel_flags[i].mode != mode)
@@ -103,15 +98,6 @@ void require_for_mode(Emitter *emitter, SpvExecutionMode mode) {
         declare_extension(emitter, "SPV_KHR_maximal_reconvergence");
     if (mode == SpvExecutionModeQuadDerivativesKHR)
         require(emitter, SpvCapabilityQuadControlKHR);
-    if (is_derivative_mode(mode)) {
-        const char *nvidia = "SPV_NV_compute_shader_derivatives";
-        if (!is_listed(emitter->extensions, nvidia))
-            require_extension(
-                emitter, is_extension_named(emitter->options, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
-        require(emitter, mode == SpvExecutionModeDerivativeGroupLinearKHR
-                             ? SpvCapabilityComputeDerivativeGroupLinearKHR
-                             : SpvCapabilityComputeDerivativeGroupQuadsKHR);
-    }
     if (mode == SpvExecutionModeDenormPreserve || mode == SpvExecutionModeDenormFlushToZero)
         require(emitter,
                 mode == SpvExecutionModeDenormPreserve ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
@@ -184,13 +170,12 @@ static void put_derivative_mode(Emitter *emitter, const IrEntryPoint *entry_poin
         return;
     if (!has_mode)
         report_error(emitter->context, emitter->location, "derivatives in this stage need 'SPV_EXT_mesh_shader'");
-    LIST_EACH (const IrAnnotation, stated, emitter->entry_point->annotations)
-        if (stated->kind == ANNOTATION_EXECUTION_MODE && is_derivative_mode(stated->words[0]))
-            return;
-    SpvExecutionMode mode =
-        is_linear ? SpvExecutionModeDerivativeGroupLinearKHR : SpvExecutionModeDerivativeGroupQuadsKHR;
-    require_for_mode(emitter, mode);
-    MODE(emitter, mode);
+    const char *nvidia = "SPV_NV_compute_shader_derivatives";
+    require_extension(emitter,
+                      is_extension_named(emitter->options, nvidia) ? nvidia : "SPV_KHR_compute_shader_derivatives");
+    require(emitter,
+            is_linear ? SpvCapabilityComputeDerivativeGroupLinearKHR : SpvCapabilityComputeDerivativeGroupQuadsKHR);
+    MODE(emitter, is_linear ? SpvExecutionModeDerivativeGroupLinearKHR : SpvExecutionModeDerivativeGroupQuadsKHR);
 }
 
 static void put_group_modes(Emitter *emitter, const IrEntryPoint *entry_point) {

@@ -191,6 +191,11 @@ Id instruction_set(Emitter *emitter, const Name *name) {
 }
 
 static Id pointer_operand(Emitter *emitter, const IrInline *definition, const IrValue *operand) {
+    /* These take a whole array, of which the source can name only an element. */
+    if (!definition->set && definition->opcode >= SpvOpCooperativeVectorMatrixMulNV &&
+        definition->opcode <= SpvOpCooperativeVectorMatrixMulAddNV && operand->op == IR_ACCESS &&
+        operand->type->element->kind != IR_TYPE_ARRAY)
+        operand = operand->operands[0];
     Pointer pointer = emit_pointer(emitter, operand);
     bool moves_matrix = !definition->set && (definition->opcode == SpvOpCooperativeMatrixLoadKHR ||
                                              definition->opcode == SpvOpCooperativeMatrixStoreKHR);
@@ -220,8 +225,6 @@ static void push_inline_operands(Emitter *emitter, const IrValue *instruction, b
 
 Id emit_inline_instruction(Emitter *emitter, const IrValue *instruction) {
     const IrInline *definition = instruction->definition;
-    if (definition->opcode == INLINE_REFUSAL && definition->set)
-        report_fatal(emitter->context, emitter->location, "%s", definition->set->text);
     SpvOp op = definition->set ? SpvOpExtInst : definition->opcode;
     bool is_mode = (op == SpvOpExecutionMode || op == SpvOpExecutionModeId) && instruction->operand_count;
     bool has_result = instruction->type->kind != IR_TYPE_VOID || op == SpvOpExtInst;

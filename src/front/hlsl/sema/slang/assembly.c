@@ -298,8 +298,7 @@ static void add_call(Assembly *assembly, Instruction instruction) {
     Attribute *opcode =
         add_attribute(checker, &function->attributes, (Attribute){.kind = ATTRIBUTE_INSTRUCTION, .numbers = {number}});
     if (number == INLINE_REFUSAL)
-        opcode->text = intern(
-            checker, format_string(checker->arena, "'%s' is no instruction", take_operand(&instruction)->name->text));
+        opcode->text = take_operand(&instruction)->name;
     if (number == OP_EXTENDED)
         read_extended(assembly, &instruction, opcode);
     if ((number == OP_MODE || number == OP_MODE_ID) && !is_word(take_operand(&instruction), "__entryPoint"))
@@ -419,7 +418,8 @@ Expression *check_assembly(Checker *checker, const Syntax *block) {
     if (error_count != checker->context->error_count)
         return checker->error;
     Expression *value = result && result->term->type->kind != TYPE_VOID ? result->term : NULL;
-    if (checker->options->target != TARGET_SPIRV) {
+    bool only_refuses = block->body && !block->body->next && block->body->arguments->operation == OPERAND_STRING;
+    if (checker->options->target != TARGET_SPIRV && !only_refuses) {
         assembly.sequence = (Sequence){0};
         add_refusal(checker, &assembly.sequence, "spirv_asm is supported only for SPIR-V", block->location);
         value = value ? zero_of(checker, value->type, block->location) : NULL;

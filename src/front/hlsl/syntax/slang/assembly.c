@@ -39,7 +39,8 @@ static OperandForm parse_form(Parser *parser, Syntax *operand) {
     }
     bool is_place = accept(parser, TOKEN_AMPERSAND);
     if (is_place || accept_word(parser, "$")) {
-        bool is_enclosed = accept(parser, TOKEN_LEFT_PARENTHESIS); /* And so no cast of the next operand. */
+        bool is_enclosed =
+            !is_place && accept(parser, TOKEN_LEFT_PARENTHESIS); /* And so no cast of the next operand. */
         operand->left = is_enclosed ? parse_expression(parser) : parse_unary(parser);
         if (is_enclosed)
             expect(parser, TOKEN_RIGHT_PARENTHESIS);

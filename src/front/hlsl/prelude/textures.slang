@@ -1,0 +1,25 @@
+// The methods that Slang adds to textures.
+
+#define STORE(Kind, At) extension<T> Kind<T> { void Store(At at, T texel) { this[at] = texel; } }
+
+STORE(RWTexture1D, uint)
+STORE(RWTexture1DArray, uint2)
+STORE(RWTexture2D, uint2)
+STORE(RWTexture2DArray, uint3)
+STORE(RWTexture3D, uint3)
+STORE(RWBuffer, uint)
+
+#define LEVEL_ZERO(Kind, At, ...) \
+    extension<T> Kind<T> { T SampleLevelZero(At at) { return this.SampleLevel(at, 0); } __VA_ARGS__ }
+#define WITH_OFFSET(Kind, At, Offset) \
+    LEVEL_ZERO(Kind, At, \
+        T SampleLevelZero(At at, Offset offset) { return this.SampleLevel(at, 0, offset); } \
+        T SampleLevelZero(At at, Offset offset, out uint status) { return this.SampleLevel(at, 0, offset, status); })
+
+WITH_OFFSET(Sampler1D, float, int)
+WITH_OFFSET(Sampler1DArray, float2, int)
+WITH_OFFSET(Sampler2D, float2, int2)
+WITH_OFFSET(Sampler2DArray, float3, int2)
+WITH_OFFSET(Sampler3D, float3, int3)
+LEVEL_ZERO(SamplerCube, float3, )
+LEVEL_ZERO(SamplerCubeArray, float4, )
