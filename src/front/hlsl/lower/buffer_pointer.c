@@ -74,6 +74,9 @@ static IrValue *address_of_place(Lowering *lowering, const Expression *place, co
 }
 
 IrValue *lower_address(Lowering *lowering, const Expression *expression) {
+    if (!has_address(expression->operands[0]))
+        report_fatal(lowering->context, expression->location,
+                     "this has no address, so a pointer to it can only be followed, and not passed, stored or moved");
     return address_of_place(lowering, expression->operands[0], expression->type);
 }
 

@@ -342,6 +342,17 @@ static inline bool parameter_is_input(const Symbol *parameter) {
     return !parameter_is_output(parameter) || parameter->modifiers & MODIFIER(IN);
 }
 
+/* Whether a place lies behind a pointer, in one piece. A matrix's rows and a swizzle's components need not. */
+static inline bool has_address(const Expression *place) {
+    if (place->kind == EXPRESSION_CONTENT)
+        return type_is_buffer_pointer(place->operands[0]->type);
+    bool is_part = (place->kind == EXPRESSION_FIELD && !place->symbol->bit_width) ||
+                   (place->kind == EXPRESSION_INDEX && place->operands[0]->type->kind != TYPE_MATRIX) ||
+                   (place->kind == EXPRESSION_SWIZZLE && place->type->kind == TYPE_SCALAR &&
+                    place->operands[0]->type->kind == TYPE_VECTOR);
+    return is_part && has_address(place->operands[0]);
+}
+
 /* Looks through variables that never change. */
 static inline const Expression *known_value(const Expression *value) {
     while (value->kind == EXPRESSION_VARIABLE && value->symbol->initializer && !value->symbol->is_assigned &&

@@ -61,6 +61,8 @@ static Tail check_local_declarations(Checker *checker, const Declaration *first,
         statement->variable = check_variable(checker, declaration);
         if (!statement->variable)
             continue;
+        if (is_slang(checker) && statement->variable->storage == STORAGE_LOCAL)
+            bind_local_pointer(checker, statement->variable);
         checker->at.keeps_syntax |= statement->variable->storage != STORAGE_LOCAL || statement->variable->attributes;
         tail = append(tail, statement);
     }

@@ -83,6 +83,10 @@ static Expression *refer_to_local(Checker *checker, Symbol *variable, Location l
     bool is_captured = variable->owner && variable->owner->kind == SCOPE_FUNCTION &&
                        variable->owner->symbol != function && function && function->function->closure &&
                        !(is_known_constant(variable) && variable->initializer->kind == EXPRESSION_LITERAL);
+    Expression *alias = type_is_buffer_pointer(variable->type) ? map_get(&checker->slang->aliases, variable->id) : NULL;
+    if (alias)
+        return is_captured ? FAIL(checker, location, "a lambda cannot capture a pointer to what has no address")
+                           : new_unary(checker, EXPRESSION_ADDRESS, alias->type, location, alias->operands[0]);
     const Type *interface = variable->storage == STORAGE_PARAMETER ? variable->written_type : NULL;
     if (!is_captured && !interface)
         return NULL;

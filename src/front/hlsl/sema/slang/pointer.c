@@ -8,7 +8,7 @@ Expression *object_for_member(Checker *checker, Expression *object, Name *member
     object = take_boxed(viewed_content(checker, object));
     bool is_pointees = type_is_buffer_pointer(object->type) && !find_type_member(checker, object->type, member) &&
                        strcmp(member->text, "Get") != 0;
-    return is_pointees ? pointee_of(checker, object, object->location) : object;
+    return is_pointees ? follow_pointer(checker, object, object->location) : object;
 }
 
 Expression *index_pointer(Checker *checker, Expression *pointer, Expression *index, Location location) {
@@ -24,22 +24,10 @@ Expression *index_pointer(Checker *checker, Expression *pointer, Expression *ind
     return element;
 }
 
-/* A matrix's rows, and a swizzle's components, need not lie together. */
-static bool has_address(const Expression *place) {
-    if (place->kind == EXPRESSION_CONTENT)
-        return type_is_buffer_pointer(place->operands[0]->type);
-    bool is_part = (place->kind == EXPRESSION_FIELD && !place->symbol->bit_width) ||
-                   (place->kind == EXPRESSION_INDEX && place->operands[0]->type->kind != TYPE_MATRIX) ||
-                   (place->kind == EXPRESSION_SWIZZLE && place->type->kind == TYPE_SCALAR &&
-                    place->operands[0]->type->kind == TYPE_VECTOR);
-    return is_part && has_address(place->operands[0]);
-}
-
 Expression *address_of(Checker *checker, Expression *place, Location location) {
     if (is_error(place))
         return place;
-    if (!has_address(place))
-        return FAIL(checker, location, "only what lies behind a pointer, in one piece, has an address");
+
     const Expression *part = place;
     while (part->kind == EXPRESSION_INDEX)
         part = part->operands[0];
@@ -59,6 +47,8 @@ Expression *decay(Checker *checker, Expression *array) {
 
 Expression *follow_pointer(Checker *checker, Expression *pointer, Location location) {
     const Type *pointee = pointer->type->element;
+    if (pointer->kind == EXPRESSION_ADDRESS)
+        return pointer->operands[0];
     if (pointee->kind != TYPE_ARRAY || pointee->count)
         return pointee_of(checker, pointer, location);
     return cast(checker, pointer, pointer_to(checker, pointee->element, pointer->type->order, 0, location));
@@ -67,4 +57,18 @@ Expression *follow_pointer(Checker *checker, Expression *pointer, Location locat
 Expression *truth_of(Checker *checker, Expression *value) {
     bool is_pointer = is_slang(checker) && type_is_buffer_pointer(value->type);
     return is_pointer ? cast(checker, value, type_scalar(checker->types, COMPONENT_BOOL)) : value;
+}
+
+void bind_local_pointer(Checker *checker, Symbol *variable) {
+    const Expression *address = variable->initializer;
+    if (!address || address->kind != EXPRESSION_ADDRESS || has_address(address->operands[0]))
+        return;
+    if (address->operands[0]->is_writable)
+        note_write(checker, address->operands[0]);
+    Sequence sequence = {0};
+    Location location = address->location;
+    Expression *alias = new_unary(checker, EXPRESSION_ADDRESS, address->type, location,
+                                  hold_place(checker, &sequence, address->operands[0]));
+    map_put(checker->arena, &checker->slang->aliases, variable->id, alias);
+    variable->initializer = sequence_value(checker, &sequence, zero_of(checker, address->type, location), location);
 }

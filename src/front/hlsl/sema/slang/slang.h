@@ -52,6 +52,7 @@ struct Slang {
     Map default_differentials;
     Array(BackReference *) back_references;
     Map function_values;
+    Map aliases;  /* From a local pointer, by id, to the address that stands for it. */
     Map bindings; /* From a call in a generic to the declaration that its definition chose. */
     uint32_t broken_promise_count;
     Name *constructor, *this_type;
@@ -372,6 +373,8 @@ Expression *decay(Checker *checker, Expression *array);
 Expression *follow_pointer(Checker *checker, Expression *pointer, Location location);
 /* Whether a pointer is not null. Anything else is returned as it is. */
 Expression *truth_of(Checker *checker, Expression *value);
+/* A local that points to what has no address, such as another local, becomes a second name for that. */
+void bind_local_pointer(Checker *checker, Symbol *variable);
 Expression *address_of(Checker *checker, Expression *place, Location location);
 
 /* statement.c */
