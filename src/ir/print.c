@@ -104,7 +104,7 @@ static void print_resource_type(Printer *printer, const IrType *type) {
     print_type(printer, type->element);
     if (type->element && (resource.shape || resource.kind <= RESOURCE_SAMPLED_TEXTURE))
         text_format(printer->text, " %s", ir_shape_words[resource.shape]);
-    if (resource.order)
+    if (resource.order && resource.kind > RESOURCE_SAMPLED_TEXTURE)
         text_format(printer->text, " %s", ir_order_words[resource.order]);
     print_flags(printer, resource.flags, ir_resource_flag_words);
     print(printer, ">");

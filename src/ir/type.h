@@ -129,7 +129,7 @@ typedef enum ResourceFlag {
 typedef struct IrResource {
     uint8_t kind;  /* ResourceKind */
     uint8_t shape; /* TextureShape */
-    uint8_t order; /* MatrixOrder of the element of a structured buffer, or of an address. */
+    uint8_t order; /* MatrixOrder of a structured buffer's element or an address. A texture's ImageFormat. */
     uint16_t flags;
 } IrResource;
 

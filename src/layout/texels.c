@@ -38,6 +38,8 @@ ImageFormat image_format_of(const Options *options, const IrGlobal *texture) {
     const IrType *type = ir_type_without_arrays(texture->field.type);
     if (texture->binding.format != FORMAT_UNSTATED)
         return texture->binding.format;
+    if (type->resource.order != FORMAT_UNKNOWN)
+        return type->resource.order;
     bool needs_format = type->resource.shape == SHAPE_BUFFER || type->resource.flags & RESOURCE_WRITABLE;
     /* slangc guesses only for integers, where atomic operations need a format. */
     needs_format &= options->language != LANGUAGE_SLANG || !scalar_is_float(type->element->scalar);

@@ -26,7 +26,7 @@ static const struct {
     {"memory.slang",
      "Atomic IAtomicable IArithmeticAtomicable IBitAtomicable MemoryOrder __atomic_* *Aligned *U64 *I64 *F32 *F16 *F64 *16x2 *Emulated"},
     {"parameters.slang",
-     "*DataLayout linalg CoopVec* coopVec* OutputVertices OutputPrimitives OutputIndices WorkgroupSize Handle DescriptorHandle"},
+     "*DataLayout __Shape* __ITextureShape __makeVector linalg CoopVec* coopVec* OutputVertices OutputPrimitives OutputIndices WorkgroupSize Handle DescriptorHandle"},
     {"packing.slang", "pack* unpack* f32tof16_ f16tof32"},
     {"pointers.slang", "Ptr ImmutablePtr NullPtr nullptr ConstBufferPointer CoopVec* coopVec*"},
     {"rays.slang",

@@ -23,16 +23,25 @@ static const IrType *struct_of(Lowering *lowering, const char *name, Compound co
     return type;
 }
 
+const IrType *lower_content_type(Lowering *lowering, const Type *type, MatrixOrder order) {
+    const IrType *data = lower_data_type(lowering, type);
+    if (data->kind == IR_TYPE_STRUCT)
+        return data;
+    IrField only = part_named(lowering, "value", data);
+    only.order = stored_order(type, order);
+    return struct_of(lowering, "Constants", COMPOUND_WRAPPER, &only, 1);
+}
+
+IrValue *unwrapped(Lowering *lowering, IrValue *pointer) {
+    return pointer->type->element->compound == COMPOUND_WRAPPER ? ir_access_member(&lowering->builder, pointer, 0)
+                                                                : pointer;
+}
+
 const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer) {
     const IrType *known = map_get(&lowering->data_buffers, buffer->id);
     if (known)
         return known;
-    const IrType *content = lower_data_type(lowering, buffer->element);
-    if (buffer->element->kind != TYPE_STRUCT) {
-        IrField only = part_named(lowering, "value", content);
-        only.order = stored_order(buffer->element, buffer->order);
-        content = struct_of(lowering, "Constants", COMPOUND_WRAPPER, &only, 1);
-    }
+    const IrType *content = lower_content_type(lowering, buffer->element, buffer->order);
     IrResource resource = buffer->object->resource;
     resource.flags |= target_states_layout(lowering->options->target) ? (uint16_t)buffer->count : 0;
     const IrType *handle = ir_type_resource(lowering->module, resource, content);
@@ -77,11 +86,10 @@ IrValue *texture_part(Lowering *lowering, IrValue *value) {
     return value->type->kind == IR_TYPE_STRUCT ? ir_extract(&lowering->builder, value, COMBINED_TEXTURE) : value;
 }
 
-static IrValue *data_pointer(Lowering *lowering, const Type *buffer, IrValue *data) {
+static IrValue *data_pointer(Lowering *lowering, IrValue *data) {
     IrValue *pointer =
         data->type->kind == IR_TYPE_STRUCT ? copy_to_variable(lowering, data, NULL) : buffer_pointer(lowering, data);
-    bool is_wrapped = type_is_buffer_view(buffer) && buffer->element->kind != TYPE_STRUCT;
-    return is_wrapped ? ir_access_member(&lowering->builder, pointer, 0) : pointer;
+    return unwrapped(lowering, pointer);
 }
 
 /* Something in a block. */
@@ -127,7 +135,7 @@ static Halves halves_of(Lowering *lowering, const Expression *expression) {
     IrValue *block = lower_value(lowering, outer);
     return (Halves){expression->type, ir_extract(&lowering->builder, block, BLOCK_RESOURCES),
                     expression->type->holds_data
-                        ? data_pointer(lowering, outer->type, ir_extract(&lowering->builder, block, BLOCK_DATA))
+                        ? data_pointer(lowering, ir_extract(&lowering->builder, block, BLOCK_DATA))
                         : NULL};
 }
 
@@ -146,5 +154,5 @@ IrValue *lower_block_part(Lowering *lowering, const Expression *expression) {
 IrValue *lower_buffer_content(Lowering *lowering, const Expression *content) {
     const Expression *buffer = content->operands[0];
     return is_block_with_resources(buffer->type) ? lower_block_part(lowering, content)
-                                                 : data_pointer(lowering, buffer->type, lower_value(lowering, buffer));
+                                                 : data_pointer(lowering, lower_value(lowering, buffer));
 }

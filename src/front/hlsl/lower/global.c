@@ -261,7 +261,8 @@ void lower_interface(Lowering *lowering, const SymbolList *symbols, IrParameterL
             lowering->symbols[symbol->id].value = lower_buffer(lowering, symbol);
         else if (symbol->storage == STORAGE_PUSH_CONSTANT)
             lowering->symbols[symbol->id].value =
-                new_buffer(lowering, symbol, RESOURCE_CONSTANT_BUFFER, lower_type(lowering, symbol->type));
+                new_buffer(lowering, symbol, RESOURCE_CONSTANT_BUFFER,
+                           lower_content_type(lowering, symbol->type, matrix_order(symbol->modifiers)));
         else if (symbol->storage == STORAGE_UNIFORM)
             lower_uniform(lowering, symbol);
         else if (symbol->storage == STORAGE_SPECIALIZATION)
@@ -335,7 +336,7 @@ IrValue *variable_value(Lowering *lowering, const Symbol *variable) {
         lower_requirements(lowering, variable->attributes);
     IrValue *value = lowering->symbols[variable->id].value;
     if (variable->storage == STORAGE_PUSH_CONSTANT)
-        return buffer_pointer(lowering, ir_load(&lowering->builder, value));
+        return unwrapped(lowering, buffer_pointer(lowering, ir_load(&lowering->builder, value)));
     if (value)
         return value;
     if (variable->storage == STORAGE_UNIFORM)

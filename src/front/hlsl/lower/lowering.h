@@ -180,7 +180,10 @@ IrValue *variable_value(Lowering *lowering, const Symbol *variable);
 /* A ConstantBuffer or a ParameterBlock that holds resources, or a combined sampler where the target has none. */
 bool is_compound_resource(const Lowering *lowering, const Type *type);
 const IrType *lower_compound_type(Lowering *lowering, const Type *type);
-/* The handle of a buffer's data. What is no struct is the one field of one. */
+/* A constant buffer holds a struct, so anything else is wrapped in one. `unwrapped` points to it again. */
+const IrType *lower_content_type(Lowering *lowering, const Type *type, MatrixOrder order);
+IrValue *unwrapped(Lowering *lowering, IrValue *pointer);
+/* The handle of a buffer's data. */
 const IrType *lower_data_buffer(Lowering *lowering, const Type *buffer);
 /* What a block holds for that handle. */
 IrValue *block_data(Lowering *lowering, IrValue *buffer);

@@ -137,6 +137,8 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
             resource.order = (uint8_t)stored_order(type->element, type->order);
         if (resource.kind == RESOURCE_STRUCTURED_BUFFER && target_states_layout(lowering->options->target))
             resource.flags |= (uint16_t)type->count;
+        if (type_is_texture(type) && target_binds_descriptors(lowering->options->target))
+            resource.order = (uint8_t)type->count;
         if (resource.kind == RESOURCE_SAMPLED_TEXTURE)
             resource.flags &= (uint16_t)~RESOURCE_COMPARISON;
         if (element && type_is_texture(type) && type->element->component == COMPONENT_HALF)

@@ -8,6 +8,15 @@ struct Std430DataLayout : IBufferDataLayout {}
 struct ScalarDataLayout : IBufferDataLayout {}
 struct CDataLayout : IBufferDataLayout {}
 
+interface __ITextureShape { static const int dimensions; }
+struct __Shape1D : __ITextureShape { static const int dimensions = 1; }
+struct __Shape2D : __ITextureShape { static const int dimensions = 2; }
+struct __Shape3D : __ITextureShape { static const int dimensions = 3; }
+struct __ShapeCube : __ITextureShape { static const int dimensions = 3; }
+struct __ShapeBuffer : __ITextureShape { static const int dimensions = 1; }
+
+vector<T, N + 1> __makeVector<T, let N : int>(vector<T, N> first, T last) { return vector<T, N + 1>(first, last); }
+
 typealias OutputVertices<T, let N : int> = out vertices T[N];
 typealias OutputPrimitives<T, let N : int> = out primitives T[N];
 typealias OutputIndices<T, let N : int> = out indices T[N];

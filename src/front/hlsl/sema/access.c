@@ -186,7 +186,8 @@ static Expression *subscript_object(Checker *checker, Expression *object, Expres
     if (type_is_resource(type, RESOURCE_STRUCTURED_BUFFER) && !(resource.flags & (RESOURCE_APPEND | RESOURCE_CONSUME)))
         return element_of(checker, content_of(checker, object, type_array(checker->types, type->element, 0)),
                           convert(checker, index, type_scalar(checker->types, COMPONENT_UINT)), location);
-    if (type_is_texture(type) && resource.shape != SHAPE_CUBE && resource.shape != SHAPE_SUBPASS)
+    if (type_is_texture(type) && (resource.shape != SHAPE_CUBE || resource.flags == RESOURCE_WRITABLE) &&
+        resource.shape != SHAPE_SUBPASS)
         return texel_of(checker, object, index, NULL, location);
     return NULL;
 }

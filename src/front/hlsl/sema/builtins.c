@@ -243,9 +243,13 @@ static const Type *instantiate_object(Checker *checker, const BuiltinType *built
         is_texture && (builtin->resource.kind == RESOURCE_SAMPLED_TEXTURE || builtin->resource.shape == SHAPE_SUBPASS ||
                        !(builtin->resource.flags & (RESOURCE_WRITABLE | RESOURCE_MULTISAMPLED)));
     bool holds_anything = builtin->resource.kind == RESOURCE_CONSTANT_BUFFER && checker->slang;
-    uint32_t layout = 0;
+    uint32_t stated = 0; /* A buffer's layout, or a texture's format. */
     if (holds_anything || (checker->slang && builtin->resource.kind == RESOURCE_STRUCTURED_BUFFER))
-        name = without_data_layout(checker, name, &layout);
+        name = without_data_layout(checker, name, &stated);
+    if (is_texture && is_slang(checker))
+        name = without_texture_numbers(checker, name, &builtin, &stated);
+    if (!name)
+        return error_type(checker);
     has_default |= is_texture && is_slang(checker);
     BuiltinArguments arguments = {
         .element.type = has_default ? type_of_length(checker->types, COMPONENT_FLOAT,
@@ -264,7 +268,7 @@ static const Type *instantiate_object(Checker *checker, const BuiltinType *built
         return FAIL(checker, name->location, "a patch has from 1 to 32 control points")->type;
     MatrixOrder order =
         type_without_arrays(element)->kind == TYPE_MATRIX ? matrix_order(arguments.element.modifiers) : ORDER_NONE;
-    return type_object(checker->types, builtin, element, is_patch ? (uint32_t)arguments.numbers[0] : layout, order);
+    return type_object(checker->types, builtin, element, is_patch ? (uint32_t)arguments.numbers[0] : stated, order);
 }
 
 static const Type *instantiate_ray_query(Checker *checker, const BuiltinType *builtin, const Syntax *name) {

@@ -125,7 +125,8 @@ static void check_storage(Checker *checker, Symbol *variable) {
                      name_of(checker, type));
     else if (variable->storage == STORAGE_UNIFORM)
         place_uniform(checker, variable);
-    else if (variable->storage == STORAGE_PUSH_CONSTANT && (type->kind != TYPE_STRUCT || type->holds_object))
+    else if (variable->storage == STORAGE_PUSH_CONSTANT &&
+             ((type->kind != TYPE_STRUCT && !is_slang(checker)) || type->holds_object))
         report_error(checker->context, find_attribute(variable->attributes, ATTRIBUTE_PUSH_CONSTANT)->location,
                      "a push constant must be a struct without resources");
     else if (variable->storage == STORAGE_GROUP_SHARED && type->holds_object)

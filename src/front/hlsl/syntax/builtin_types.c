@@ -126,7 +126,9 @@ static const BuiltinType builtin_types[] = {
     RESOURCE("Sampler" suffix "Shadow", true, SAMPLED_TEXTURE, shape, RESOURCE_COMPARISON), \
     RESOURCE("Sampler" suffix "ArrayShadow", true, SAMPLED_TEXTURE, shape, ARRAY | RESOURCE_COMPARISON)
 
-static const BuiltinType combined_samplers[] = {
+static const BuiltinType slang_types[] = {
+    RESOURCE("_Texture", true, TEXTURE, SUBPASS, 0), /* Its arguments choose another row. */
+    RESOURCE("RW TextureCube", true, TEXTURE, CUBE, RW), RESOURCE("RW TextureCubeArray", true, TEXTURE, CUBE, RW | ARRAY),
     COMBINED("2D", 2D), COMBINED("Cube", CUBE), COMBINED("1D", 1D), RESOURCE("Sampler3D", true, SAMPLED_TEXTURE, 3D, 0),
     RESOURCE("Sampler2DMS", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED),
     RESOURCE("Sampler2DMSArray", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED | ARRAY),
@@ -142,10 +144,22 @@ static const BuiltinType *find_row(const BuiltinType *rows, size_t count, const 
     return NULL;
 }
 
+static const BuiltinType *find_texture_row(const BuiltinType *rows, size_t count, IrResource wanted) {
+    for (const BuiltinType *type = rows; type < rows + count; type++)
+        if (type->kind == BUILTIN_RESOURCE && type->resource.kind == wanted.kind &&
+            type->resource.shape == wanted.shape && type->resource.flags == wanted.flags)
+            return type;
+    return NULL;
+}
+
+const BuiltinType *slang_texture_type(IrResource wanted) {
+    const BuiltinType *own = find_texture_row(slang_types, COUNT_OF(slang_types), wanted);
+    return own ? own : find_texture_row(builtin_types, COUNT_OF(builtin_types), wanted);
+}
+
 const BuiltinType *slang_builtin_type_named(const char *name) {
-    return strcmp(name, parameter_block_type.name) == 0
-               ? &parameter_block_type
-               : find_row(combined_samplers, COUNT_OF(combined_samplers), name);
+    return strcmp(name, parameter_block_type.name) == 0 ? &parameter_block_type
+                                                        : find_row(slang_types, COUNT_OF(slang_types), name);
 }
 
 const BuiltinType *builtin_type_named(const char *name) {

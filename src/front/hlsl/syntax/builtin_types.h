@@ -106,6 +106,8 @@ typedef struct BuiltinType {
 const BuiltinType *builtin_type_named(const char *name);
 /* Those that only Slang has. */
 const BuiltinType *slang_builtin_type_named(const char *name);
+/* NULL if there is no such texture. */
+const BuiltinType *slang_texture_type(IrResource wanted);
 extern const BuiltinType parameter_block_type;
 
 #endif

@@ -37,6 +37,10 @@ const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t
     if (!second || second->next)
         return name;
     *layout = data_layout_named(checker, second);
+    return with_first_argument(checker, name);
+}
+
+const Syntax *with_first_argument(Checker *checker, const Syntax *name) {
     Syntax *shorter = arena_copy(checker->arena, name, sizeof *name);
     Syntax *element = arena_copy(checker->arena, name->arguments, sizeof *element);
     element->next = NULL;

@@ -16,6 +16,12 @@ const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t
 /* As for slangc, the padding at the end counts only in std140. */
 Extent extent_in_layout(const Type *type, uint32_t layout);
 
+/* From texture.c. A texture's name with only its first argument, or NULL after an error. The others give its
+ * ImageFormat and, for a `_Texture`, which type it is. */
+const Syntax *without_texture_numbers(Checker *checker, const Syntax *name, const BuiltinType **builtin,
+                                      uint32_t *format);
+const Syntax *with_first_argument(Checker *checker, const Syntax *name);
+
 /* The T of a DescriptorHandle<T>. NULL for any other type. */
 const Type *resource_of_handle(const Checker *checker, const Type *type);
 /* The resource that a DescriptorHandle stands for. Any other value is returned as it is. */
