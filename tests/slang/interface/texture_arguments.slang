@@ -12,7 +12,7 @@ Image<__Shape3D> volume;
 
 [shader("compute")]
 void main() {
-    counts[at.xy] = 1;
-    sky[at] = 0;
+    counts.Store(at.xy, 1);
+    sky[at] = sky.Load(int3(at));
     sky[at.zyx] = volume.Load(__makeVector(int3(at), __Shape1D.dimensions));
 }

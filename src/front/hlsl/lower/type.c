@@ -138,7 +138,7 @@ static const IrType *lower_object(Lowering *lowering, const Type *type) {
         if (resource.kind == RESOURCE_STRUCTURED_BUFFER && target_states_layout(lowering->options->target))
             resource.flags |= (uint16_t)type->count;
         if (type_is_texture(type) && target_binds_descriptors(lowering->options->target))
-            resource.order = (uint8_t)type->count;
+            resource.order = (uint8_t)stated_format(type);
         if (resource.kind == RESOURCE_SAMPLED_TEXTURE)
             resource.flags &= (uint16_t)~RESOURCE_COMPARISON;
         if (element && type_is_texture(type) && type->element->component == COMPONENT_HALF)

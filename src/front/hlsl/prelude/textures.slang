@@ -1,13 +1,15 @@
 // The methods that Slang adds to textures.
 
-#define STORE(Kind, At) extension<T> Kind<T> { void Store(At at, T texel) { this[at] = texel; } }
+#define STORE(Kind, At) \
+    extension<T, let samples : int, let format : int> Kind<T, samples, format> { void Store(At at, T texel) { this[at] = texel; } }
 
 STORE(RWTexture1D, uint)
 STORE(RWTexture1DArray, uint2)
 STORE(RWTexture2D, uint2)
 STORE(RWTexture2DArray, uint3)
 STORE(RWTexture3D, uint3)
-STORE(RWBuffer, uint)
+STORE(__RWTextureCube, uint3)
+extension<T, let format : int> RWBuffer<T, format> { void Store(uint at, T texel) { this[at] = texel; } }
 
 #define LEVEL_ZERO(Kind, At, ...) \
     extension<T> Kind<T> { T SampleLevelZero(At at) { return this.SampleLevel(at, 0); } __VA_ARGS__ }

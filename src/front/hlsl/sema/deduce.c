@@ -51,6 +51,8 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
     if ((type->kind == TYPE_OBJECT || type_is_buffer_pointer(type)) && type->object == builtin) {
         if (type->element)
             arguments[count++] = type_argument(type->element);
+        if (type_is_texture(type) && builtin->resource.shape != SHAPE_BUFFER)
+            arguments[count++] = value_argument(checker, 0); /* The number of samples is no part of the type. */
         arguments[count++] = value_argument(checker, type->count);
         if (builtin->kind == BUILTIN_RAY_QUERY)
             arguments[count++] = value_argument(checker, type->rows);

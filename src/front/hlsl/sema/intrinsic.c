@@ -128,7 +128,8 @@ static uint32_t texture_receivers(IrResource texture) {
     uint32_t multisampled = texture.flags & RESOURCE_MULTISAMPLED ? MULTISAMPLED : 0;
     if (texture.shape == SHAPE_SUBPASS)
         return SUBPASS;
-    uint32_t receivers = MEASURED | multisampled | (texture.shape == SHAPE_CUBE ? 0 : ADDRESSED);
+    uint32_t receivers =
+        MEASURED | multisampled | (texture.shape == SHAPE_CUBE && texture.flags != RESOURCE_WRITABLE ? 0 : ADDRESSED);
     if (texture_has_levels(texture))
         receivers |= FILTERED | (texture.shape == SHAPE_3D ? 0 : COMPARED) |
                      (texture.shape == SHAPE_2D || texture.shape == SHAPE_CUBE ? GATHERED : 0);

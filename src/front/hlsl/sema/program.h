@@ -277,6 +277,9 @@ typedef struct Program {
 Program *check_program(Context *context, const Options *options, const SourceModule *modules);
 void choose_entry_points(Context *context, const Options *options, Program *program);
 
+/* What the type of a texture says of it. FORMAT_UNKNOWN if nothing. */
+ImageFormat stated_format(const Type *texture);
+
 /* Whether a library offers the function to other libraries. Entry points are apart from that. */
 bool function_is_exported(const Options *options, const Symbol *function);
 

@@ -128,7 +128,7 @@ static const BuiltinType builtin_types[] = {
 
 static const BuiltinType slang_types[] = {
     RESOURCE("_Texture", true, TEXTURE, SUBPASS, 0), /* Its arguments choose another row. */
-    RESOURCE("RW TextureCube", true, TEXTURE, CUBE, RW), RESOURCE("RW TextureCubeArray", true, TEXTURE, CUBE, RW | ARRAY),
+    RESOURCE("__RWTextureCube", true, TEXTURE, CUBE, RW), RESOURCE("__RWTextureCubeArray", true, TEXTURE, CUBE, RW | ARRAY),
     COMBINED("2D", 2D), COMBINED("Cube", CUBE), COMBINED("1D", 1D), RESOURCE("Sampler3D", true, SAMPLED_TEXTURE, 3D, 0),
     RESOURCE("Sampler2DMS", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED),
     RESOURCE("Sampler2DMSArray", true, SAMPLED_TEXTURE, 2D, MULTISAMPLED | ARRAY),

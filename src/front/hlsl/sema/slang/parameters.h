@@ -16,8 +16,8 @@ const Syntax *without_data_layout(Checker *checker, const Syntax *name, uint32_t
 /* As for slangc, the padding at the end counts only in std140. */
 Extent extent_in_layout(const Type *type, uint32_t layout);
 
-/* From texture.c. A texture's name with only its first argument, or NULL after an error. The others give its
- * ImageFormat and, for a `_Texture`, which type it is. */
+/* From texture.c. A texture's name with only its first argument, or NULL after an error. The others give slangc's
+ * number for its format and, for a `_Texture`, which type it is. */
 const Syntax *without_texture_numbers(Checker *checker, const Syntax *name, const BuiltinType **builtin,
                                       uint32_t *format);
 const Syntax *with_first_argument(Checker *checker, const Syntax *name);

@@ -12,6 +12,10 @@ static const uint8_t formats[] = {
     FORMAT_RG8UI, FORMAT_R32UI, FORMAT_R16UI, FORMAT_R8UI, FORMAT_R64UI, FORMAT_R64I};
 /* clang-format on */
 
+ImageFormat stated_format(const Type *texture) {
+    return formats[texture->count];
+}
+
 /* Those of `_Texture`, after its shape. */
 enum { IS_ARRAY, IS_MULTISAMPLED, SAMPLE_COUNT, ACCESS, IS_SHADOW, IS_COMBINED, FORMAT, NUMBER_COUNT };
 
@@ -59,6 +63,6 @@ const Syntax *without_texture_numbers(Checker *checker, const Syntax *name, cons
         report_error(checker->context, name->location, "there is no texture of this %s", *builtin ? "format" : "kind");
         return NULL;
     }
-    *format = formats[numbers[FORMAT]];
+    *format = (uint32_t)numbers[FORMAT];
     return with_first_argument(checker, name);
 }
