@@ -278,13 +278,12 @@ class Expressions:
         return operand
 
     def promoted(self, type: Type, depth: int, effects: bool) -> Node:
-        """An operand that takes the type from the other operand, which has a higher rank."""
+        """An operand that takes the type from the other operand."""
         if not type.shape and type.scalar.bits == 32 and self.chance(0.5):
             number = self.pick([0, 1, 2, 3, 4, 7, 8, 16])
             return Constant(type, str(number), [], convert(type, [number]))
         operand = self.converted(type, depth - 1, effects)
-        is_promoted = operand.type.scalar.rank < type.scalar.rank and type.scalar.bits > 16
-        return cast(type, operand, "{}" if is_promoted else "")
+        return cast(type, operand, "{}" if type.scalar.absorbs(operand.type.scalar) else "")
 
     def conversion(self, type: Type, depth: int, effects: bool) -> Node:
         operand = self.converted(type, depth, effects)

@@ -27,9 +27,11 @@ class Scalar:
     def is_integer(self) -> bool:
         return self.kind in "iu"
 
-    @property
-    def rank(self) -> tuple[bool, int, bool]:
-        return self.kind == "f", self.bits, self.kind == "u"
+    def absorbs(self, other: "Scalar") -> bool:
+        """Whether an operator on the two works in this type. Unlike in C, it is unsigned if either of them is."""
+        if self.kind == "f":
+            return True
+        return other.kind != "f" and self.bits >= max(other.bits, 32) and (self.kind, other.kind) != ("i", "u")
 
     def fit(self, numbers: Value) -> Value:
         """Integers wrap. Floats must be exact."""
