@@ -9,7 +9,7 @@ from unittest import SkipTest
 from harness import tools
 from random_programs.programs import Program, generate, run_test_of
 from random_programs.reduce import reduce
-from random_programs.routes import PACK_SIZE, ROUTES, Finding, Pack, Tally
+from random_programs.routes import LARGEST_PACK, ROUTES, Finding, Tally, failure_of
 
 
 def parse_options() -> argparse.Namespace:
@@ -30,10 +30,10 @@ def parse_options() -> argparse.Namespace:
 def write_reduced(finding: Finding, folder: Path) -> None:
     def kind(failure: tools.Failure | None) -> list[str]:
         """The complaint, and the program that it is about."""
-        return [*str(failure).splitlines(), ""][:1] + str(failure).partition("\n$ ")[2].split()[:1]
+        return str(failure).splitlines()[:1] + str(failure).partition("\n$ ")[2].split()[:1]
 
     def still_fails(program: Program) -> bool:
-        return kind(Pack([program]).failure_on(finding.route)) == kind(finding.failure)
+        return kind(failure_of([program], finding.route)) == kind(finding.failure)
 
     program = generate(finding.programs[0].seed)
     reduce(program, still_fails)
@@ -48,11 +48,11 @@ def main() -> int:
     tools.settings.build = options.build.resolve()
     routes = [route for route in ROUTES if route.startswith(tuple(options.routes or [""]))]
     seeds, tally, failure_count = range(options.seed, options.seed + options.count), Tally(), 0
-    for start in range(0, len(seeds), PACK_SIZE):
-        pack = Pack([generate(seed) for seed in seeds[start : start + PACK_SIZE]])
+    for start in range(0, len(seeds), LARGEST_PACK):
+        programs = [generate(seed) for seed in seeds[start : start + LARGEST_PACK]]
         for route in list(routes):
             try:
-                findings = tally.check(pack, route)
+                findings = tally.check(programs, route)
             except SkipTest as skip:
                 print(f"SKIP {route}: {skip}", flush=True)
                 routes.remove(route)

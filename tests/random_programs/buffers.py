@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from random_programs.shapes import FLOAT, INT, UINT, WORD, Type, Value, array, define_struct, numeric, struct
-from random_programs.tree import Variable
+from random_programs.tree import Memory, Variable
 
 # These have no padding under any layout.
 INPUT = struct("Input", numeric(UINT, 4), numeric(INT, 4), numeric(FLOAT, 4))
@@ -43,6 +43,11 @@ class Buffer:
             return [f"float {' '.join(map(str, cells))}"]
         scalars = zip(self.variable.type.scalars, cells, strict=True)
         return [str(float(number) if scalar is FLOAT else number) for scalar, number in scalars]
+
+    def comments(self, before: list[Memory], after: list[Memory]) -> str:
+        keys = {"data": before, "expect": after if self.variable.is_writable else []}
+        name = self.variable.name
+        return "\n".join(f"// {key}: {' '.join(self.words(run[name]))}" for key, runs in keys.items() for run in runs)
 
 
 BUFFERS = [

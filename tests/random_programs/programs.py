@@ -1,6 +1,7 @@
 """A seed's program with its inputs and results, and the run test that holds many of them."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from random_programs.buffers import BUFFERS, DIGESTS, INPUTS, STRUCTS
@@ -27,7 +28,8 @@ class Program:
     flavour: Flavour
     declarations: Block
     before: list[Memory]  # The buffers, for each run.
-    after: list[Memory] = field(default_factory=list)
+    text: str = ""
+    comments: list[str] = field(default_factory=list)  # The data and the expected values of each buffer.
 
     def suits(self, route: str) -> bool:
         """WGSL has no 64-bit integers, and Slang does not say what happens if an output has an alias."""
@@ -43,13 +45,15 @@ class Program:
         return function
 
     def evaluate(self) -> None:
-        """Raises Undefined if the program is of no use."""
-        self.after = [{name: list(value) for name, value in memory.items()} for memory in self.before]
-        for memory in self.after:
+        """Writes the text and the comments. Raises Undefined if the program is of no use."""
+        after = [{name: list(value) for name, value in memory.items()} for memory in self.before]
+        for memory in after:
             for declaration in self.declarations.children:
                 if isinstance(declaration, Declare):
                     declaration.run(memory)
             memory[DIGESTS.name] = self.entry.run(memory)
+        self.text = "\n".join(each.text() for each in self.declarations.children)
+        self.comments = [buffer.comments(self.before, after) for buffer in BUFFERS]
 
 
 def generate(seed: int) -> Program:
@@ -67,19 +71,15 @@ def generate(seed: int) -> Program:
         return program
 
 
-def run_test_of(programs: list[Program]) -> str:
+def run_test_of(programs: Sequence[Program]) -> str:
     """A shader with its data and expected values. Each group does one run of every program."""
     lines = ["// FLAGS: -enable-16bit-types", f"// groups: {RUNS} 1 1", *STRUCTS]
     for binding, buffer in enumerate(BUFFERS):
         name, letter = buffer.variable.name, "t" if buffer.variable is INPUTS else "u"
         lines.append(f"{buffer.kind} {name} : register({letter}{binding});")
-        for program in programs:
-            lines += [f"// data: {' '.join(buffer.words(memory[name]))}" for memory in program.before]
-            if buffer.variable is not INPUTS:
-                lines += [f"// expect: {' '.join(buffer.words(memory[name]))}" for memory in program.after]
+        lines += [program.comments[binding] for program in programs]
     lines.append("static uint slot;")
-    for program in programs:
-        lines += [f"\n// Seed {program.seed}", *(each.text() for each in program.declarations.children)]
+    lines += [f"\n// Seed {program.seed}\n{program.text}" for program in programs]
     lines += ["\n[numthreads(1, 1, 1)]", "void main(uint3 group : SV_GroupID) {"]
     for index, program in enumerate(programs):
         lines += [f"    slot = {index * RUNS}u + group.x;", f"    digests[slot] = {program.entry.name}();"]

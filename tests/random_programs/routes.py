@@ -2,17 +2,18 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from unittest import SkipTest
 
 from harness import dxil, glsl, shorthand, tools
 from random_programs.programs import Program, run_test_of
 
-# A pack shares the start of each tool. Past this size, lavapipe takes longer for each program.
-PACK_SIZE = 20
+# The programs of one shader share the start of each tool. But in a larger one, lavapipe takes longer for each.
+VULKAN_PACK = 20
+LARGEST_PACK = 100
 LANGUAGE = ["-T", "cs_6_8", "-E", "main", "-enable-16bit-types", "-no-warnings"]
 VULKAN = ["-spirv", "-fspv-target-env=vulkan1.3"]
 QUICK_LAVAPIPE = ["GALLIVM_PERF=nopt", "MESA_SHADER_CACHE_DISABLE=true"]  # LLVM's optimizer is half of the cost.
@@ -105,32 +106,26 @@ TARGETS: dict[str, Callable[[Path, str], None]] = {
 ROUTES = [target + level for target in TARGETS for level in ("-O3", "-O0")]
 
 
-@dataclass
-class Pack:
-    """Programs in one shader."""
+pipeline_of = lru_cache(maxsize=16)(shorthand.expand)  # Several routes take the same shader.
 
-    programs: list[Program]
 
-    def __post_init__(self) -> None:
-        self.source = run_test_of(self.programs)
-        self.pipeline = shorthand.expand(self.source)
-
-    def failure_on(self, route: str) -> tools.Failure | None:
-        with tempfile.TemporaryDirectory(prefix="refract-test-") as scratch:
-            path = Path(scratch, "programs.hlsl")
-            path.write_text(self.source, encoding="utf-8")
-            path.with_name("pipeline.yaml").write_text(self.pipeline, encoding="utf-8")
-            try:
-                TARGETS[route[:-3]](path, route[-3:])
-            except tools.Failure as failure:
-                return failure
-        return None
+def failure_of(programs: Sequence[Program], route: str) -> tools.Failure | None:
+    source = run_test_of(programs)
+    with tempfile.TemporaryDirectory(prefix="refract-test-") as scratch:
+        path = Path(scratch, "programs.hlsl")
+        path.write_text(source, encoding="utf-8")
+        path.with_name("pipeline.yaml").write_text(pipeline_of(source), encoding="utf-8")
+        try:
+            TARGETS[route[:-3]](path, route[-3:])
+        except tools.Failure as failure:
+            return failure
+    return None
 
 
 @dataclass
 class Finding:
     route: str
-    programs: list[Program]  # One, unless they only fail together.
+    programs: Sequence[Program]  # One, unless they only fail together.
     failure: tools.Failure
 
     def __str__(self) -> str:
@@ -142,9 +137,9 @@ class Tally:
     passed: Counter[str] = field(default_factory=Counter)
     untranslatable: Counter[str] = field(default_factory=Counter)
 
-    def narrow(self, pack: Pack, route: str) -> list[Finding]:
+    def narrow(self, programs: Sequence[Program], route: str) -> list[Finding]:
         """Halves a pack that fails, until it has the programs at fault."""
-        failure, programs = pack.failure_on(route), pack.programs
+        failure = failure_of(programs, route)
         if not failure:
             self.passed[route] += len(programs)
             return []
@@ -152,9 +147,11 @@ class Tally:
             self.untranslatable[route] += 1
             return []
         halves = [programs[: len(programs) // 2], programs[len(programs) // 2 :]] if len(programs) > 1 else []
-        findings = [finding for half in halves for finding in self.narrow(Pack(half), route)]
+        findings = [finding for half in halves for finding in self.narrow(half, route)]
         return findings if findings or isinstance(failure, Untranslatable) else [Finding(route, programs, failure)]
 
-    def check(self, pack: Pack, route: str) -> list[Finding]:
-        suitable = [each for each in pack.programs if each.suits(route)]
-        return self.narrow(pack if len(suitable) == len(pack.programs) else Pack(suitable), route) if suitable else []
+    def check(self, programs: list[Program], route: str) -> list[Finding]:
+        suitable = [each for each in programs if each.suits(route)]
+        size = LARGEST_PACK if route.startswith(("cpu", "cuda")) else VULKAN_PACK
+        packs = [suitable[start : start + size] for start in range(0, len(suitable), size)]
+        return [finding for pack in packs for finding in self.narrow(pack, route)]

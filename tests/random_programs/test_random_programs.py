@@ -5,22 +5,23 @@ import unittest
 from harness import tools
 from random_programs.programs import generate, run_test_of
 from random_programs.reduce import reduce
-from random_programs.routes import PACK_SIZE, Pack, Tally
+from random_programs.routes import Tally, failure_of
 from random_programs.tree import Switch
 
 
 class Routes(unittest.TestCase):
     """Each has seeds of its own."""
 
-    def check(self, first_seed, *routes, count=PACK_SIZE, is_vulkan=False):
+    def check(self, first_seed, *routes, count=20, is_vulkan=False):
         if not is_vulkan and not tools.settings.runs_natively:
             self.skipTest("only Vulkan was asked for")
-        for start in range(first_seed, first_seed + count, PACK_SIZE):
-            pack = Pack([generate(seed) for seed in range(start, start + PACK_SIZE)])
-            for route in routes:
-                if findings := Tally().check(pack, route):
-                    command = f"tests/campaign.py {route} -s {findings[0].programs[0].seed} -n 1 --reduce failures"
-                    raise tools.Failure(f"{findings[0]}\nTo make it smaller: {command}")
+        programs = [generate(seed) for seed in range(first_seed, first_seed + count)]
+        for route in routes:
+            tally = Tally()
+            if findings := tally.check(programs, route):
+                command = f"tests/campaign.py {route} -s {findings[0].programs[0].seed} -n 1 --reduce failures"
+                raise tools.Failure(f"{findings[0]}\nTo make it smaller: {command}")
+            self.assertGreater(tally.passed[route], count // 5)
 
     def test_spirv(self):
         self.check(0, "spirv-O3", "spirv-O0", count=40, is_vulkan=True)
@@ -29,7 +30,7 @@ class Routes(unittest.TestCase):
         self.check(1000, "spirv-O3", count=120)
 
     def test_slang(self):
-        self.check(2000, "slang-O3", count=40)
+        self.check(2000, "slang-O3", count=60)
 
     def test_dxil(self):
         self.check(3000, "dxil-O3", is_vulkan=True)
@@ -61,9 +62,9 @@ class Checking(unittest.TestCase):
 
     def test_a_wrong_value_is_traced_to_its_seed(self):
         programs = [generate(seed) for seed in (10, 11)]
-        programs[1].after[-1]["digests"][0] ^= 1
+        programs[1].text = programs[1].text.replace("return digest", "return 1 + digest")
         tally = Tally()
-        (finding,) = tally.check(Pack(programs), "spirv-O3")
+        (finding,) = tally.check(programs, "spirv-O3")
         self.assertIn("seed 11 on spirv-O3: wrong value", str(finding))
         self.assertEqual(tally.passed["spirv-O3"], 1)
 
@@ -76,4 +77,4 @@ class Checking(unittest.TestCase):
         reduce(program, has_switch)
         self.assertTrue(has_switch(program))
         self.assertLess(len(program.declarations.text()), size / 3)
-        self.assertIsNone(Pack([program]).failure_on("spirv-O3"))
+        self.assertIsNone(failure_of([program], "spirv-O3"))
