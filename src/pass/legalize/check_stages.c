@@ -125,6 +125,7 @@ typedef struct Checker {
     uint32_t stage; /* One bit. */
     const char *stage_name;
     bool lacks_quads;         /* The size of its thread group rules out derivatives. */
+    bool fences_any_memory;   /* AllMemoryBarrier needs no group. */
     uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
 
@@ -136,6 +137,9 @@ static bool check(void *state, IrValue *instruction) {
     }
     if (ir_is_refusal(instruction))
         report_fatal(checker->context, instruction->location, "%s", instruction->definition->set->text);
+    if (instruction->op == IR_BARRIER && checker->fences_any_memory &&
+        instruction->immediate == (BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_SCOPE))
+        return false;
     Restriction restriction = restriction_of(instruction);
     if (restriction.stages && !(restriction.stages & checker->stage))
         report_error(checker->context, instruction->location, "%s is not available in %s shaders", restriction.subject,
@@ -150,7 +154,11 @@ static void run(IrModule *module, const Options *options) {
     uint32_t *checked_stages = NEW_ARRAY(&module->context->scratch, uint32_t, module->function_count);
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
-        Checker checker = {module->context, STAGE_BIT(entry_point->stage), stage_name(entry_point->stage), false,
+        Checker checker = {module->context,
+                           STAGE_BIT(entry_point->stage),
+                           stage_name(entry_point->stage),
+                           false,
+                           options->language == LANGUAGE_SLANG && options->target == TARGET_SPIRV,
                            checked_stages};
         if (target_is_direct3d(options->target) || target_binds_descriptors(options->target))
             checker.lacks_quads = !group_has_quads(entry_point->attributes.group_size);

@@ -66,7 +66,7 @@ IntrinsicLowering lower_no_hit, lower_hit_miss, lower_hit_trace, lower_hit_attri
 IntrinsicLowering lower_raw_store, lower_execution_mode;
 
 /* intrinsic_stage.c */
-IntrinsicLowering lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
+IntrinsicLowering lower_stage, lower_system_value, lower_clip, lower_emit_vertex, lower_with_payload, lower_query_trace,
     lower_report_registers, lower_multi_prefix_count, lower_wave_match;
 /* Builds the operation with a RayDesc's four fields in its place. */
 IrValue *build_with_ray(const IntrinsicCall *call, const IrType *type);

@@ -9,6 +9,17 @@ IrValue *lower_system_value(IntrinsicCall *call) {
     return transposed(call->lowering, lower_direct(call));
 }
 
+/* Entry points share the functions that they call. */
+IrValue *lower_stage(IntrinsicCall *call) {
+    const Program *program = call->lowering->program;
+    Stage stage = program->entry_points.count ? program->entry_points.items[0].stage : STAGE_NONE;
+    ARRAY_EACH (i, program->entry_points)
+        if (program->entry_points.items[i].stage != stage)
+            report_fatal(call->lowering->context, call->builder->location,
+                         "__stage_switch needs all entry points to be of one stage; name one with -entry");
+    return ir_constant_u32(call->builder->module, stage);
+}
+
 IrValue *lower_clip(IntrinsicCall *call) {
     Lowering *lowering = call->lowering;
     IrValue *values = call->operands[0];

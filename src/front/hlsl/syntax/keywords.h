@@ -38,7 +38,7 @@
     X(IMPLICIT_CONVERSION, "__implicit_conversion") X(IMPORT, "import") X(INCLUDE, "__include") X(INIT, "__init") \
     X(INTRINSIC_OP, "__intrinsic_op") X(IS, "is") X(LET, "let") X(MODULE, "module") X(OPTIONAL, "optional") X(PROPERTY, "property") \
     X(SUBSCRIPT, "__subscript") X(THROW, "throw") X(THROWS, "throws") X(TRANSPARENT_BLOCK, "__transparent_block") \
-    X(SPIRV_ASM, "spirv_asm") X(INTRINSIC_ASM, "__intrinsic_asm") X(STATIC_FOR, "$for") X(TARGET_SWITCH, "__target_switch") \
+    X(STAGE_SWITCH, "__stage_switch") X(SPIRV_ASM, "spirv_asm") X(INTRINSIC_ASM, "__intrinsic_asm") X(STATIC_FOR, "$for") X(TARGET_SWITCH, "__target_switch") \
     X(TRY, "try") X(TYPEALIAS, "typealias") X(VAR, "var") X(WHERE, "where")
 
 typedef enum Keyword {

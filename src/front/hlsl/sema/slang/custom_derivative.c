@@ -252,7 +252,7 @@ static void check_back_reference(Checker *checker, const BackReference *referenc
         return;
     if (!search.sets.count)
         report_error(checker->context, name->location, "there is no function named '%s'", name->name->text);
-    else if (search.first->kind != SYMBOL_FUNCTION)
+    else if (search.first->kind != SYMBOL_FUNCTION && !reference->declaration->is_generic)
         report_error(checker->context, name->location, "'%s' is built in, so it cannot be given a %s", name->name->text,
                      kinds[reference->kind].what);
     else if (!reference->declaration->is_generic)

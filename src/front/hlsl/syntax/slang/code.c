@@ -173,12 +173,63 @@ static Syntax *parse_target_switch(Parser *parser) {
     return choice;
 }
 
+static Syntax *parse_stage_label(Parser *parser) {
+    Syntax *label = new_syntax(parser, SYNTAX_CASE, parser->token->location);
+    if (keyword_of(advance(parser)) == KEYWORD_CASE) {
+        const char *name = expect_name(parser)->text;
+        label->left = new_syntax(parser, SYNTAX_LITERAL, label->location);
+        label->left->component = COMPONENT_UINT;
+        label->left->number = strcmp(name, "fragment") == 0 ? STAGE_PIXEL : stage_named(name);
+        if (!label->left->number)
+            fail_at(parser, label->location, "there is no stage of this name");
+    }
+    expect(parser, TOKEN_COLON);
+    return label;
+}
+
+/* An assertion that fails only if it is compiled: `if (condition) {} else spirv_asm { "message" }`. */
+static Syntax *as_late_assertion(Parser *parser, const Declaration *assertion) {
+    Syntax *test = new_syntax(parser, SYNTAX_IF, assertion->location);
+    test->condition = assertion->value;
+    test->then = new_syntax(parser, SYNTAX_BLOCK, test->location);
+    test->otherwise = new_syntax(parser, SYNTAX_ASSEMBLY, test->location);
+    test->otherwise->body = new_syntax(parser, SYNTAX_INSTRUCTION, test->location);
+    Syntax *message = test->otherwise->body->arguments = new_syntax(parser, SYNTAX_OPERAND, test->location);
+    message->operation = OPERAND_STRING;
+    message->name = assertion->name ? assertion->name : name_from(&parser->context->names, "static assertion failed");
+    return test;
+}
+
+/* A switch on a constant that lowering knows. Its cases do not fall through. */
+static Syntax *parse_stage_switch(Parser *parser) {
+    Syntax *choice = new_syntax(parser, SYNTAX_SWITCH, advance(parser)->location);
+    choice->condition = new_syntax(parser, SYNTAX_CALL, choice->location);
+    choice->condition->base = name_syntax(parser, "__stage", choice->location);
+    choice->body = new_syntax(parser, SYNTAX_BLOCK, advance(parser)->location);
+    SyntaxList statements = {0};
+    while (parser->kind != TOKEN_RIGHT_BRACE && parser->kind != TOKEN_END) {
+        bool is_label = starts_label(parser->token);
+        if (is_label && statements.last && statements.last->kind != SYNTAX_CASE)
+            LIST_APPEND(&statements, new_syntax(parser, SYNTAX_BREAK, parser->token->location));
+        Syntax *statement = is_label ? parse_stage_label(parser) : parse_statement(parser);
+        const Declaration *declaration = statement->kind == SYNTAX_DECLARATION ? statement->declarations : NULL;
+        LIST_APPEND(&statements, declaration && declaration->kind == DECLARATION_ASSERTION
+                                     ? as_late_assertion(parser, declaration)
+                                     : statement);
+    }
+    expect(parser, TOKEN_RIGHT_BRACE);
+    choice->body->body = statements.first;
+    return choice;
+}
+
 Syntax *parse_slang_statement(Parser *parser) {
     Keyword keyword = current_keyword(parser);
     if (keyword == KEYWORD_STATIC_FOR)
         return parse_static_loop(parser);
     if (keyword == KEYWORD_TARGET_SWITCH && peek(parser) == TOKEN_LEFT_BRACE)
         return parse_target_switch(parser);
+    if (keyword == KEYWORD_STAGE_SWITCH && peek(parser) == TOKEN_LEFT_BRACE)
+        return parse_stage_switch(parser);
     if (keyword == KEYWORD_INTRINSIC_ASM && peek(parser) == TOKEN_STRING)
         return parse_native_body(parser);
     bool is_label = parser->kind == TOKEN_IDENTIFIER && is_plain_word(parser->token) && peek(parser) == TOKEN_COLON;
