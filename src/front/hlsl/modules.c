@@ -33,7 +33,7 @@ static const struct {
      "HitObject ReorderThread HitTriangleVertexPosition GetClusterID RayCurrentTime TraceMotionRay CandidateRay* CommittedRay* *VertexPositions *NV IsSphereHit IsLssHit GetSphere* GetLss*"},
     {"stages.slang",
      "fwidth_* *AtCentroid asDynamicUniform *ARB debugBreak *InvocationInterlock cuda* *WaveSync *MaskSync"},
-    {"textures.slang", "Store SampleLevelZero"},
+    {"textures.slang", "Store SampleLevelZero WTexture* InterlockedAddF32"},
     {"vectors.slang", "CoopVec* coopVec*"},
     {"small_floats.slang", "FloatE4M3 FloatE5M2 BFloat16 CoopVec* coopVec*"},
     {"utilities.slang",

@@ -6,6 +6,7 @@ typedef struct Argument {
     const Expression *place_expression; /* NULL if it is passed by value. */
     Place place;
     bool is_copied_back;
+    bool may_be_texel; /* The callee is the prelude's, which needs a reference only for atomic operations. */
 } Argument;
 
 bool is_passed_by_pointer(const Symbol *parameter) {
@@ -39,6 +40,8 @@ static IrValue *pass_pointer(Lowering *lowering, const Symbol *parameter, Argume
         (parameter->needs_reference || !parameter_is_output(parameter) || is_shared_array(place) ||
          (!place->is_precise && has_no_other_name(lowering, arguments, count, index))))
         return place->base;
+    if (place->kind == PLACE_TEXEL && type == parameter->type && parameter->needs_reference && argument->may_be_texel)
+        return place_pointer(lowering, place);
     argument->is_copied_back = argument->place_expression->is_writable;
     IrValue *copy = ir_variable(&lowering->builder, lower_type(lowering, parameter->type), parameter->name);
     if (parameter_is_input(parameter))
@@ -74,6 +77,7 @@ IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query) 
             continue;
         }
         arguments[i].place_expression = operand->kind == EXPRESSION_OUTPUT ? operand->operands[0] : operand;
+        arguments[i].may_be_texel = is_in_prelude(call->symbol);
         arguments[i].place = lower_place(lowering, arguments[i].place_expression);
     }
     lowering->builder.location = call->location;

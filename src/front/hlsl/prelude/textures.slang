@@ -11,6 +11,17 @@ STORE(RWTexture3D, uint3)
 STORE(__RWTextureCube, uint3)
 extension<T, let format : int> RWBuffer<T, format> { void Store(uint at, T texel) { this[at] = texel; } }
 
+#define WRITABLE(shape) typealias WTexture##shape<T = float4, let samples : int = 0, let format : int = 0> = RWTexture##shape<T, samples, format>;
+WRITABLE(1D) WRITABLE(1DArray) WRITABLE(2D) WRITABLE(2DArray) WRITABLE(3D)
+
+#define ADD(Kind, At) \
+    extension<let format : int> Kind<float, 0, format> { \
+        void InterlockedAddF32(At at, float value, out float old) { InterlockedAdd(this[at], value, old); } \
+        float InterlockedAddF32(At at, float value) { float old; InterlockedAddF32(at, value, old); return old; } \
+    }
+
+ADD(RWTexture1D, uint) ADD(RWTexture2D, uint2) ADD(RWTexture3D, uint3)
+
 #define LEVEL_ZERO(Kind, At, ...) \
     extension<T> Kind<T> { T SampleLevelZero(At at) { return this.SampleLevel(at, 0); } __VA_ARGS__ }
 #define WITH_OFFSET(Kind, At, Offset) \

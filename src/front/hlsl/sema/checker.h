@@ -23,7 +23,7 @@ typedef struct WriteBack WriteBack;
 struct Scope {
     ScopeKind kind;
     bool is_in_template;
-    bool is_being_searched;
+    bool is_being_searched, is_listed;
     bool is_slang;
     uint32_t horizon;           /* Of a template's arguments: its declaration's `order`, or 0. */
     const SourceModule *module; /* Of a Slang program. */

@@ -72,18 +72,34 @@ static Symbol *visible_in(Checker *checker, Scope *scope, Name *name) {
     return NULL;
 }
 
+/* Adds those that the scope uses and the list lacks. */
+static void add_used_scopes(Checker *checker, ScopeList *reached, const Scope *scope) {
+    effort_spend(&checker->effort, reached->count + scope->used.count, NO_LOCATION);
+    ARRAY_EACH (i, *reached)
+        reached->items[i]->is_listed = true;
+    ARRAY_EACH (i, scope->used) {
+        if (!scope->used.items[i]->is_listed)
+            ARRAY_PUSH(checker->arena, *reached, scope->used.items[i]);
+        scope->used.items[i]->is_listed = true;
+    }
+    ARRAY_EACH (i, *reached)
+        reached->items[i]->is_listed = false;
+}
+
+/* Each scope once, the nearest first: the parts of a namespace, one for each module, all use each other. */
 static bool search_with_used(Checker *checker, Scope *scope, Search *search) {
-    effort_spend(&checker->effort, EFFORT_TO_SEARCH, NO_LOCATION);
-    if (offer_symbol(checker, search, visible_in(checker, scope, search->name)))
-        return true;
-    if (scope->is_being_searched)
-        return false;
-    bool is_over = false;
-    scope->is_being_searched = true;
-    for (uint32_t i = 0; i < scope->used.count && !is_over; i++)
-        is_over = !scope->used.items[i]->is_being_searched && search_with_used(checker, scope->used.items[i], search);
-    scope->is_being_searched = false;
-    return is_over;
+    ScopeList reached = {0};
+    for (uint32_t next = 1;; scope = reached.items[next++]) {
+        effort_spend(&checker->effort, EFFORT_TO_SEARCH, NO_LOCATION);
+        if (offer_symbol(checker, search, visible_in(checker, scope, search->name)))
+            return true;
+        if (scope->used.count && !reached.count)
+            ARRAY_PUSH(checker->arena, reached, scope);
+        if (scope->used.count)
+            add_used_scopes(checker, &reached, scope);
+        if (next >= reached.count)
+            return false;
+    }
 }
 
 bool search_type(Checker *checker, const Type *type, Search *search) {
