@@ -59,10 +59,13 @@ static const Shape slang_shapes[] = {
     {"struct X<T> { T m; }", "`X<`uint` >` a", 100, 5000, "1024"},
     {"`static const uint c# = c$ + 1;` static const uint c% = 1;", "v = c0", 100, 200, "128"},
     {"`static const uint c# = " DEEP("c$") ";` static const uint c% = 1;", "v = c0", 1, 120, "of stack"},
+    {"uint g0(uint x = 1) { return x; } `uint g$(uint x = g#()) { return x; }`", "v = g%()", 100, 2000, "1024"},
+    {"uint g0<each T>(expand each T a) { return 1; }"
+     "`uint g$<each T>(expand each T a) { return g#(expand each a, expand each a); }`",
+     "v = g%(v)", 6, 40, "4096 elements"},
     {"", "v = `(() => `v`)()`", 30, 5000, "1024"},
     {"", "`defer b[#]++;`", 100, 200, "128"},
     {"", "`do { defer {`v++;`} if (b[v]) break; } while (b[1]);`", 4, 40, "copied more than"},
-    {"", "let t0 = makeTuple(v); `let t$ = concat(t#, t#);`", 6, 40, "4096 elements"},
     {"interface I0 {} interface J0 {} interface K {} `interface I$ : I#, J# {} interface J$ : I#, J# {}`"
      "struct A : I% {}",
      "A a; v = uint(a is K)", 6, 0, NULL},

@@ -137,10 +137,11 @@ static IrValue *inline_call(IrRewriter *rewriter, const IrValue *call) {
     Flattener *flattener = rewriter->state;
     IrBuilder *builder = &rewriter->builder;
     IrModule *module = builder->module;
-    if (rewriter->copied_count > LIMIT_EXPANSION || flattener->blocks.count > LIMIT_NESTING)
+    /* All functions count together, because each derivative of a derivative is several times larger. */
+    if (module->value_count > 2 * LIMIT_EXPANSION || flattener->blocks.count > LIMIT_NESTING)
         report_fatal(module->context, call->location,
                      "differentiating takes more than %d instructions, or calls nested more than %d deep",
-                     LIMIT_EXPANSION, LIMIT_NESTING);
+                     2 * LIMIT_EXPANSION, LIMIT_NESTING);
     const IrRegion *body = &call->callee->body;
     ARRAY_EACH (i, body->parameters)
         body->parameters.items[i]->replacement = call->operands[i];

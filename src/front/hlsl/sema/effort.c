@@ -1,6 +1,7 @@
 #include "front/hlsl/sema/effort.h"
 
 #include "base/limits.h"
+#include "front/hlsl/sema/program.h"
 
 /* Without optimization, or with a sanitizer, frames are several times larger. Such a build needs 8 MiB, not 1. */
 #if defined(__OPTIMIZE__) && !defined(ARENA_HAS_GUARDS)
@@ -29,4 +30,16 @@ void effort_spend(Effort *effort, uint64_t steps, Location location) {
         report_fatal(effort->context, effort->location,
                      "what is nested here, with all that it needs, takes more than the limit of %d KiB of stack",
                      MOST_STACK >> 10);
+}
+
+static void weigh(Effort *effort, const Expression *expression, uint32_t depth, Location location) {
+    effort_spend(effort, EFFORT_TO_SEARCH, location);
+    if (depth > LIMIT_NESTING)
+        report_fatal(effort->context, location, "default arguments nest more than %d levels deep", LIMIT_NESTING);
+    for (uint32_t i = 0; expression && i < expression->count; i++)
+        weigh(effort, expression->operands[i], depth + 1, location);
+}
+
+void effort_use_default(Effort *effort, const Expression *argument, Location location) {
+    weigh(effort, argument, 0, location);
 }

@@ -24,4 +24,9 @@ Effort effort_begin(Context *context);
 /* A fatal error past either limit. The location may be NO_LOCATION. */
 void effort_spend(Effort *effort, uint64_t steps, Location location);
 
+/* A call shares the tree of a default argument, which may itself be a call that shares others. This spends what the
+ * whole tree will cost, and bounds its depth. */
+struct Expression;
+void effort_use_default(Effort *effort, const struct Expression *argument, Location location);
+
 #endif

@@ -54,7 +54,8 @@ static Symbol *operand_symbol(const Symbol *function, uint32_t index) {
     return parameter_for_operand(function->function, index);
 }
 
-static Thunk *find_thunk(const Checker *checker, const Type *interface, Case *check_case, const void *subject) {
+static Thunk *find_thunk(Checker *checker, const Type *interface, Case *check_case, const void *subject) {
+    effort_spend(&checker->effort, (uint64_t)checker->slang->thunks.count * EFFORT_TO_SEARCH, NO_LOCATION);
     ARRAY_EACH (i, checker->slang->thunks) {
         Thunk *thunk = checker->slang->thunks.items[i];
         if (thunk->subject == subject && thunk->check_case == check_case &&
@@ -214,6 +215,7 @@ Expression *check_type_test(Checker *checker, const Syntax *syntax) {
 static void add_case(Checker *checker, Thunk *thunk, Symbol *variant) {
     Symbol *function = thunk->function;
     Location location = function->location;
+    effort_spend(&checker->effort, (uint64_t)function->function->parameters.count * 8 * EFFORT_TO_BUILD, location);
     Environment outer = enter_synthesized(checker, function);
     uint32_t count = written_parameter_count(function) + (function->function->self != NULL),
              start = checker->write_backs.count;

@@ -145,6 +145,8 @@ static Expression *build_call(Checker *checker, Symbol *function, Expression *ob
     for (uint32_t i = 0; i < count; i++) {
         const Symbol *parameter = callee->parameters.items[i];
         Expression *argument = i < call->count ? call->arguments[i] : parameter->initializer;
+        if (i >= call->count)
+            effort_use_default(&checker->effort, argument, call->location);
         if (i < call->count && peek_boxed(argument)->type == parameter->type)
             argument = take_boxed(argument);
         if (parameter_is_output(parameter) && argument->type != parameter->type &&

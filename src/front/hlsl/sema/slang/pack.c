@@ -98,6 +98,21 @@ static bool expand_trimmed(Checker *checker, const Syntax *call, ExpressionList 
     return true;
 }
 
+/* NULL unless the syntax is the name of one. */
+static const Symbol *pack_named(Checker *checker, const Syntax *syntax) {
+    bool may_be_pack =
+        syntax->kind == SYNTAX_NAME && !syntax->base && checker->at.template_depth + checker->at.scope->is_in_template;
+    const Symbol *pack = may_be_pack ? find_visible(checker, syntax->name) : NULL;
+    return pack && pack->kind == SYMBOL_PACK ? pack : NULL;
+}
+
+static Expression *pack_element(Checker *checker, const Symbol *pack, uint32_t index, Location location) {
+    Symbol *element = pack->members.items[index];
+    effort_spend(&checker->effort, EFFORT_TO_BUILD, location);
+    return element->kind == SYMBOL_TYPE ? type_term(checker, element->type, location)
+                                        : refer_to(checker, element, location);
+}
+
 bool expand_pack(Checker *checker, const Syntax *syntax, ExpressionList *items) {
     if (syntax->kind == SYNTAX_CALL)
         return expand_trimmed(checker, syntax, items);
@@ -105,15 +120,11 @@ bool expand_pack(Checker *checker, const Syntax *syntax, ExpressionList *items) 
         expand_pattern(checker, syntax, items);
         return true;
     }
-    bool may_be_pack =
-        syntax->kind == SYNTAX_NAME && !syntax->base && checker->at.template_depth + checker->at.scope->is_in_template;
-    const Symbol *pack = may_be_pack ? find_visible(checker, syntax->name) : NULL;
-    if (!pack || pack->kind != SYMBOL_PACK)
+    const Symbol *pack = pack_named(checker, syntax);
+    if (!pack)
         return false;
     ARRAY_EACH (i, pack->members) {
-        Symbol *element = pack->members.items[i];
-        Expression *item = element->kind == SYMBOL_TYPE ? type_term(checker, element->type, syntax->location)
-                                                        : refer_to(checker, element, syntax->location);
+        Expression *item = pack_element(checker, pack, i, syntax->location);
         ARRAY_PUSH(checker->arena, *items, item);
     }
     return true;
@@ -147,6 +158,7 @@ ExpressionList elements_of(Checker *checker, const Syntax *syntax) {
                          name_of(checker, tuple->type));
         return items;
     }
+    effort_spend(&checker->effort, (uint64_t)tuple->type->fields.count * EFFORT_TO_BUILD, syntax->location);
     ARRAY_EACH (i, tuple->type->fields) {
         Symbol *field = tuple->type->fields.items[i];
         Expression *item = tuple->kind == EXPRESSION_TYPE ? type_term(checker, field->type, syntax->location)
@@ -159,6 +171,9 @@ ExpressionList elements_of(Checker *checker, const Syntax *syntax) {
 Expression *check_each(Checker *checker, const Syntax *syntax) {
     if (!checker->at.pack_element)
         return FAIL(checker, syntax->location, "'each' can stand only inside 'expand'");
+    const Symbol *pack = pack_named(checker, syntax->left);
+    if (pack && checker->at.pack_element <= pack->members.count)
+        return pack_element(checker, pack, checker->at.pack_element - 1, syntax->left->location);
     ExpressionList items = elements_of(checker, syntax->left);
     return checker->at.pack_element <= items.count
                ? items.items[checker->at.pack_element - 1]
