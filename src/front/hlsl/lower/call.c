@@ -6,7 +6,7 @@ typedef struct Argument {
     const Expression *place_expression; /* NULL if it is passed by value. */
     Place place;
     bool is_copied_back;
-    bool may_be_texel; /* The callee is the prelude's, which needs a reference only for atomic operations. */
+    bool may_be_texel; /* The callee only does atomic operations on it. */
 } Argument;
 
 bool is_passed_by_pointer(const Symbol *parameter) {
@@ -77,7 +77,7 @@ IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query) 
             continue;
         }
         arguments[i].place_expression = operand->kind == EXPRESSION_OUTPUT ? operand->operands[0] : operand;
-        arguments[i].may_be_texel = is_in_prelude(call->symbol);
+        arguments[i].may_be_texel = is_in_prelude(call->symbol) && after_prefix(call->symbol->name->text, "__atomic_");
         arguments[i].place = lower_place(lowering, arguments[i].place_expression);
     }
     lowering->builder.location = call->location;

@@ -385,6 +385,9 @@ static bool is_among_exports(const Options *options, const Symbol *function) {
 
 bool function_is_exported(const Options *options, const Symbol *function) {
     const DxilOptions *dxil = &options->dxil;
+    if ((options->target == TARGET_CUDA || options->target == TARGET_PTX) &&
+        find_attribute(function->attributes, ATTRIBUTE_CUDA_EXPORT))
+        return function->declaration && function->declaration->is_definition && !function->function->instance;
     if (!options->is_library || dxil->exports_only_shaders || !function->declaration ||
         !function->declaration->is_definition || !is_among_exports(options, function))
         return false;
@@ -425,7 +428,8 @@ void choose_entry_points(Context *context, const Options *options, Program *prog
     check_exports(&chooser);
     bool has_output =
         program->entry_points.count || has_names || (options->is_library && target_is_direct3d(options->target));
-    for (uint32_t i = 0; options->is_library && i < program->functions.count; i++) {
+    for (uint32_t i = 0; (options->is_library || options->language == LANGUAGE_SLANG) && i < program->functions.count;
+         i++) {
         Symbol *function = program->functions.items[i];
         if (function_is_exported(options, function)) {
             reach(&chooser, function);

@@ -255,6 +255,9 @@ static const Type *type_operands(Assembly *assembly, const Syntax *syntax, const
 static void define_type(Assembly *assembly, const Instruction *instruction) {
     Checker *checker = assembly->checker;
     const Type *operands = type_operands(assembly, instruction->operands, instruction->opcode.shape, 0);
+    if (operands && operands->depth >= LIMIT_NESTING)
+        report_fatal(checker->context, instruction->location, "this type nests more than %d levels deep",
+                     LIMIT_NESTING);
     const Type *type = type_opaque(checker->types, (Type){.object = builtin_type_named("SpirvOpaqueType"),
                                                           .count = instruction->opcode.number,
                                                           .columns = 1,
@@ -365,7 +368,7 @@ static void add_instruction(Assembly *assembly, const Instruction *instruction) 
         report_error(checker->context, instruction->location, "declare the variable in Slang, and give it as &name");
         break;
     default:
-        if (instruction->id && !instruction->type && instruction->opcode.number != INLINE_REFUSAL)
+        if (instruction->id && !instruction->type && instruction->opcode.number <= UINT16_MAX)
             define_type(assembly, instruction);
         else
             add_call(assembly, *instruction);

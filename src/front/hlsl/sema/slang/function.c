@@ -42,6 +42,14 @@ static bool is_constructor(const Checker *checker, const Symbol *function) {
     return function->name == checker->slang->constructor && function->owner->kind == SCOPE_TYPE;
 }
 
+/* It is a compute shader whose parameters all come from the host. */
+static void mark_as_kernel(Checker *checker, Symbol *symbol) {
+    Attribute stage = {symbol->attributes, ATTRIBUTE_SHADER, symbol->location, 1, .text = intern(checker, "compute")};
+    symbol->attributes = arena_copy(checker->arena, &stage, sizeof stage);
+    ARRAY_EACH (i, symbol->function->parameters)
+        symbol->function->parameters.items[i]->modifiers |= MODIFIER(UNIFORM);
+}
+
 void finish_slang_signature(Checker *checker, Symbol *symbol) {
     const Modifiers both_ways = MODIFIER(IN) | MODIFIER(OUT);
     Function *function = symbol->function;
@@ -53,6 +61,9 @@ void finish_slang_signature(Checker *checker, Symbol *symbol) {
         function->is_lazy |=
             parameter->type->kind == TYPE_ARRAY && !parameter->type->count && parameter->type->holds_data;
     }
+    Target target = checker->options->target;
+    if ((target == TARGET_CUDA || target == TARGET_PTX) && has_written_attribute(symbol->declaration, "CudaKernel"))
+        mark_as_kernel(checker, symbol);
     if (symbol->declaration->thrown) {
         const Type *thrown = resolve_type(checker, symbol->declaration->thrown).type;
         function->failure =
