@@ -7,7 +7,6 @@ Usage: tools/generate_spirv_names.py FOLDER, where FOLDER holds Khronos's gramma
 import json
 import re
 import sys
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +56,7 @@ def shape(instruction: Row) -> str:
 def section(letter: str, rows: dict[str, str]) -> str:
     lines, previous = [f"!{letter}\n"], ""
     for name in sorted(rows):
-        shared = len(commonprefix([previous, name]))
+        shared = max(length for length in range(len(name)) if previous.startswith(name[:length]))
         lines.append(f"{chr(ord('0') + shared)}{name[shared:]} {rows[name]}\n")
         previous = name
     return "".join(lines)
@@ -72,7 +71,9 @@ def table(folder: Path) -> str:
     glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text())
     enumerants = {kind["kind"]: kind.get("enumerants") for kind in core["operand_kinds"]}
     sections = {
-        letter: {name: str(int(str(row["value"]), 0)) for row in enumerants[kind] for name in names_of(row, "enumerant")}
+        letter: {
+            name: str(int(str(row["value"]), 0)) for row in enumerants[kind] for name in names_of(row, "enumerant")
+        }
         for kind, letter in KINDS.items()
     }
     sections["x"] = {row["opname"]: str(row["opcode"]) for row in glsl["instructions"]}

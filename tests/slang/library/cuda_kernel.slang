@@ -1,9 +1,9 @@
 // RUN: refract -target cuda
-// CHECK: __device__ float twice(float
-// CHECK: extern "C" __global__ void scale(
-// CHECK: blockIdx
-// CHECK: threadIdx
+// CHECK: return (blockIdx)
+// CHECK: return (threadIdx)
 // CHECK: __brkpt()
+// CHECK: extern "C" __global__ void scale(
+// CHECK: extern "C" __device__ float twice(float
 [CudaDeviceExport]
 float twice(float x) { return x * 2; }
 

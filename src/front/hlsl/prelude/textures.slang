@@ -11,7 +11,8 @@ STORE(RWTexture3D, uint3)
 STORE(__RWTextureCube, uint3)
 extension<T, let format : int> RWBuffer<T, format> { void Store(uint at, T texel) { this[at] = texel; } }
 
-#define WRITABLE(shape) typealias WTexture##shape<T = float4, let samples : int = 0, let format : int = 0> = RWTexture##shape<T, samples, format>;
+#define WRITABLE(shape) \
+    typealias WTexture##shape<T = float4, let samples : int = 0, let format : int = 0> = RWTexture##shape<T, samples, format>;
 WRITABLE(1D) WRITABLE(1DArray) WRITABLE(2D) WRITABLE(2DArray) WRITABLE(3D)
 
 #define ADD(Kind, At) \
