@@ -277,9 +277,13 @@ static inline Token next_expanded(Preprocessor *pp) {
     while (true) {
         Token token = next_raw(pp);
         token.flags |= spacing;
-        if (!may_expand(token) || expand_macro(pp, &token))
+        if (!may_expand(token))
             return token;
-        spacing = token.flags & TOKEN_SPACING;
+        /* A copy, so that any other token stays in registers. */
+        Token name = token;
+        if (expand_macro(pp, &name))
+            return name;
+        spacing = name.flags & TOKEN_SPACING;
     }
 }
 

@@ -83,7 +83,21 @@ void recycle_value(Checker *checker, const Declaration *declaration, const Scope
     arena_give_back(checker->arena, (char *)declaration->value - declaration->value_size, declaration->value_size);
 }
 
+/* The syntax has left the cache since it was parsed. It lies in order, so what comes next can be asked for at once,
+ * where the walk would wait for one node after another. */
+static void prefetch_syntax(const Declaration *declaration) {
+#if defined(__GNUC__)
+    enum { CACHE_LINE = 64, LEAD = 512, MOST = 16 << 10 };
+    uintptr_t start = (uintptr_t)declaration, size = (uintptr_t)declaration->next - start;
+    for (uintptr_t offset = 0; size <= MOST && offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const void *)(start + LEAD + offset));
+#else
+    (void)declaration;
+#endif
+}
+
 void check_declaration(Checker *checker, const Declaration *declaration) {
+    prefetch_syntax(declaration);
     if (is_slang(checker) && check_slang_declaration(checker, declaration))
         return;
     if (declaration->is_template) {

@@ -89,9 +89,11 @@ static bool is_named(const Symbol *function, const char *name) {
 
 static Symbol *find_function(const Chooser *chooser, const char *name, bool takes_last) {
     Symbol *found = NULL;
+    const Name *stem = name_intern(&chooser->context->names, name, strcspn(name, "<"));
     ARRAY_EACH (i, chooser->program->functions) {
         Symbol *function = chooser->program->functions.items[i];
-        if (function->owner->symbol || !function->declaration->is_definition || !is_named(function, name))
+        if (function->name != stem || function->owner->symbol || !function->declaration->is_definition ||
+            !is_named(function, name))
             continue;
         if (found && !takes_last) {
             report_error(chooser->context, function->location, "the entry point '%s' is overloaded", name);

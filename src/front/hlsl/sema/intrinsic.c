@@ -105,11 +105,24 @@ const Intrinsic intrinsics[] = {
 #undef METHOD
     {"", 0, PLAIN, 0, 0, {0}}};
 
+/* Searching these touches a few lines of the cache, where the rows and their names take hundreds. */
+static const uint8_t name_sizes[] = {
+#define METHOD(receivers, name, ...) sizeof(name),
+#define FUNCTION(...) METHOD(0, __VA_ARGS__)
+#include "front/hlsl/sema/intrinsics.def"
+#undef FUNCTION
+#undef METHOD
+};
+
 static const Intrinsic *first_row(const char *name) {
-    const Intrinsic *row = intrinsics;
-    while (*row->name && (row->name[0] != name[0] || row->name[1] != name[1] || strcmp(row->name, name) != 0))
-        row++;
-    return row;
+    size_t size = strlen(name) + 1;
+    const uint8_t *end = name_sizes + COUNT_OF(name_sizes);
+    for (const uint8_t *found = name_sizes; (found = memchr(found, (uint8_t)size, (size_t)(end - found))); found++) {
+        const Intrinsic *row = &intrinsics[found - name_sizes];
+        if (*row->name == *name && strcmp(row->name, name) == 0)
+            return row;
+    }
+    return &intrinsics[COUNT_OF(name_sizes)];
 }
 
 /* From `row` on, the first of the same name for one of these receivers, or for none. */
