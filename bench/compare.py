@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Times Refract, whole process against whole process, beside each peer that is on the PATH or named by the variable
-DXC, SLANGC or GLSLANG. Each makes SPIR-V, optimized but for slangc's, and none validates it. Then Refract's GLSL and
-WGSL are timed beside its SPIR-V. Then Refract and slangc make CUDA source and PTX, for which NVRTC_LIBRARY names the
-NVRTC that both use. Last, Refract and naga parse and check WGSL within a process, for which WGPU_PYTHON names a Python
-that has the package wgpu."""
+DXC, SLANGC or GLSLANG. Each makes SPIR-V, optimized but for slangc's, and none validates it. Then the smallest shader
+is timed beside `true`, and Refract's GLSL and WGSL beside its SPIR-V. Then Refract and slangc make CUDA source and PTX,
+for which NVRTC_LIBRARY names the NVRTC that both use. Last, Refract and naga parse and check WGSL within a process, for
+which WGPU_PYTHON names a Python that has the package wgpu."""
 
 import argparse
 import os
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,8 @@ HERE = Path(__file__).resolve().parent
 ROUNDS = 5
 SECONDS_PER_ROUND = 0.2
 MOST_RUNS_PER_ROUND = 200
+TURNS = 21
+RUNS_PER_TURN = 40
 
 SHADERS = {
     "blit.hlsl": {"profile": "ps_6_0", "stage": "frag"},
@@ -99,6 +102,21 @@ def compare(build: Path, programs: list[Program], shader: str, scratch: Path, su
         )
 
 
+def compare_start_up(build: Path, scratch: Path) -> None:
+    """The commands take turns, since the difference is smaller than what the machine's load does to each."""
+    small = Program("refract", [str(build / "refract")], DXC_FLAGS).command_for("blit.hlsl", scratch / "small")
+    commands = {
+        "(do nothing)": ["true"],
+        "to SPIR-V": small,
+        "to DXIL": [word for word in small if not word.startswith(("-spirv", "-fspv"))],
+    }
+    turns = [[measure(build, command, RUNS_PER_TURN).seconds for command in commands.values()] for _ in range(TURNS)]
+    print(f"\n{'a small shader':16}{'CPU ms':>10}{'ratio':>8}")
+    for index, name in enumerate(commands):
+        seconds = statistics.median(turn[index] for turn in turns)
+        print(f"  {name:14}{seconds * 1000:10.2f}{statistics.median(turn[index] / turn[0] for turn in turns):8.2f}")
+
+
 def compare_source_targets(build: Path, scratch: Path) -> None:
     print("\nRefract's targets")
     flags = DXC_FLAGS.removeprefix("-spirv ")
@@ -143,6 +161,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
         for shader in SHADERS:
             compare(build, programs, shader, Path(scratch))
+        compare_start_up(build, Path(scratch))
         compare_source_targets(build, Path(scratch))
         compare_cuda(build, programs, Path(scratch))
     compare_wgsl(build)

@@ -162,6 +162,15 @@ void arena_give_back(Arena *arena, void *memory, size_t size) {
     arena->end = (char *)memory + size / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
+void arena_return_spares(Arena *child) {
+    while (child->spare) {
+        ArenaChunk *chunk = child->spare;
+        child->spare = chunk->previous;
+        PERMIT(chunk_start(chunk), chunk->capacity);
+        arena_give_back(child->parent, chunk, sizeof *chunk + chunk->capacity);
+    }
+}
+
 void arena_release(Arena *arena) {
     arena_rewind(arena, (ArenaMark){0});
     while (arena->spare) {

@@ -104,6 +104,9 @@ void arena_expect(Arena *arena, size_t size);
  * of which no mark is taken. */
 void arena_give_back(Arena *arena, void *memory, size_t size);
 
+/* Gives the chunks that a child is not using back to its parent, of which no mark is taken. */
+void arena_return_spares(Arena *child);
+
 void arena_release(Arena *arena);
 
 #endif

@@ -56,7 +56,7 @@ static NEVER_INLINE void grow(NameTable *table) {
 }
 
 /* Where the name is, or else where it would go. */
-static inline Name **slot_of(const NameTable *table, const Spelling *spelling) {
+static ALWAYS_INLINE Name **slot_of(const NameTable *table, const Spelling *spelling) {
     uint32_t slot = first_slot(table, spelling);
     while (table->slots[slot] && !is_spelled(table->slots[slot], spelling))
         slot = (slot + 1) & (table->capacity - 1);
@@ -68,10 +68,9 @@ bool name_exists(const NameTable *table, const char *text, size_t length) {
     return table->capacity && *slot_of(table, &spelling);
 }
 
-Name *name_intern(NameTable *table, const char *text, size_t length) {
+static ALWAYS_INLINE Name *intern(NameTable *table, Spelling spelling) {
     if (table->count >= table->capacity / 2)
         grow(table);
-    Spelling spelling = spelling_of(text, length);
     Name **slot = slot_of(table, &spelling);
     if (*slot)
         return *slot;
@@ -84,6 +83,15 @@ Name *name_intern(NameTable *table, const char *text, size_t length) {
     memcpy(name->text + spelling.last_start, &spelling.last, BLOCK);
     table->count++;
     return *slot = name;
+}
+
+Name *name_intern(NameTable *table, const char *text, size_t length) {
+    return intern(table, spelling_of(text, length));
+}
+
+Name *name_intern_padded(NameTable *table, const char *text, size_t length) {
+    size_t last_start = length < BLOCK ? 0 : length - BLOCK;
+    return intern(table, (Spelling){text, length, last_start, name_block(text + last_start, length - last_start)});
 }
 
 Name *name_from(NameTable *table, const char *text) {

@@ -31,6 +31,8 @@ typedef struct NameTable {
 } NameTable;
 
 Name *name_intern(NameTable *table, const char *text, size_t length);
+/* The same where a whole NameBlock can be read at `text`. */
+Name *name_intern_padded(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
 bool name_exists(const NameTable *table, const char *text, size_t length);
 
@@ -72,7 +74,7 @@ static ALWAYS_INLINE Name *name_intern_in_place(NameTable *table, const char *te
                 name->length == length)
                 return name;
     }
-    return name_intern(table, text, length);
+    return name_intern_padded(table, text, length);
 }
 
 #endif

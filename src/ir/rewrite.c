@@ -214,6 +214,10 @@ static inline bool folds_away(IrRewriter *rewriter, IrValue *instruction) {
     return instruction->replacement;
 }
 
+static inline bool is_computation(const IrValue *instruction) {
+    return instruction->op >= IR_CONSTRUCT && instruction->op <= IR_DETERMINANT;
+}
+
 /* The loop that most instructions take. It stops before a control instruction or a terminator, and after one whose
  * visit did anything to the walk or to the end of the region. Returns the first that it left. */
 static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending, bool copies) {
@@ -225,6 +229,10 @@ static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending,
         instruction = take_instruction(rewriter, instruction, copies);
         if (folds_away(rewriter, instruction))
             continue;
+        if (rewriter->ignores_computations && is_computation(instruction)) {
+            ir_append_plain(builder, instruction);
+            continue;
+        }
         bool is_kept = visit_keeps(rewriter, instruction);
         if (RARELY(rewriter->frames.count != depth || !ir_is_open(builder) ||
                    ir_has_trait(instruction, IR_TRAIT_ENDS))) {

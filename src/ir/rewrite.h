@@ -26,7 +26,8 @@ struct IrRewriter {
      */
     void (*finish)(IrRewriter *rewriter, IrValue *control);
     void *state;
-    bool folds_everything; /* Even where no operand changed. */
+    bool folds_everything;     /* Even where no operand changed. */
+    bool ignores_computations; /* `visit` need not see arithmetic, nor what builds, takes apart or converts a value. */
 
     IrBuilder builder;
     IrFunction *function;

@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static uint64_t seed = 1;
@@ -64,10 +65,24 @@ static void memory_that_is_given_back_overlaps_nothing(void) {
             arena_give_back(&context.arena, pieces[earlier].bytes, pieces[earlier].size);
             pieces[earlier].size = 0;
         }
+        if (i % 50 == 49) {
+            ArenaMark mark = arena_mark(&context.scratch);
+            arena_allocate(&context.scratch, 1 << 20);
+            arena_rewind(&context.scratch, mark);
+            arena_return_spares(&context.scratch);
+        }
     }
     for (size_t i = 0; i < COUNT_OF(pieces); i++)
         for (size_t at = 0; at < pieces[i].size; at++)
             CHECK_EQUAL(pieces[i].bytes[at], i);
+}
+
+static void plain_formats_match_printf(void) {
+    unsigned number = (unsigned)random_bits(&seed) >> random_below(&seed, 32);
+    const char *word = &"a word of some length"[random_below(&seed, 22)];
+    char wanted[96];
+    CHECK(snprintf(wanted, sizeof wanted, "%s.%u%s!", word, number, word) > 0);
+    CHECK(strcmp(format_string(&context.arena, "%s.%u%s!", word, number, word), wanted) == 0);
 }
 
 int main(void) {
@@ -78,6 +93,7 @@ int main(void) {
     for (int i = 0; i < 20000; i++) {
         searches_stop_at_the_first_match();
         equal_text_is_one_name();
+        plain_formats_match_printf();
     }
     context_release(&context);
     return 0;

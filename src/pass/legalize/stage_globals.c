@@ -50,7 +50,8 @@ static Place enter(IrBuilder *builder, Place place, IrValue *index) {
 static Place locate(IrBuilder *builder, const SignatureElement *first, const IrValue *pointer, Map *field_starts) {
     if (pointer->op == IR_ACCESS)
         return enter(builder, locate(builder, first, pointer->operands[0], field_starts), pointer->operands[1]);
-    Place place = {first, pointer->type->element, .awaits_vertex = role_is_arrayed(pointer->global->role), .field_starts = field_starts};
+    Place place = {first, pointer->type->element, .awaits_vertex = role_is_arrayed(pointer->global->role),
+                   .field_starts = field_starts};
     if (first->vertex_count && !place.awaits_vertex)
         place.vertex = ir_build(builder, IR_SYSTEM_VALUE, ir_type_scalar(builder->module, SCALAR_U32),
                                 SYSTEM_CONTROL_POINT_ID, NULL, 0);
@@ -162,6 +163,8 @@ void split_stage_globals(IrModule *module, IrFunction *function, Signature signa
     Splitter splitter = {0};
     ARRAY_EACH (i, signature)
         if (!i || signature.items[i].global != signature.items[i - 1].global)
-            map_put(&module->context->scratch, &splitter.first_elements, signature.items[i].global->id, &signature.items[i]);
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &splitter}, module, function);
+            map_put(&module->context->scratch, &splitter.first_elements, signature.items[i].global->id,
+                    &signature.items[i]);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &splitter, .ignores_computations = true}, module,
+                        function);
 }

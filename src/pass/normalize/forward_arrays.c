@@ -162,7 +162,8 @@ static void run(IrModule *module, IrFunction *function) {
     ARRAY_EACH (i, forwarder.variables)
         has_work |= !forwarder.variables.items[i].varies || !forwarder.variables.items[i].is_not_a_copy;
     if (has_work)
-        ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &forwarder}, module, function);
+        ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &forwarder, .ignores_computations = true}, module,
+                            function);
 }
 
 const Pass forward_arrays = {"forward_arrays", .run_on_function = run, .needs = CONTENT_VARIABLE};

@@ -306,7 +306,12 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
 static void run(IrModule *module, IrFunction *function) {
     Promoter promoter = {.module = module, .arena = &module->context->scratch};
     ir_walk(&function->body, scan, &promoter);
-    IrRewriter rewriter = {.visit = visit, .enter = enter, .leave = leave, .finish = finish, .state = &promoter};
+    IrRewriter rewriter = {.visit = visit,
+                           .enter = enter,
+                           .leave = leave,
+                           .finish = finish,
+                           .state = &promoter,
+                           .ignores_computations = true};
     if (promoter.staying_count < promoter.variables.count)
         ir_rewrite_function(&rewriter, module, function);
 }

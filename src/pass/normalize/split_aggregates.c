@@ -204,7 +204,10 @@ static void run(IrModule *module, IrFunction *function) {
     bool has_work = splitter.has_split_result;
     for (uint32_t i = 1; i < splitter.places.count && !has_work; i++)
         has_work = should_split(&splitter.places.items[i]);
-    IrRewriter rewriter = {.visit = visit, .finish = splitter.has_split_result ? finish : NULL, .state = &splitter};
+    IrRewriter rewriter = {.visit = visit,
+                           .finish = splitter.has_split_result ? finish : NULL,
+                           .state = &splitter,
+                           .ignores_computations = true};
     if (has_work)
         ir_rewrite_function(&rewriter, module, function);
 }

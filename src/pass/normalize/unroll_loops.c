@@ -147,7 +147,8 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 
 static void run(IrModule *module, IrFunction *function) {
     Unroller unroller = {0};
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &unroller}, module, function);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &unroller, .ignores_computations = true}, module,
+                        function);
 }
 
 const Pass unroll_loops = {"unroll_loops", .run_on_function = run, .needs = CONTENT_UNROLL};

@@ -80,7 +80,7 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
 }
 
 static void run(IrModule *module, IrFunction *function) {
-    ir_rewrite_function(&(IrRewriter){.finish = finish}, module, function);
+    ir_rewrite_function(&(IrRewriter){.finish = finish, .ignores_computations = true}, module, function);
 }
 
 const Pass flatten_branches = {"flatten_branches", .run_on_function = run, .needs = CONTENT_IF};

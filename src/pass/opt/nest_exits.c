@@ -85,7 +85,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 static void run(IrModule *module, IrFunction *function) {
-    ir_rewrite_function(&(IrRewriter){.visit = visit}, module, function);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .ignores_computations = true}, module, function);
 }
 
 const Pass nest_exits = {"nest_exits", .run_on_function = run, .needs = CONTENT_BLOCK};

@@ -337,9 +337,9 @@ static NEVER_INLINE Token scan_any_token(Scanner *scanner) {
     return token;
 }
 
-/* Past a number that has no sign, splice or #INF in it. Otherwise NULL. */
-static inline const char *skip_plain_number(const char *cursor, const char *end) {
-    cursor = skip_word_bytes(cursor, end);
+/* Past a number that starts before the margin, and has no sign, splice or #INF in it. Otherwise NULL. */
+static ALWAYS_INLINE const char *skip_plain_number(const char *cursor, const char *end) {
+    cursor = skip_inner_word_bytes(cursor, end);
     while (*cursor == '.')
         cursor = skip_word_bytes(cursor + 1, end);
     bool may_take_sign = to_lower(cursor[-1]) == 'e' || to_lower(cursor[-1]) == 'p';

@@ -17,11 +17,23 @@ static bool gather_items(Checker *checker, const Syntax *list, ExpressionList *i
     return is_valid;
 }
 
+/* Tables hold thousands. In HLSL an item is checked for one list alone, so it need not be copied. */
+static Expression *retyped_literal(Expression *literal, const Type *scalar) {
+    if (literal->type != scalar)
+        literal->number = number_convert(component_scalar(literal->type->component),
+                                         component_scalar(scalar->component), literal->number);
+    literal->type = scalar;
+    return literal;
+}
+
 /* A lone scalar or object takes its leaf's type here, which a literal needs. Larger items convert leaf by leaf later.
  */
 static Expression *fit_item(Checker *checker, Expression *item, const Type *type, uint32_t first_leaf) {
     if (item->type->leaf_count == 1 && item->type->kind != TYPE_ARRAY && item->type->kind != TYPE_STRUCT) {
         const Type *leaf = type_leaf(checker->types, type, first_leaf);
+        if (item->kind == EXPRESSION_LITERAL && item->type->kind == TYPE_SCALAR && leaf->kind == TYPE_SCALAR &&
+            !checker->slang)
+            return retyped_literal(item, leaf);
         return item->type->kind >= TYPE_OBJECT ? convert(checker, item, leaf) : cast(checker, item, leaf);
     }
     bool has_other_leaves =

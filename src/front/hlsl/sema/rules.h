@@ -6,7 +6,7 @@
 #include "front/hlsl/sema/checker.h"
 
 static inline bool follows_hlsl_rules(const Checker *checker) {
-    return checker->options->language == LANGUAGE_HLSL;
+    return !RARELY(checker->options->language != LANGUAGE_HLSL);
 }
 
 /* The targets that DXC has too. The others stand in for slangc, which asks less of an entry point. */

@@ -73,6 +73,7 @@ static void write_programs(DxEmitter *emitter, DxilPrograms *programs, Text *lis
 bool dxil_emit(DxilSummary *summary, DxilPrograms *programs, Text *listing) {
     IrModule *module = summary->module;
     Arena *arena = module->arena;
+    arena_return_spares(&module->context->scratch);
     DxEmitter emitter = {.summary = summary,
                          .module = module,
                          .context = module->context,

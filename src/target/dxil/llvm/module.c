@@ -80,7 +80,11 @@ static LlvmValue *intern_constant(LlvmModule *module, const WantedConstant *want
 
 LlvmValue *llvm_number(LlvmModule *module, LlvmType *type, uint64_t bits) {
     bits &= UINT64_MAX >> (64 - type->size);
-    return intern_constant(module, &(WantedConstant){.op = LLVM_NUMBER, .type = type, .bits = bits});
+    bool is_small_word = bits < COUNT_OF(module->small_words) && type->size == 32 && type->kind == LLVM_INTEGER;
+    if (is_small_word && module->small_words[bits])
+        return module->small_words[bits];
+    LlvmValue *number = intern_constant(module, &(WantedConstant){.op = LLVM_NUMBER, .type = type, .bits = bits});
+    return is_small_word ? module->small_words[bits] = number : number;
 }
 
 LlvmValue *llvm_constant(LlvmModule *module, LlvmOp op, LlvmType *type, LlvmValue *const *operands, uint32_t count) {

@@ -181,6 +181,7 @@ typedef struct LlvmModule {
     LlvmNodes nodes;
     Array(LlvmNamedNodes) named_nodes;
     Set types, constants, lists;
+    LlvmValue *small_words[256]; /* The i32 constants that every call of an operation takes, once made. */
 
     /* What the writer numbered last. */
     Array(LlvmType *) written_types;

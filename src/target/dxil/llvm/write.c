@@ -285,6 +285,7 @@ static uint32_t push_constant(Bitstream *stream, const LlvmValue *constant) {
     }
     if (constant->op == LLVM_AGGREGATE) {
         bool holds_numbers = is_data(constant);
+        ARRAY_RESERVE(stream->arena, stream->record, constant->operand_count);
         for (uint32_t i = 0; i < constant->operand_count; i++)
             bitstream_push(stream, holds_numbers ? constant->operands[i]->bits : constant->operands[i]->number);
         return holds_numbers ? CONSTANT_DATA : CONSTANT_AGGREGATE;

@@ -206,7 +206,8 @@ static void lower_interface(DxilSummary *summary, DxilEntryPoint *entry_point) {
     for (uint32_t i = lowering.members.count; i--;)
         map_put(&context->scratch, &lowering.first_members, lowering.members.items[i].global->id,
                 &lowering.members.items[i]);
-    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &lowering}, module, source->function);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &lowering, .ignores_computations = true}, module,
+                        source->function);
     if (source->patch_function)
         ir_rewrite_function(&(IrRewriter){.visit = visit, .state = &lowering}, module, source->patch_function);
 }

@@ -40,6 +40,7 @@ static SpirvWords assemble(Emitter *emitter) {
 }
 
 bool emit_spirv(IrModule *module, const Options *options, SpirvWords *words) {
+    arena_return_spares(&module->context->scratch);
     Context *context = module->context;
     uint32_t earlier_errors = context->error_count;
     if (!module->entry_points.count && !options->vulkan.is_universal) {
