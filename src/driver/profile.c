@@ -65,6 +65,7 @@ void request_add_profile(Request *request, const char *name) {
             strstr(part, "ReorderNV") || strstr(part, "NV_shader_invocation_reorder");
         request->options.slang.has_common_reordering |=
             strstr(part, "ReorderEXT") || strstr(part, "EXT_shader_invocation_reorder");
+        request->options.vulkan.has_native_heaps |= strcmp(part, "spvDescriptorHeapEXT") == 0;
         if (!read_khronos_profile(request, part) && is_first)
             request->profile = part;
         name += length;

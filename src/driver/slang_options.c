@@ -29,13 +29,11 @@ static void set_language(Request *request, const FlagUse *use) {
     request->has_language = true;
 }
 
-/* A module declares whatever its code uses, so only a version of SPIR-V has anything to add. */
+/* A module declares whatever its code uses, so few capabilities have anything to add. */
 static void add_capability(Request *request, const FlagUse *use) {
     const char *profile = request->profile;
     request_add_profile(request, use->values[0]);
     request->profile = profile;
-    if (strstr(use->values[0], "spvDescriptorHeapEXT"))
-        report_error(request->context, NO_LOCATION, "the capability 'spvDescriptorHeapEXT' is not supported");
 }
 
 /* Refract's own names work, and so do slangc's numbers where it has the same warning. WARNING_COUNT for any other. */
@@ -110,7 +108,7 @@ static const Flag slang[] = {
     {"bindless-space-index", "<set>", set_bindless_set, 0, "The first set that the heaps of DescriptorHandle may take"},
     {"lang", "<language>", set_language, 0, "Read the file as slang, hlsl or wgsl, whatever its name"},
     {"capability", "<name+name>", add_capability, 0,
-     "Choose a version of SPIR-V or of hit objects; the code decides the rest"},
+     "Choose a version of SPIR-V, hit objects or heaps; the code decides the rest"},
     {"warnings-disable", "<id,id>", set_warnings, false, "Turn these warnings off, by name or by slangc's number"},
     {"conformance", "<type:interface=N>", add_conformance, 0, "Link a type for createDynamicObject, with that number"},
     {"std", "<version>", set_version, 0, "The version of modules without #language: 2018 (the default), 2025 or 2026"},

@@ -235,6 +235,7 @@ typedef enum IrBindingFlag {
     BINDING_READ_ONLY = 1 << 12, /* This and the next limit the use of a writable texture. */
     BINDING_WRITE_ONLY = 1 << 13,
     BINDING_REORDER_COHERENT = 1 << 14, /* With BINDING_COHERENT: only across the reordering of threads. */
+    BINDING_IN_HEAP = 1 << 15,          /* A view of a heap that the device has itself, without a binding. */
     BINDING_WITHOUT_DESCRIPTOR = BINDING_PUSH_CONSTANT | BINDING_SHADER_RECORD | BINDING_TASK_PAYLOAD
 } IrBindingFlag;
 

@@ -114,6 +114,7 @@ typedef struct VulkanOptions {
     Array(RegisterBinding) register_bindings;
     DescriptorSlot loose_uniforms, heaps[HEAP_COUNT];
     bool shifts_automatic_bindings;
+    bool has_native_heaps; /* SPV_EXT_descriptor_heap, in place of arrays with bindings. */
     bool flattens_resource_arrays;
     bool uses_unknown_image_format;
 

@@ -9,6 +9,8 @@ typedef struct Resources {
     Map heap_views;                /* By the id of the handle's type. */
     Map elements;                  /* Of flattened arrays, by the id of the array and the index. */
     const IrType *counter_type;
+    bool has_native_heaps;
+
 } Resources;
 
 static Name *name_of(IrModule *module, const char *text) {
@@ -29,7 +31,10 @@ static IrGlobal *heap_view(Resources *resources, const IrValue *handle) {
     view = ir_global_create(module, ir_field(name, ir_type_array(module, handle->type, 0), handle->location),
                             SPACE_RESOURCE);
     map_put(&module->context->scratch, &resources->heap_views, handle->type->id, view);
-    add_descriptor(resources, (Descriptor){view, NULL, is_sampler ? HEAP_SAMPLERS : HEAP_RESOURCES});
+    if (resources->has_native_heaps)
+        view->binding.flags |= BINDING_IN_HEAP;
+    else
+        add_descriptor(resources, (Descriptor){view, NULL, is_sampler ? HEAP_SAMPLERS : HEAP_RESOURCES});
     return view;
 }
 
@@ -68,7 +73,10 @@ static IrValue *load_handle(IrBuilder *builder, const IrGlobal *global, IrValue 
 
 static IrValue *add_to_counter(Resources *resources, IrBuilder *builder, const IrValue *instruction) {
     const IrValue *buffer = instruction->operands[0], *place = buffer->operands[0];
+    if (handle_global(buffer)->binding.flags & BINDING_IN_HEAP)
+        report_fatal(builder->module->context, instruction->location, "SPV_EXT_descriptor_heap has no counters");
     IrGlobal *counter = counter_of(resources, handle_global(buffer));
+
     IrValue *handle = load_handle(builder, counter, place->op == IR_ACCESS ? place->operands[1] : NULL, buffer);
     IrValue *contents =
         IR_BUILD(builder, IR_BUFFER_POINTER, ir_type_pointer(builder->module, handle->type->element), 0, handle);
@@ -168,7 +176,8 @@ static IrValue *load_from_own_binding(IrRewriter *rewriter, IrValue *instruction
 }
 
 static void run(IrModule *module, const Options *options) {
-    Resources resources = {.module = module};
+    Resources resources = {.module = module,
+                           .has_native_heaps = options->vulkan.has_native_heaps && options->target == TARGET_SPIRV};
     uint32_t declared_count = module->globals.count;
     declare_all(&resources, module->globals, options->language);
     ir_rewrite_module(module, lower_handles, &resources);

@@ -204,7 +204,8 @@ static bool is_uniform(const Chooser *chooser, const Symbol *parameter) {
     bool is_input = parameter->declaration->annotations->semantic && chooser->options->language == LANGUAGE_HLSL;
     if (parameter_is_output(parameter) || (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE))
         return false;
-    return parameter->type->holds_object || (parameter->modifiers & MODIFIER(UNIFORM) && !is_input);
+    return parameter->type->holds_object || parameter->type->is_starred ||
+           (parameter->modifiers & MODIFIER(UNIFORM) && !is_input);
 }
 
 static Symbol *add_uniform_symbol(const Chooser *chooser, Symbol symbol) {

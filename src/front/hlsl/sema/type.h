@@ -34,7 +34,7 @@ struct Type {
     bool holds_opaque;
     bool lacks_size;   /* It holds a vk::SpirvOpaqueType, or an interface-typed value. */
     bool is_interface; /* A struct that gains a field for each type that it may hold. */
-    bool is_starred;   /* A pointer that messages spell as Slang does. */
+    bool is_starred;   /* A pointer of Slang's, which messages spell with a star. */
     bool is_archetype; /* It stands for any argument of a generic, whose definition is checked with it. */
     bool is_complete;
     uint32_t id;            /* Below TypeTable.count. */

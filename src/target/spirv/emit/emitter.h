@@ -90,6 +90,8 @@ typedef struct Emitter {
     Map per_vertex;        /* The inputs that INPUT_AT_VERTEX reads. */
     Map mesh_payloads;     /* The groupshared globals that DISPATCH_MESH passes on. */
     Map described_records; /* By their Layout once their grid is marked, and by their Id once their tracking is. */
+    Map descriptor_arrays; /* The Id of an array in a heap, by that of its descriptor. */
+    Variable heaps[2];     /* Of resources, and of samplers. */
     Id *function_ids;
     uint32_t outgoing_count; /* Variables that ray operations pass. */
     Layouts layouts;
@@ -204,6 +206,7 @@ void push_operands_of(Emitter *emitter, const IrValue *instruction, uint32_t fir
 
 /* variables.c. Each of these adds the variable to the current entry point's interface. */
 
+const Variable *use_variable(Emitter *emitter, Variable *variable);
 const Variable *variable_of(Emitter *emitter, const IrGlobal *global);
 /* A second variable for a byte buffer, which sees it as the layout says. */
 const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout);
@@ -213,9 +216,22 @@ const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, cons
 const Variable *count_variable(Emitter *emitter, SpvBuiltIn built_in);
 const IrGlobal *system_value_global(Emitter *emitter, SystemValue system, const IrType *type);
 
+SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *global);
+void require_narrow_storage(Emitter *emitter, const IrType *handle, const IrType *held, SpvStorageClass storage);
+
 static inline bool is_buffer(const IrType *handle) {
     return handle->resource.kind >= RESOURCE_CONSTANT_BUFFER && handle->resource.kind <= RESOURCE_BYTE_BUFFER;
 }
+
+/* descriptor_heaps.c */
+
+static inline bool is_from_heap(const IrValue *handle) {
+    return handle_global(handle)->binding.flags & BINDING_IN_HEAP;
+}
+
+/* To the handle's descriptor, which has that type. */
+Id point_into_heap(Emitter *emitter, const IrValue *handle, Id descriptor);
+Variable buffer_from_heap(Emitter *emitter, const IrValue *handle, const Layout *layout);
 
 /* stage_variables.c */
 

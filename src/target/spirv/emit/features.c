@@ -14,6 +14,8 @@ static const struct {
     {SpvCapabilityRayTracingKHR, 4, NEVER, "SPV_KHR_ray_tracing", "ray tracing stages"},
     {SpvCapabilityMeshShadingEXT, 4, NEVER, "SPV_EXT_mesh_shader", "mesh and amplification shaders"},
     {SpvCapabilityCooperativeMatrixKHR, 3, NEVER, "SPV_KHR_cooperative_matrix", "subgroup matrices"},
+    {SpvCapabilityUntypedPointersKHR, 0, NEVER, "SPV_KHR_untyped_pointers", NULL},
+    {SpvCapabilityDescriptorHeapEXT, 4, NEVER, "SPV_EXT_descriptor_heap", "descriptor heaps"},
     {SpvCapabilityShaderEnqueueAMDX, 4, NEVER, "SPV_AMDX_shader_enqueue", "nodes"},
     {SpvCapabilityVulkanMemoryModel, 3, 5, "SPV_KHR_vulkan_memory_model", "modules with Vulkan's memory model"},
     {SpvCapabilityPhysicalStorageBufferAddresses, 0, 5, "SPV_KHR_physical_storage_buffer", NULL},

@@ -48,9 +48,13 @@ static Chain start_buffer_chain(Emitter *emitter, const IrValue *pointer) {
                       ORDER_NONE, RULE_C);
     else
         layout = layout_of_buffer(&emitter->layouts, buffer, emitter->options->vulkan.layout);
-    Chain chain = start_chain(emitter, is_wide_view ? alias_of(emitter, buffer, layout) : variable_of(emitter, buffer));
-    if (place->op == IR_ACCESS)
+    Variable block = is_from_heap(handle) ? buffer_from_heap(emitter, handle, layout)
+                     : is_wide_view       ? *alias_of(emitter, buffer, layout)
+                                          : *variable_of(emitter, buffer);
+    Chain chain = start_chain(emitter, &block);
+    if (place->op == IR_ACCESS && !is_from_heap(handle))
         push_operand(emitter, operand_id(emitter, place, 1));
+
     if (!layout->members)
         push_operand(emitter, u32_id(emitter, 0));
     return (Chain){chain.storage, layout, handle};
@@ -108,6 +112,9 @@ static Id finish_chain(Emitter *emitter, Chain chain, uint32_t first, Id pointee
 }
 
 static Id emit_handle_pointer(Emitter *emitter, const IrValue *handle) {
+    if (is_from_heap(handle))
+        return point_into_heap(emitter, handle, handle_type_id(emitter, handle_global(handle)));
+
     uint32_t first = emitter->operands.count;
     Chain chain = push_chain(emitter, handle->operands[0], 0);
     chain.handle = handle;
@@ -121,7 +128,11 @@ static Pointer emit_texel_pointer(Emitter *emitter, const IrValue *pointer) {
     if (format != FORMAT_R32I && format != FORMAT_R32UI && format != FORMAT_R32F && format < FORMAT_R64UI)
         report_error(emitter->context, emitter->location, "Vulkan has no atomic operations on the format '%s'",
                      image_format_name(format));
+    if (is_from_heap(handle))
+        report_error(emitter->context, emitter->location,
+                     "an atomic operation on a texture is not supported with SPV_EXT_descriptor_heap");
     Id image = emit_handle_pointer(emitter, handle);
+
     Id type = pointer_type_id(emitter, SpvStorageClassImage, type_id(emitter, texel));
     Id coordinate = operand_id(emitter, pointer, 1);
     Id id = COMPUTE(emitter, SpvOpImageTexelPointer, type, image, coordinate, u32_id(emitter, 0));

@@ -28,7 +28,7 @@ static void check_sole_variable(Emitter *emitter, SpvStorageClass storage) {
     }
 }
 
-static const Variable *use(Emitter *emitter, Variable *variable) {
+const Variable *use_variable(Emitter *emitter, Variable *variable) {
     if (variable->last_user == emitter->function)
         return variable;
     variable->last_user = emitter->function;
@@ -47,8 +47,7 @@ static bool holds_width(const IrType *type, uint32_t bits) {
     return ir_type_is_numeric(type) && scalar_bits(type->scalar) == bits;
 }
 
-static void require_narrow_storage(Emitter *emitter, const IrType *handle, const IrType *held,
-                                   SpvStorageClass storage) {
+void require_narrow_storage(Emitter *emitter, const IrType *handle, const IrType *held, SpvStorageClass storage) {
     /* For 8 and for 16 bits: in a storage buffer, in a constant buffer, and in push constants. */
     static const SpvCapability capabilities[2][3] = {
         {SpvCapabilityStorageBuffer8BitAccess, SpvCapabilityUniformAndStorageBuffer8BitAccess,
@@ -63,7 +62,7 @@ static void require_narrow_storage(Emitter *emitter, const IrType *handle, const
         require(emitter, capabilities[1][place]);
 }
 
-static SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *global) {
+SpvStorageClass resource_storage(const Emitter *emitter, const IrGlobal *global) {
     const IrType *handle = ir_type_without_arrays(global->field.type);
     if (!is_buffer(handle))
         return SpvStorageClassUniformConstant;
@@ -200,7 +199,7 @@ const Variable *variable_of(Emitter *emitter, const IrGlobal *global) {
         const IrVarying *varying = global->space == SPACE_STAGE ? global->field.varying : NULL;
         annotate(emitter, annotated, varying ? varying->annotations : global->binding.annotations);
     }
-    return use(emitter, variable);
+    return use_variable(emitter, variable);
 }
 
 const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout *layout) {
@@ -211,7 +210,7 @@ const Variable *alias_of(Emitter *emitter, const IrGlobal *buffer, const Layout 
         DECORATE(emitter, variable->id, SpvDecorationAliased);
         DECORATE(emitter, variable_of(emitter, buffer)->id, SpvDecorationAliased);
     }
-    return use(emitter, variable);
+    return use_variable(emitter, variable);
 }
 
 const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, const IrType *type) {
@@ -223,7 +222,7 @@ const Variable *passing_variable(Emitter *emitter, SpvStorageClass storage, cons
         if (uses_nvidia_rays(emitter->options) && storage != SpvStorageClassHitAttributeKHR)
             DECORATE(emitter, variable->id, SpvDecorationLocation, variable->location);
     }
-    return use(emitter, variable);
+    return use_variable(emitter, variable);
 }
 
 const Variable *count_variable(Emitter *emitter, SpvBuiltIn built_in) {
@@ -233,7 +232,7 @@ const Variable *count_variable(Emitter *emitter, SpvBuiltIn built_in) {
         variable = add_variable(emitter, key, SpvStorageClassOutput, vector_type_id(emitter, SCALAR_U32, 1), 0);
         DECORATE(emitter, variable->id, SpvDecorationBuiltIn, built_in);
     }
-    return use(emitter, variable);
+    return use_variable(emitter, variable);
 }
 
 const IrGlobal *system_value_global(Emitter *emitter, SystemValue system, const IrType *type) {
