@@ -6,6 +6,10 @@ template <typename T> const int loose = 1; // error: a variable template must be
 template <typename T> static const int size = T::size; // error: 'int' has no members
 static const int of_int = size<int>; // note: in the instance of 'size' that is named here
 
+template <typename T> struct Broken { typename T::missing item; }; // error: 'float' has no members
+typedef Broken<float> Mentioned;
+static Mentioned used; // note: in the instance of 'Broken' that is named here
+
 struct Empty {};
 template <typename T> void fill(T value = (Empty)0) {}
 

@@ -44,6 +44,19 @@ template <typename T> struct Id;
 }
 template <> struct ::inner::Id<int> { static const int value = 7; };
 
+template <typename T> struct Broken { typename T::missing item; };
+template <bool Holds, typename A, typename B> struct Choose { using type = A; };
+typedef Broken<float> NeverUsed;
+
+template <int N> struct Scale { template <typename T> T apply(T x); };
+template <int N> template <typename T> T Scale<N>::apply(T x) { return N * x; }
+
+namespace lengths { int measure(float3) { return 3; } }
+namespace widths { int measure(float2) { return 2; } }
+int measure(float) { return 1; }
+using namespace lengths;
+using namespace widths;
+
 [numthreads(1, 1, 1)]
 void main() {
     Box<int> box = {5};
@@ -59,4 +72,10 @@ void main() {
     result[8] = is_wide(float2(1, 2)) + 2 * is_wide(1.0);                               // expect: 1
     result[9] = inner::offset<1>();                                                     // expect: 11
     result[10] = inner::Id<int>::value;                                                 // expect: 7
+    result[11] = (Choose<true, int, Broken<int> >::type)2.5;                            // expect: 2
+    Scale<3> scale;
+    result[12] = scale.apply(4);                                                        // expect: 12
+    float3 lengths = 0;
+    result[13] = 100 * measure(lengths) + 10 * measure(lengths.xy) + measure(lengths.x); // expect: 321
+    result[14] = lengths::measure(lengths);                                             // expect: 3
 }

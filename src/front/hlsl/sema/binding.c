@@ -24,7 +24,7 @@ bool check_template_argument(Checker *checker, const Syntax *syntax, bool is_val
         argument->qualified.type = type_scalar(checker->types, COMPONENT_INT64);
         return check_constant(checker, syntax, argument->qualified.type, &argument->value);
     }
-    argument->qualified = resolve_type(checker, syntax);
+    argument->qualified = mentioned_type(checker, syntax);
     bool is_matrix = type_without_arrays(argument->qualified.type)->kind == TYPE_MATRIX;
     argument->qualified.modifiers &= (is_matrix ? kept : 0) | (is_slang(checker) ? 0 : MODIFIER(CONST));
     return argument->qualified.type->kind != TYPE_ERROR;

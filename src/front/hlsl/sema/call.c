@@ -118,6 +118,45 @@ static void consider_associated(Checker *checker, const Symbol *visible, const C
     }
 }
 
+/* A function that only equals the choice so far leaves it standing. */
+static void consider_better(Checker *checker, Symbol *first, const Call *call, Choice *choice) {
+    Choice other = {.score = NO_MATCH};
+    consider_overloads(checker, first, call, &other);
+    if (other.score < choice->score)
+        *choice = other;
+}
+
+static bool encloses(const Scope *outer, const Scope *inner) {
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+static void consider_used(Checker *checker, Scope *scope, const Scope *home, const Call *call, Choice *choice) {
+    if (scope->is_being_searched || scope->kind == SCOPE_TYPE)
+        return;
+    scope->is_being_searched = true;
+    ARRAY_EACH (i, scope->used) {
+        Scope *used = scope->used.items[i];
+        if (!home || encloses(home, used))
+            consider_better(checker, find_in(checker, used, call->name), call, choice);
+        consider_used(checker, used, home, call, choice);
+    }
+    scope->is_being_searched = false;
+}
+
+/* What `using namespace` brings in joins the overloads of the nearest scope that has its own, if that lies around it.
+ */
+static void consider_directives(Checker *checker, const Call *call, Choice *choice) {
+    Scope *home = checker->at.scope;
+    while (home && !find_in(checker, home, call->name))
+        home = home->parent;
+    if (home && home->kind == SCOPE_NAMESPACE && !checker->at.template_depth)
+        consider_better(checker, find_in(checker, home, call->name), call, choice);
+    for (Scope *scope = checker->at.scope; scope && (!home || scope != home->parent); scope = scope->parent)
+        consider_used(checker, scope, home, call, choice);
+}
+
 static const char *argument_types(Checker *checker, const Call *call) {
     Text text = {.arena = checker->arena};
     for (uint32_t i = 0; i < call->count; i++)
@@ -181,7 +220,10 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
                         i + 1, call->name->text);
         if (i >= call->count)
             weigh_default(checker, argument, 0, call->location);
-        result->operands[first + i] = pass_argument(checker, argument, parameter->type, parameter->modifiers);
+        /* DXC asks whether such an argument is a place only when it generates code, and traits rely on that. */
+        bool takes_value = checker->at.is_unevaluated && find_attribute(parameter->attributes, ATTRIBUTE_REFERENCE);
+        result->operands[first + i] =
+            pass_argument(checker, argument, parameter->type, takes_value ? 0 : parameter->modifiers);
         if (parameter->needs_reference)
             require_reference(argument);
     }
@@ -201,6 +243,8 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
     Choice choice = {.score = NO_MATCH};
     consider_overloads(checker, first, call, &choice);
     bool is_open = is_unqualified && (!first || first->owner->kind != SCOPE_TYPE);
+    if (is_open && choice.score && checker->has_using_namespace)
+        consider_directives(checker, call, &choice);
     if (is_open && choice.score)
         consider_associated(checker, first, call, &choice);
     const Symbol *builtin = first && first->kind == SYMBOL_INTRINSIC ? first : NULL;

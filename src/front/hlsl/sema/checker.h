@@ -78,6 +78,9 @@ typedef struct Checker {
     Expression *error;
     Slang *slang; /* Or NULL. */
     Array(WriteBack *) write_backs;
+    const Syntax *mention; /* See mentioned_type. */
+    bool is_tentative;     /* An instance that fails is left incomplete, without a word. */
+    bool has_using_namespace;
     bool is_rehearsal;        /* Of generics at their definitions: see slang/definition.c. */
     bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
 } Checker;
@@ -186,7 +189,7 @@ const Type *instantiate_same_type_trait(Checker *checker, const Syntax *name);
 QualifiedType resolve_type(Checker *checker, const Syntax *syntax);
 /* The type that a symbol names, given the arguments that the name has. */
 QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name);
-/* The type of that name that a variable hides, or else the symbol itself. */
+/* The type or namespace of that name that a variable hides, or else the symbol itself. */
 Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name);
 /* For where the parser cannot tell: whether this is a type, not an expression. */
 bool denotes_type(Checker *checker, const Syntax *syntax);
@@ -279,6 +282,10 @@ bool end_attempt(Checker *checker, const Attempt *attempt);
 int rank_function(const Symbol *function);
 void declare_template(Checker *checker, const Declaration *declaration);
 QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name);
+/* Of a typedef or a template argument. C++ makes no instance for those, so what is wrong inside one is an error only
+ * once complete_instance asks for its members. */
+QualifiedType mentioned_type(Checker *checker, const Syntax *syntax);
+void complete_instance(Checker *checker, const Type *type, Location location);
 /* NULL after an error. */
 Symbol *instantiate_variable(Checker *checker, Symbol *origin, const Syntax *name);
 /* NULL if the template does not fit the call. */

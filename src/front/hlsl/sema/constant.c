@@ -103,7 +103,9 @@ bool evaluate_constant(Checker *checker, const Expression *expression, Number *v
 }
 
 bool check_constant(Checker *checker, const Syntax *syntax, const Type *type, Number *value) {
-    Expression *expression = check_expression(checker, syntax);
+    /* The parser gives an orientation to any template argument whose name is a type's somewhere. */
+    bool is_misread = syntax->kind == SYNTAX_TYPE && syntax->modifiers == MODIFIER_PACKED_BY_ROW;
+    Expression *expression = check_expression(checker, is_misread ? syntax->base : syntax);
     if (is_error(expression))
         return false;
     if (!type_is_arithmetic(expression->type) || expression->type->leaf_count != 1) {

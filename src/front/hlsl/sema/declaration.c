@@ -5,7 +5,7 @@
 #include "front/hlsl/sema/vulkan.h"
 
 static void check_typedef(Checker *checker, const Declaration *declaration) {
-    QualifiedType qualified = resolve_type(checker, declaration->type);
+    QualifiedType qualified = mentioned_type(checker, declaration->type);
     Symbol *symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
     symbol->type = qualified.type;
     symbol->modifiers = qualified.modifiers;
@@ -53,6 +53,7 @@ void check_using(Checker *checker, const Declaration *declaration) {
                      is_directive ? "not a" : "a");
     } else if (is_directive) {
         ARRAY_PUSH(checker->arena, checker->at.scope->used, target->scope);
+        checker->has_using_namespace = true;
     } else {
         Symbol *earlier = find_declared(checker, checker->at.scope, target->name);
         if (earlier && (earlier == target || (earlier->kind == SYMBOL_ALIAS && earlier->target == target)))

@@ -149,7 +149,10 @@ static inline Expression *check_local_name(Checker *checker, const Syntax *synta
 }
 
 static Expression *check_literal(Checker *checker, const Syntax *syntax) {
-    return new_literal(checker, type_scalar(checker->types, syntax->component), syntax->number, syntax->location);
+    Expression *literal =
+        new_literal(checker, type_scalar(checker->types, syntax->component), syntax->number, syntax->location);
+    literal->is_as_written = true;
+    return literal;
 }
 
 static Expression *check_string(Checker *checker, const Syntax *syntax) {

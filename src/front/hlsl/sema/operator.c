@@ -142,6 +142,13 @@ static inline Expression *as_operand(Checker *checker, Expression *value, const 
         checker, value->type->kind == TYPE_ENUM ? with_component(checker, value, value->type->component) : value, type);
 }
 
+/* Only the low bits of a shift's count matter, so narrowing it earns no warning. */
+static inline Expression *as_right_operand(Checker *checker, Operator operator, Expression * value, const Type *type) {
+    if (operator.class == SHIFT && value->type->component != type->component && type_is_numeric(value->type))
+        value = cast(checker, value, type_with_component(checker->types, value->type, type->component));
+    return as_operand(checker, value, type);
+}
+
 static Expression *short_circuit(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
     bool is_and = syntax->operation == TOKEN_AND;
     if (left->type->leaf_count > 1 || right->type->leaf_count > 1)
@@ -168,7 +175,7 @@ static Expression *check_operation(Checker *checker, const Syntax *syntax, Expre
     const Type *type = type_with_component(
         checker->types, shape, operand_component(checker, operator, left->type->component, right->type->component));
     left = as_operand(checker, left, type);
-    right = as_operand(checker, right, type);
+    right = as_right_operand(checker, operator, right, type);
     Number count;
     uint32_t width = scalar_bits(component_scalar(type->component));
     /* HLSL takes a count modulo the width. Slang shifts everything out, where it knows the count. */
@@ -238,8 +245,9 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
     if (!is_update)
         return check_operation(checker, syntax, left, right);
     Component component = operand_component(checker, operator, left->type->component, right->type->component);
-    return new_update(checker, operator.op, syntax->location, left,
-                      as_operand(checker, right, type_with_component(checker->types, left->type, component)));
+    return new_update(
+        checker, operator.op, syntax->location, left,
+        as_right_operand(checker, operator, right, type_with_component(checker->types, left->type, component)));
 }
 
 /* The commonest by far is arithmetic on floats of one type, which needs no conversion. */

@@ -216,6 +216,7 @@ struct Expression {
         uint8_t leaves[4]; /* As many as the type has. */
     };
     uint32_t count;
+    bool is_as_written; /* Of a literal that folding did not make. */
     Expression *operands[];
 };
 

@@ -7,6 +7,9 @@ static QualifiedType unqualified(const Type *type) {
 }
 
 bool require_complete(Checker *checker, const Type *type, Location location) {
+    if (type->is_complete)
+        return true;
+    complete_instance(checker, type, location);
     if (!type->is_complete)
         report_error(checker->context, location, "'%s' is an incomplete type", name_of(checker, type));
     return type->is_complete;
@@ -122,7 +125,7 @@ Symbol *type_behind(Checker *checker, Symbol *symbol, const Syntax *name) {
         return symbol;
     for (Scope *scope = symbol->owner->parent; scope; scope = scope->parent) {
         Symbol *outer = find_member(checker, scope, name->name);
-        if (outer && (symbol_is_type(outer) || outer->hidden_type))
+        if (outer && (symbol_is_type(outer) || outer->hidden_type || outer->kind == SYMBOL_NAMESPACE))
             return outer;
     }
     return symbol;

@@ -130,7 +130,7 @@ static NEVER_INLINE void vet_literal(Checker *checker, const Expression *literal
     uint32_t bits = scalar_bits(component_scalar(to->component));
     if (scalar_is_float(scalar)) {
         double value = number_to_double(scalar, literal->number);
-        if (value != trunc(value))
+        if (literal->is_as_written && value != trunc(value))
             report_warning(checker->context, WARNING_LITERAL_CONVERSION, literal->location,
                            "this number loses its fraction as '%s'", name_of(checker, to));
     } else if (literal->type->component == COMPONENT_LITERAL_INT && bits == 32 &&

@@ -161,7 +161,7 @@ static NEVER_INLINE Symbol *search_scopes(Checker *checker, Name *name) {
         if (!symbol)
             continue;
         if (!horizon || scope->kind != SCOPE_NAMESPACE || !symbol->declaration || symbol->declaration->order <= horizon)
-            return later && symbol->kind == SYMBOL_INTRINSIC ? later : symbol;
+            return symbol;
         later = later ? later : symbol;
     }
     return later;
@@ -180,11 +180,15 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     Symbol *symbol = resolve_name(checker, qualifier, "namespace or type");
     if (!symbol)
         return NULL;
+    if (symbol->kind != SYMBOL_NAMESPACE)
+        symbol = type_behind(checker, symbol, qualifier);
     if (symbol->kind == SYMBOL_NAMESPACE)
         return symbol->scope;
-    const Type *type = resolve_type_symbol(checker, type_behind(checker, symbol, qualifier), qualifier).type;
+    const Type *type = resolve_type_symbol(checker, symbol, qualifier).type;
     if (type_is_object(type, BUILTIN_HIT_OBJECT))
         return hit_object_scope(checker);
+    if (!type->is_complete)
+        complete_instance(checker, type, qualifier->location);
     if (type->symbol)
         return type->symbol->scope;
     if (type->kind != TYPE_ERROR)

@@ -9,6 +9,10 @@ typedef struct Specialization {
     const Declaration *declaration;
 } Specialization;
 
+static const Syntax *without_modifiers(const Syntax *type) {
+    return type && type->kind == SYNTAX_TYPE ? type->base : type;
+}
+
 /* Whether the specialization's arguments can be made those of the instance. Gives the scope in which they are. */
 static Scope *match_specialization(Checker *checker, const Declaration *declaration, const Instance *instance) {
     Attempt attempt = begin_attempt(checker);
@@ -33,7 +37,8 @@ static Scope *match_specialization(Checker *checker, const Declaration *declarat
 static int specificity(const Syntax *first) {
     int total = 0;
     LIST_EACH (const Syntax, pattern, first)
-        total += 1 + specificity(pattern->left) + specificity(pattern->right);
+        total += (pattern->kind != SYNTAX_TYPE || pattern->modifiers & MODIFIER(CONST)) + specificity(pattern->left) +
+                 specificity(pattern->right);
     return total;
 }
 
@@ -49,7 +54,7 @@ int rank_function(const Symbol *function) {
     const Declaration *declaration = function->function->instance->origin->declaration;
     int rank = 0;
     LIST_EACH (const Declaration, parameter, declaration->members) {
-        const Syntax *type = parameter->type->kind == SYNTAX_TYPE ? parameter->type->base : parameter->type;
+        const Syntax *type = without_modifiers(parameter->type);
         rank += 2 * specificity(type);
         LIST_EACH (const Declaration, own, declaration->template_parameters)
             rank -= type->kind == SYNTAX_NAME && type->name == own->name;
@@ -63,8 +68,9 @@ bool is_more_specialized(const Symbol *function, const Symbol *other) {
 
 /* In DXC, a trait can get `T &` from __decltype. Here that is T, whose own specialization such a one must not rival. */
 static bool may_be_for_reference(const Declaration *specialization) {
-    const Syntax *argument = specialization->path->arguments;
-    return !specialization->template_parameters && argument && argument->kind == SYNTAX_NAME && argument->base && argument->base->has_arguments;
+    const Syntax *argument = without_modifiers(specialization->path->arguments);
+    return !specialization->template_parameters && argument && argument->kind == SYNTAX_NAME && argument->base &&
+           argument->base->has_arguments;
 }
 
 /* Enters the scope of the best specialization, if one matches. */
@@ -79,7 +85,7 @@ static const Declaration *choose_definition(Checker *checker, const Instance *in
         if (!scope || (best && rank_specialization(declaration) < rank_specialization(best)))
             continue;
         bool is_tie = best && rank_specialization(declaration) == rank_specialization(best);
- rival = is_tie && !may_be_for_reference(best) ? best : NULL;
+        rival = is_tie && !may_be_for_reference(best) ? best : NULL;
         best = declaration;
         best_scope = scope;
     }
@@ -102,11 +108,20 @@ static void define_static_member(Checker *checker, Symbol *instance, const Decla
     checker->at = outer;
 }
 
-static void define_instance(Checker *checker, Instance *instance, Location location) {
+/* Leaves the instance as if its template were only declared. */
+static void withdraw_members(Checker *checker, Symbol *symbol) {
+    Declaration *declared = arena_copy(checker->arena, symbol->declaration, sizeof *declared);
+    declared->is_definition = false;
+    symbol->declaration = declared;
+    symbol->scope = new_scope(checker, SCOPE_TYPE, symbol->scope->parent, symbol);
+    *symbol->record = (Type){.kind = TYPE_STRUCT, .id = symbol->record->id, .symbol = symbol};
+}
+
+static void define_instance(Checker *checker, const Instance *instance, Location location) {
     const Declaration *declaration = choose_definition(checker, instance, location);
     Symbol *symbol = instance->result;
     if (declaration->kind == DECLARATION_TYPEDEF) {
-        QualifiedType qualified = resolve_type(checker, declaration->type);
+        QualifiedType qualified = mentioned_type(checker, declaration->type);
         symbol->type = qualified.type;
         symbol->modifiers = qualified.modifiers;
         annotate_alias(checker, qualified.type, declaration);
@@ -119,16 +134,47 @@ static void define_instance(Checker *checker, Instance *instance, Location locat
     /* What is wrong inside a struct is an error even while a candidate is being tried. */
     bool was_silenced = checker->context->is_silenced;
     uint32_t error_count = checker->context->error_count;
-    checker->context->is_silenced = checker->is_rehearsal;
+    checker->context->is_silenced = checker->is_rehearsal || checker->is_tentative;
     define_struct(checker, symbol, declaration);
     ARRAY_PUSH(checker->arena, instance->origin->uses, symbol);
     LIST_EACH (const Specialization, later, instance->origin->specializations)
         define_static_member(checker, symbol, later->declaration);
-    if (checker->context->error_count > error_count) {
+    if (checker->context->error_count > error_count && checker->is_tentative) {
+        withdraw_members(checker, symbol);
+    } else if (checker->context->error_count > error_count) {
         report_note(checker->context, location, "in the instance of '%s' that is named here", symbol->name->text);
         checker->has_failed_instance = true;
     }
     checker->context->is_silenced = was_silenced;
+}
+
+static void define_tentatively(Checker *checker, const Instance *instance, Location location) {
+    bool was_tentative = checker->is_tentative;
+    Attempt attempt = begin_attempt(checker);
+    checker->is_tentative = true;
+    define_instance(checker, instance, location);
+    checker->is_tentative = was_tentative;
+    end_attempt(checker, &attempt);
+}
+
+QualifiedType mentioned_type(Checker *checker, const Syntax *syntax) {
+    const Syntax *outer = checker->mention;
+    checker->mention = checker->slang ? NULL : without_modifiers(syntax);
+    QualifiedType type = resolve_type(checker, syntax);
+    checker->mention = outer;
+    return type;
+}
+
+void complete_instance(Checker *checker, const Type *type, Location location) {
+    const Instance *known = type->kind == TYPE_STRUCT && !checker->slang ? type->symbol->instance : NULL;
+    if (!known || type->symbol->declaration->is_definition)
+        return;
+    Deduction deduction = {known->origin->declaration->template_parameters, known->arguments, known->count, 0};
+    Environment outer = checker->at;
+    enter_template(checker, known->origin->owner, location);
+    if (bind_all(checker, &deduction, location))
+        define_instance(checker, known, location);
+    checker->at = outer;
 }
 
 static bool has_failed_default(const Deduction *deduction) {
@@ -153,7 +199,10 @@ QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *n
             instance->result = symbol_for(checker, SYMBOL_TYPE, origin->declaration);
         /* It may have been named while its template was only declared. */
         const Symbol *symbol = instance->result;
-        if (is_new || (symbol->scope && !symbol->declaration->is_definition))
+        bool is_mentioned = name == checker->mention && origin->declaration->kind == DECLARATION_STRUCT;
+        if (is_new && is_mentioned)
+            define_tentatively(checker, instance, name->location);
+        else if (is_new || (!is_mentioned && symbol->scope && !symbol->declaration->is_definition))
             define_instance(checker, instance, name->location);
         if (symbol->type)
             result = (QualifiedType){symbol->type, symbol->modifiers};
@@ -262,18 +311,28 @@ static bool try_definition(Checker *checker, Symbol *function, const Declaration
     return fits;
 }
 
+/* The arguments of a struct, and then those of its member template, if it is one. */
+static Instance with_member_arguments(Checker *checker, const Instance *outer, const Instance *member) {
+    Instance joined = {.count = outer->count + (member ? member->count : 0)};
+    joined.arguments = NEW_ARRAY(checker->arena, TemplateArgument, joined.count);
+    for (uint32_t i = 0; i < joined.count; i++)
+        joined.arguments[i] = i < outer->count ? outer->arguments[i] : member->arguments[i - outer->count];
+    return joined;
+}
+
 void find_outside_definition(Checker *checker, Symbol *method) {
     const Instance *instance = method->function->instance;
-    if (instance) {
-        LIST_EACH (const Symbol, overload, find_declared(checker, method->owner, method->name))
-            if (overload->kind == SYMBOL_FUNCTION_TEMPLATE &&
-                try_definition(checker, method, overload->declaration, instance))
-                return;
-    } else if (method->owner->kind == SCOPE_TYPE && (instance = method->owner->symbol->instance) != NULL) {
-        LIST_EACH (const Specialization, candidate, instance->origin->specializations)
-            if (try_definition(checker, method, candidate->declaration, instance))
-                return;
-    }
+    LIST_EACH (const Symbol, overload, instance ? find_declared(checker, method->owner, method->name) : NULL)
+        if (overload->kind == SYMBOL_FUNCTION_TEMPLATE &&
+            try_definition(checker, method, overload->declaration, instance))
+            return;
+    const Instance *outer = method->owner->kind == SCOPE_TYPE ? method->owner->symbol->instance : NULL;
+    if (!outer)
+        return;
+    Instance joined = with_member_arguments(checker, outer, instance);
+    LIST_EACH (const Specialization, candidate, outer->origin->specializations)
+        if (try_definition(checker, method, candidate->declaration, &joined))
+            return;
 }
 
 /* `template <> R f<A>(...)` gives the instance that such a call would choose another body. */
@@ -324,7 +383,7 @@ static Symbol *add_specialization(Checker *checker, const Syntax *name, const De
 /* Whether the arguments are just the parameters, in order. */
 static bool repeats_parameters(const Syntax *argument, const Declaration *parameter) {
     for (; argument && parameter; argument = argument->next, parameter = parameter->next)
-        if (argument->kind != SYNTAX_NAME || argument->name != parameter->name)
+        if (without_modifiers(argument)->kind != SYNTAX_NAME || without_modifiers(argument)->name != parameter->name)
             return false;
     return !argument && !parameter;
 }

@@ -347,19 +347,26 @@ static Declaration *parse_template_parameter(Parser *parser) {
     return finish_type_parameter(parser, new_declaration(parser, DECLARATION_TYPEDEF));
 }
 
-static void parse_template_header(Parser *parser, Declaration *declaration) {
-    if (parser->options->hlsl_version < HLSL_2021)
-        fail_at(parser, declaration->location, "templates need HLSL 2021");
-    DeclarationList parameters = {0};
+static void parse_template_parameters(Parser *parser, DeclarationList *parameters) {
     expect(parser, TOKEN_LESS);
     parser->greater_ends_expression = true;
     if (parser->kind != TOKEN_GREATER) {
         do
-            LIST_APPEND(&parameters, parse_template_parameter(parser))->order = parser->declaration_count;
+            LIST_APPEND(parameters, parse_template_parameter(parser))->order = parser->declaration_count;
         while (accept(parser, TOKEN_COMMA));
     }
     parser->greater_ends_expression = false;
     expect_closing_angle(parser);
+}
+
+static void parse_template_header(Parser *parser, Declaration *declaration) {
+    if (parser->options->hlsl_version < HLSL_2021)
+        fail_at(parser, declaration->location, "templates need HLSL 2021");
+    DeclarationList parameters = {0};
+    parse_template_parameters(parser, &parameters);
+    /* A member template that is defined outside its struct template has the parameters of both. */
+    while (accept_keyword(parser, KEYWORD_TEMPLATE))
+        parse_template_parameters(parser, &parameters);
     declaration->is_template = true;
     declaration->template_parameters = parameters.first;
     if (!declaration->attributes)
