@@ -59,6 +59,14 @@ static bool has_derivatives(const Symbol *entry, Stage stage) {
 
 static void vet_limited_call(Checker *checker, const Expression *call, const Symbol *entry, Stage stage) {
     const char *name = call->intrinsic->name;
+    /* The empty hit object is no operation, so the IR's check of stages cannot see it. */
+    if (type_is_object(call->type, BUILTIN_HIT_OBJECT)) {
+        if (stage != STAGE_RAY_GENERATION && stage != STAGE_CLOSEST_HIT && stage != STAGE_MISS)
+            UNAVAILABLE(checker, call->location,
+                        "'%s' cannot have a hit object: only ray generation, closest-hit and miss shaders can",
+                        entry->name->text);
+        return;
+    }
     /* The DXIL target knows the shader model of every operation. */
     if (checker->options->target == TARGET_SPIRV && checker->options->shader_model < SHADER_MODEL(6, 8))
         UNAVAILABLE(checker, call->location, "this use of '%s' needs shader model 6.8", name);

@@ -99,6 +99,8 @@ void vet_intrinsic(Checker *checker, const Syntax *syntax, const Expression *cal
         vet_template_arguments(checker, syntax->base, row);
     if (!row->receivers)
         vet_arguments(checker, syntax->arguments, call);
+    if (type_is_object(call->type, BUILTIN_HIT_OBJECT) && !call->count && follows_pipeline_rules(checker))
+        note_limited_call(checker, call);
     if (!call->count || !follows_pipeline_rules(checker))
         return;
     switch (row->op) {
