@@ -148,6 +148,12 @@ static void consider_used(Checker *checker, Scope *scope, const Scope *home, con
 /* What `using namespace` brings in joins the overloads of the nearest scope that has its own, if that lies around it.
  */
 static void consider_directives(Checker *checker, const Call *call, Choice *choice) {
+    if (call->callee && call->callee->base) {
+        Scope *named = resolve_qualifier(checker, call->callee->base);
+        if (named && !find_in(checker, named, call->name))
+            consider_used(checker, named, NULL, call, choice);
+        return;
+    }
     Scope *home = checker->at.scope;
     while (home && !find_in(checker, home, call->name))
         home = home->parent;
@@ -155,6 +161,21 @@ static void consider_directives(Checker *checker, const Call *call, Choice *choi
         consider_better(checker, find_in(checker, home, call->name), call, choice);
     for (Scope *scope = checker->at.scope; scope && (!home || scope != home->parent); scope = scope->parent)
         consider_used(checker, scope, home, call, choice);
+}
+
+/* A template sees the overloads before it. Later ones are left to the arguments' namespaces, if those earlier can do.
+ */
+static bool choose_among_earlier(Checker *checker, Symbol *first, const Call *call, Choice *choice) {
+    uint32_t horizon = current_horizon(checker);
+    if (!horizon || !choice->best || (choice->best->order <= horizon && !choice->rival))
+        return false;
+    Choice earlier = {.score = NO_MATCH};
+    LIST_EACH (Symbol, candidate, first)
+        if (candidate->order <= horizon)
+            consider(checker, candidate, call, &earlier);
+    if (earlier.best)
+        *choice = earlier;
+    return earlier.best != NULL;
 }
 
 static const char *argument_types(Checker *checker, const Call *call) {
@@ -243,10 +264,11 @@ static Expression *call_function(Checker *checker, Symbol *first, const Call *ca
     Choice choice = {.score = NO_MATCH};
     consider_overloads(checker, first, call, &choice);
     bool is_open = is_unqualified && (!first || first->owner->kind != SCOPE_TYPE);
-    if (is_open && choice.score && checker->has_using_namespace)
+    bool has_left_some = is_open && checker->at.template_depth && choose_among_earlier(checker, first, call, &choice);
+    if (choice.score && checker->has_using_namespace && !call->object && (is_open || !is_unqualified))
         consider_directives(checker, call, &choice);
     if (is_open && choice.score)
-        consider_associated(checker, first, call, &choice);
+        consider_associated(checker, has_left_some ? NULL : first, call, &choice);
     const Symbol *builtin = first && first->kind == SYMBOL_INTRINSIC ? first : NULL;
     if (!builtin && choice.score && (is_open || (first && first->owner == checker->global_scope)))
         builtin = find_member(checker, checker->builtin_scope, call->name);

@@ -24,6 +24,7 @@ struct Scope {
     ScopeKind kind;
     bool is_in_template;
     bool is_being_searched, is_listed;
+    bool has_dependent_base; /* Whose members a template names only through `this` or a qualifier. */
     bool is_slang;
     uint32_t horizon;           /* Of a template's arguments: its declaration's `order`, or 0. */
     const SourceModule *module; /* Of a Slang program. */
@@ -79,7 +80,6 @@ typedef struct Checker {
     Slang *slang; /* Or NULL. */
     Array(WriteBack *) write_backs;
     const Syntax *mention; /* See mentioned_type. */
-    bool is_tentative;     /* An instance that fails is left incomplete, without a word. */
     bool has_using_namespace;
     bool is_rehearsal;        /* Of generics at their definitions: see slang/definition.c. */
     bool has_failed_instance; /* Its errors were reported, though an attempt around it forgot its count. */
@@ -155,6 +155,8 @@ Symbol *find_in(Checker *checker, Scope *scope, Name *name);
 Symbol *find_declared(Checker *checker, Scope *scope, Name *name);
 /* Also in base classes and used namespaces. */
 Symbol *find_member(Checker *checker, Scope *scope, Name *name);
+/* The `order` of the template that this is in, or 0. */
+uint32_t current_horizon(const Checker *checker);
 Symbol *find_visible(Checker *checker, Name *name);
 /* These report when they fail. A qualifier is the part of a name before `::`. */
 Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier);
@@ -282,10 +284,10 @@ bool end_attempt(Checker *checker, const Attempt *attempt);
 int rank_function(const Symbol *function);
 void declare_template(Checker *checker, const Declaration *declaration);
 QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *name);
-/* Of a typedef or a template argument. C++ makes no instance for those, so what is wrong inside one is an error only
- * once complete_instance asks for its members. */
+/* Of a typedef or a template argument. As in C++, an instance that is only mentioned there stays incomplete, until
+ * some other name leads to it. */
 QualifiedType mentioned_type(Checker *checker, const Syntax *syntax);
-void complete_instance(Checker *checker, const Type *type, Location location);
+void complete_instance(Checker *checker, const Type *type, const Syntax *name);
 /* NULL after an error. */
 Symbol *instantiate_variable(Checker *checker, Symbol *origin, const Syntax *name);
 /* NULL if the template does not fit the call. */
@@ -328,6 +330,8 @@ TemplateArgument value_argument(Checker *checker, Number value);
 uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const Type *type, TemplateArgument *arguments);
 /* Learns from a pattern that an argument is to match. Fails only on a contradiction. */
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument);
+/* Whether template_as_argument made it. */
+bool is_template_name(const TemplateArgument *argument);
 bool same_template_argument(const TemplateArgument *left, const TemplateArgument *right);
 
 /* ray_query.c */

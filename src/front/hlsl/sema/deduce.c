@@ -17,7 +17,7 @@ TemplateArgument value_argument(Checker *checker, Number value) {
         .qualified.type = type_scalar(checker->types, COMPONENT_INT64), .is_value = true, .value = value};
 }
 
-static bool is_template_name(const TemplateArgument *argument) {
+bool is_template_name(const TemplateArgument *argument) {
     const Symbol *symbol = argument->qualified.type->symbol;
     return symbol && symbol->kind == SYMBOL_ALIAS;
 }
@@ -75,21 +75,39 @@ static bool is_template_parameter(const Deduction *deduction, const Name *name) 
     return parameter && parameter->is_template;
 }
 
+/* An alias template stands for its own pattern, which tells what its arguments would have been. */
+static bool deduce_through_alias(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
+    Attempt attempt = begin_attempt(checker);
+    const Symbol *alias = resolve_name(checker, pattern, "template");
+    Deduction own = {0};
+    if (alias && alias->kind == SYMBOL_TYPE_TEMPLATE && alias->declaration->kind == DECLARATION_TYPEDEF) {
+        own = new_deduction(checker, alias->declaration->template_parameters);
+        enter_template(checker, alias->owner, pattern->location);
+        deduce(checker, &own, alias->declaration->type, type_argument(type));
+    }
+    end_attempt(checker, &attempt);
+    const Syntax *written = pattern->arguments;
+    for (uint32_t i = 0; i < own.count && written; i++, written = written->next)
+        if (own.arguments[i].qualified.type && !deduce(checker, deduction, written, own.arguments[i]))
+            return false;
+    return true;
+}
+
 static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
     const BuiltinType *builtin = type->kind == TYPE_STRUCT ? NULL : builtin_type_named(pattern->name->text);
     TemplateArgument arguments[BUILTIN_ARGUMENTS];
     if (builtin)
         return deduce_each(checker, deduction, pattern->arguments, arguments,
                            builtin_arguments(checker, builtin, type, arguments));
-    for (; type && type->kind == TYPE_STRUCT; type = type_base_class(type)) {
-        const Instance *instance = type->symbol->instance;
+    for (const Type *part = type; part && part->kind == TYPE_STRUCT; part = type_base_class(part)) {
+        const Instance *instance = part->symbol->instance;
         if (instance && is_template_parameter(deduction, pattern->name))
             return deduce_parameter(deduction, pattern->name, template_as_argument(checker, instance->origin)) &&
                    deduce_each(checker, deduction, pattern->arguments, instance->arguments, instance->count);
         if (instance && instance->origin->name == pattern->name)
             return deduce_each(checker, deduction, pattern->arguments, instance->arguments, instance->count);
     }
-    return true;
+    return is_slang(checker) || deduce_through_alias(checker, deduction, pattern, type);
 }
 
 bool deduce(Checker *checker, Deduction *deduction, const Syntax *pattern, TemplateArgument argument) {

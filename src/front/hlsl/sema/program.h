@@ -126,6 +126,7 @@ struct Symbol {
     Location location;
     uint32_t id; /* Below Program.symbol_count. */
     uint32_t local_index;
+    uint32_t order; /* Of its first declaration, or 0. */
     Name *name;
     Scope *owner;
     Symbol *next;     /* The next overload, or the local that this one hides. */

@@ -127,6 +127,20 @@ static void embed(Checker *checker, Type *record, const Type *part, Name *name, 
     ARRAY_PUSH(checker->arena, record->symbol->scope->used, part->symbol->scope);
 }
 
+static bool names_template_parameter(Checker *checker, const Syntax *syntax) {
+    if (syntax->kind == SYNTAX_TYPE)
+        return names_template_parameter(checker, syntax->base);
+    if (syntax->kind != SYNTAX_NAME)
+        return false;
+    LIST_EACH (const Syntax, argument, syntax->arguments)
+        if (names_template_parameter(checker, argument))
+            return true;
+    if (syntax->base)
+        return names_template_parameter(checker, syntax->base);
+    const Symbol *symbol = find_visible(checker, syntax->name);
+    return symbol && symbol->owner->kind == SCOPE_ARGUMENTS && (symbol->kind != SYMBOL_TYPE || !symbol->instance);
+}
+
 /* An interface only promises methods, so it adds nothing to what is stored. */
 void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     const Type *base = resolve_type(checker, syntax).type;
@@ -140,6 +154,8 @@ void inherit(Checker *checker, Type *record, const Syntax *syntax) {
     } else if (record->fields.count) {
         report_error(checker->context, syntax->location, "a struct can have only one base that is not an interface");
     } else {
+        record->symbol->scope->has_dependent_base =
+            checker->at.scope->is_in_template && !is_slang(checker) && names_template_parameter(checker, syntax);
         embed(checker, record, base, NULL, syntax->location);
     }
 }

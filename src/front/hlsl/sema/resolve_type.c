@@ -7,9 +7,6 @@ static QualifiedType unqualified(const Type *type) {
 }
 
 bool require_complete(Checker *checker, const Type *type, Location location) {
-    if (type->is_complete)
-        return true;
-    complete_instance(checker, type, location);
     if (!type->is_complete)
         report_error(checker->context, location, "'%s' is an incomplete type", name_of(checker, type));
     return type->is_complete;
@@ -101,7 +98,7 @@ static QualifiedType resolve_builtin_template(Checker *checker, const BuiltinTyp
     return result;
 }
 
-QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name) {
+static QualifiedType named_type(Checker *checker, Symbol *symbol, const Syntax *name) {
     if (symbol->hidden_type)
         symbol = symbol->hidden_type;
     if (symbol->kind == SYMBOL_BUILTIN_TEMPLATE)
@@ -117,6 +114,13 @@ QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax
     if (record && record->instance && record->instance->origin->name == name->name)
         return instantiate_type(checker, record->instance->origin, name);
     return unqualified(FAIL(checker, name->location, "'%s' is not a template", name->name->text)->type);
+}
+
+QualifiedType resolve_type_symbol(Checker *checker, Symbol *symbol, const Syntax *name) {
+    QualifiedType result = named_type(checker, symbol, name);
+    if (result.type && !result.type->is_complete)
+        complete_instance(checker, result.type, name);
+    return result;
 }
 
 /* `Light Light;` must not stop the next line from declaring another Light. */
@@ -176,7 +180,8 @@ QualifiedType resolve_type(Checker *checker, const Syntax *syntax) {
     if (!is_slang(checker)) {
         bool is_one_word = syntax->kind == SYNTAX_NAME && !syntax->base && !syntax->has_arguments;
         const Symbol *symbol = is_one_word ? find_visible(checker, syntax->name) : NULL;
-        return symbol && symbol->kind == SYMBOL_TYPE && !symbol->hidden_type
+        return symbol && symbol->kind == SYMBOL_TYPE && !symbol->hidden_type &&
+                       (symbol->type->is_complete || symbol->type->kind != TYPE_STRUCT)
                    ? (QualifiedType){symbol->type, symbol->modifiers}
                    : resolve_by_kind(checker, syntax);
     }

@@ -26,6 +26,7 @@ Symbol *new_symbol(Checker *checker, SymbolKind kind, Name *name, Location locat
 Symbol *symbol_for(Checker *checker, SymbolKind kind, const Declaration *declaration) {
     Symbol *symbol = new_symbol(checker, kind, declaration->name, declaration->location);
     symbol->declaration = declaration;
+    symbol->order = declaration->order;
     return symbol;
 }
 
@@ -151,7 +152,15 @@ static inline Symbol *find_obvious(const Checker *checker, const Name *name) {
     return is_outermost && !symbol->has_namesakes && !checker->slang ? symbol : NULL;
 }
 
-/* A name in a template means what it did there. What a namespace gained since is found only if nothing else is. */
+uint32_t current_horizon(const Checker *checker) {
+    const Scope *scope = checker->at.scope;
+    while (scope && !scope->horizon)
+        scope = scope->parent;
+    return scope ? scope->horizon : 0;
+}
+
+/* A name in a template means what it did there. What a namespace gained since, and what a base that depends on the
+ * arguments has, is found only if nothing else is. */
 static NEVER_INLINE Symbol *search_scopes(Checker *checker, Name *name) {
     Symbol *later = NULL;
     uint32_t horizon = 0;
@@ -160,7 +169,9 @@ static NEVER_INLINE Symbol *search_scopes(Checker *checker, Name *name) {
         horizon = horizon ? horizon : scope->horizon;
         if (!symbol)
             continue;
-        if (!horizon || scope->kind != SCOPE_NAMESPACE || !symbol->declaration || symbol->declaration->order <= horizon)
+        bool is_later = scope->kind == SCOPE_NAMESPACE ? horizon && symbol->order > horizon
+                                                       : scope->has_dependent_base && !find_in(checker, scope, name);
+        if (!is_later)
             return symbol;
         later = later ? later : symbol;
     }
@@ -187,8 +198,6 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     const Type *type = resolve_type_symbol(checker, symbol, qualifier).type;
     if (type_is_object(type, BUILTIN_HIT_OBJECT))
         return hit_object_scope(checker);
-    if (!type->is_complete)
-        complete_instance(checker, type, qualifier->location);
     if (type->symbol)
         return type->symbol->scope;
     if (type->kind != TYPE_ERROR)

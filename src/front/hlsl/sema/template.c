@@ -109,12 +109,14 @@ static void define_static_member(Checker *checker, Symbol *instance, const Decla
 }
 
 /* Leaves the instance as if its template were only declared. */
-static void withdraw_members(Checker *checker, Symbol *symbol) {
+static void declare_instance(Checker *checker, const Instance *instance) {
+    Symbol *symbol = instance->result;
     Declaration *declared = arena_copy(checker->arena, symbol->declaration, sizeof *declared);
     declared->is_definition = false;
+    declared->attributes = NULL;
     symbol->declaration = declared;
-    symbol->scope = new_scope(checker, SCOPE_TYPE, symbol->scope->parent, symbol);
-    *symbol->record = (Type){.kind = TYPE_STRUCT, .id = symbol->record->id, .symbol = symbol};
+    symbol->instance = instance;
+    define_struct(checker, symbol, declared);
 }
 
 static void define_instance(Checker *checker, const Instance *instance, Location location) {
@@ -134,27 +136,16 @@ static void define_instance(Checker *checker, const Instance *instance, Location
     /* What is wrong inside a struct is an error even while a candidate is being tried. */
     bool was_silenced = checker->context->is_silenced;
     uint32_t error_count = checker->context->error_count;
-    checker->context->is_silenced = checker->is_rehearsal || checker->is_tentative;
+    checker->context->is_silenced = checker->is_rehearsal;
     define_struct(checker, symbol, declaration);
     ARRAY_PUSH(checker->arena, instance->origin->uses, symbol);
     LIST_EACH (const Specialization, later, instance->origin->specializations)
         define_static_member(checker, symbol, later->declaration);
-    if (checker->context->error_count > error_count && checker->is_tentative) {
-        withdraw_members(checker, symbol);
-    } else if (checker->context->error_count > error_count) {
+    if (checker->context->error_count > error_count) {
         report_note(checker->context, location, "in the instance of '%s' that is named here", symbol->name->text);
         checker->has_failed_instance = true;
     }
     checker->context->is_silenced = was_silenced;
-}
-
-static void define_tentatively(Checker *checker, const Instance *instance, Location location) {
-    bool was_tentative = checker->is_tentative;
-    Attempt attempt = begin_attempt(checker);
-    checker->is_tentative = true;
-    define_instance(checker, instance, location);
-    checker->is_tentative = was_tentative;
-    end_attempt(checker, &attempt);
 }
 
 QualifiedType mentioned_type(Checker *checker, const Syntax *syntax) {
@@ -165,10 +156,11 @@ QualifiedType mentioned_type(Checker *checker, const Syntax *syntax) {
     return type;
 }
 
-void complete_instance(Checker *checker, const Type *type, Location location) {
+void complete_instance(Checker *checker, const Type *type, const Syntax *name) {
     const Instance *known = type->kind == TYPE_STRUCT && !checker->slang ? type->symbol->instance : NULL;
-    if (!known || type->symbol->declaration->is_definition)
+    if (!known || type->symbol->declaration->is_definition || name == checker->mention)
         return;
+    Location location = name->location;
     Deduction deduction = {known->origin->declaration->template_parameters, known->arguments, known->count, 0};
     Environment outer = checker->at;
     enter_template(checker, known->origin->owner, location);
@@ -201,7 +193,7 @@ QualifiedType instantiate_type(Checker *checker, Symbol *origin, const Syntax *n
         const Symbol *symbol = instance->result;
         bool is_mentioned = name == checker->mention && origin->declaration->kind == DECLARATION_STRUCT;
         if (is_new && is_mentioned)
-            define_tentatively(checker, instance, name->location);
+            declare_instance(checker, instance);
         else if (is_new || (!is_mentioned && symbol->scope && !symbol->declaration->is_definition))
             define_instance(checker, instance, name->location);
         if (symbol->type)
@@ -291,19 +283,36 @@ static void take_definition(Symbol *function, const Symbol *definition) {
     function->declaration = definition->declaration;
 }
 
+/* A template and its partial specializations each have their own `S<...>::f`. */
+static bool is_for_owner(Checker *checker, const Declaration *definition, const Symbol *function) {
+    const Syntax *qualifier = definition->path ? definition->path->base : NULL;
+    return !qualifier || !qualifier->has_arguments ||
+           mentioned_type(checker, qualifier).type->symbol == function->owner->symbol;
+}
+
+static bool are_of_their_kinds(const Deduction *deduction, const Instance *instance) {
+    const TemplateArgument *argument = instance->arguments;
+    for (const Declaration *parameter = deduction->parameters; parameter; parameter = parameter->next, argument++)
+        if (argument->is_value != (parameter->kind == DECLARATION_VARIABLE) ||
+            parameter->is_template != is_template_name(argument))
+            return false;
+    return true;
+}
+
 /* Tries a definition, written apart from the function, whose template parameters stand for these arguments. */
 static bool try_definition(Checker *checker, Symbol *function, const Declaration *declaration,
                            const Instance *instance) {
     Deduction deduction = new_deduction(checker, declaration->template_parameters);
     if (declaration->kind != DECLARATION_FUNCTION || declaration->name != function->name ||
-        !declaration->is_definition || deduction.count != instance->count)
+        !declaration->is_definition || deduction.count != instance->count || !are_of_their_kinds(&deduction, instance))
         return false;
     memcpy(deduction.arguments, instance->arguments, instance->count * sizeof *instance->arguments);
     Attempt attempt = begin_attempt(checker);
     enter_template(checker, function->owner, declaration->location);
-    const Symbol *candidate = bind_all(checker, &deduction, declaration->location)
-                                  ? new_function(checker, declaration, function->owner)
-                                  : NULL;
+    const Symbol *candidate =
+        bind_all(checker, &deduction, declaration->location) && is_for_owner(checker, declaration, function)
+            ? new_function(checker, declaration, function->owner)
+            : NULL;
     bool fits = end_attempt(checker, &attempt) && candidate && candidate->type == function->type &&
                 have_same_parameters(candidate, function);
     if (fits)
@@ -311,13 +320,25 @@ static bool try_definition(Checker *checker, Symbol *function, const Declaration
     return fits;
 }
 
-/* The arguments of a struct, and then those of its member template, if it is one. */
-static Instance with_member_arguments(Checker *checker, const Instance *outer, const Instance *member) {
-    Instance joined = {.count = outer->count + (member ? member->count : 0)};
-    joined.arguments = NEW_ARRAY(checker->arena, TemplateArgument, joined.count);
-    for (uint32_t i = 0; i < joined.count; i++)
-        joined.arguments[i] = i < outer->count ? outer->arguments[i] : member->arguments[i - outer->count];
-    return joined;
+/* The arguments of a struct's own parameters, which a partial specialization deduced, and then its member's. */
+static Instance with_member_arguments(Checker *checker, const Symbol *record, const Instance *member) {
+    const Declaration *declaration = record->declaration;
+    Array(TemplateArgument) arguments = {0};
+    LIST_EACH (const Declaration, parameter, declaration->template_parameters) {
+        const Symbol *bound = declaration->path && parameter->name && !parameter->is_template
+                                  ? find_in(checker, record->scope->parent, parameter->name)
+                                  : NULL;
+        TemplateArgument argument =
+            record->instance->arguments[arguments.count < record->instance->count ? arguments.count : 0];
+        if (bound && bound->kind == SYMBOL_CONSTANT)
+            argument = value_argument(checker, bound->value);
+        else if (bound)
+            argument = (TemplateArgument){.qualified = {bound->type, bound->modifiers}};
+        ARRAY_PUSH(checker->arena, arguments, argument);
+    }
+    for (uint32_t i = 0; member && i < member->count; i++)
+        ARRAY_PUSH(checker->arena, arguments, member->arguments[i]);
+    return (Instance){.count = arguments.count, .arguments = arguments.items};
 }
 
 void find_outside_definition(Checker *checker, Symbol *method) {
@@ -329,7 +350,7 @@ void find_outside_definition(Checker *checker, Symbol *method) {
     const Instance *outer = method->owner->kind == SCOPE_TYPE ? method->owner->symbol->instance : NULL;
     if (!outer)
         return;
-    Instance joined = with_member_arguments(checker, outer, instance);
+    Instance joined = with_member_arguments(checker, method->owner->symbol, instance);
     LIST_EACH (const Specialization, candidate, outer->origin->specializations)
         if (try_definition(checker, method, candidate->declaration, &joined))
             return;

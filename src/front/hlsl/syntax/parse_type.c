@@ -41,7 +41,7 @@ static bool has_template_arguments(const Token *word) {
     unsigned role = role_of(word->name);
     if (role == (NAME_IS_TYPE | NAME_IS_TEMPLATE))
         return true;
-    if (role & NAME_IS_VARIABLE_TEMPLATE || reaches_hidden_template(word))
+    if ((role & NAME_IS_VARIABLE_TEMPLATE && word[-1].kind != TOKEN_DOT) || reaches_hidden_template(word))
         return skip_angles(word + 1) != NULL;
     bool is_type = starts_modifier(word + 2);
     is_type |= keyword_of(word + 2) == KEYWORD_DECLTYPE || keyword_of(word + 2) == KEYWORD_TYPENAME;
