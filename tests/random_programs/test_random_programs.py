@@ -24,10 +24,13 @@ class Routes(unittest.TestCase):
             self.assertGreater(tally.passed[route], count // 5)
 
     def test_spirv(self):
-        self.check(0, "spirv-O3", "spirv-O0", count=40, is_vulkan=True)
+        self.check(0, "spirv-O3", "spirv-O0", is_vulkan=True)
 
     def test_more_optimized_spirv(self):
         self.check(1000, "spirv-O3", count=120)
+
+    def test_more_unoptimized_spirv(self):
+        self.check(1500, "spirv-O0")
 
     def test_slang(self):
         self.check(2000, "slang-O3", count=60)
