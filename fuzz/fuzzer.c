@@ -8,7 +8,7 @@
 #define FUZZER "hlsl"
 #endif
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); /* NOLINT(readability-identifier-naming) */
 
 /* AddressSanitizer gives fresh pages for each large block, and faulting them in would take most of the time. So the
  * first blocks come from here. The arenas tell the sanitizer what is in use inside them. */

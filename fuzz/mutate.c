@@ -6,10 +6,12 @@
 
 #include <ctype.h>
 
+/* NOLINTBEGIN(readability-identifier-naming): libFuzzer names them. */
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
                                  uint8_t *result, size_t most, unsigned seed);
+/* NOLINTEND(readability-identifier-naming) */
 
 enum { MOST_TOKENS = 8192, LONGEST_PIECE = 2048, ATTEMPTS = 64 };
 

@@ -59,7 +59,9 @@ static unsigned long COM_CALL count_nothing(Interface *self) {
 static Status COM_CALL load_source(Interface *self, const wchar_t *path, Interface **blob) {
     (void)self;
     static const wchar_t text[] = L"#define GAIN 2";
-    *blob = wcscmp(path, L"." SLASH "lit" SLASH "\u00E9\U0001F4A1.h") == 0 ? create_blob(text, sizeof text, CODE_PAGE_WIDE) : NULL;
+    *blob = wcscmp(path, L"." SLASH "lit" SLASH "\u00E9\U0001F4A1.h") == 0
+                ? create_blob(text, sizeof text, CODE_PAGE_WIDE)
+                : NULL;
     return *blob ? STATUS_OK : STATUS_NO_FILE;
 }
 
@@ -235,16 +237,53 @@ static void test_damaged_reflection_is_refused_or_read(void) {
     release(result);
 }
 
-static void test_each_allocation_failing(void) {
+/* These return whether they succeeded. */
+
+static bool attempt_compile(Buffer unused) {
+    (void)unused;
+    Interface *result = compile(L"-Zi", &handler);
+    CHECK(!result || status_of(result) == STATUS_OK);
+    release(result);
+    return result != NULL;
+}
+
+static bool attempt_utilities(Buffer container) {
+    Interface *own = NULL, *reflection = NULL, *list = NULL;
+    Status status = DxcCreateInstance2(&heap, &utilities_class_id, &utilities_id, (void **)&own);
+    if (!status)
+        status = SLOT(own, 13, Status, Interface *, Buffer *, const Guid *, Interface **)(own, &container,
+                                                                                          &reflection_id, &reflection);
+    if (!status)
+        status = SLOT(own, 14, Status, Interface *, const wchar_t *, const wchar_t *, const wchar_t *, const wchar_t **,
+                      uint32_t, const Define *, uint32_t,
+                      Interface **)(own, L"a.hlsl", L"paint", L"ps_6_0", NULL, 0, NULL, 0, &list);
+    CHECK(status == STATUS_OK || status == STATUS_OUT_OF_MEMORY);
+    release(list);
+    release(reflection);
+    release(own);
+    return status == STATUS_OK;
+}
+
+static void fail_each_allocation(bool (*attempt)(Buffer), Buffer container) {
+    size_t live_before = live_count;
+    failing_allocation = 0;
     for (bool has_failed = true; has_failed;) {
         allocation_count = 0;
         failing_allocation++;
-        Interface *result = compile(L"-Zi", &handler);
-        has_failed = allocation_count >= failing_allocation;
-        CHECK(has_failed ? !result : status_of(result) == STATUS_OK);
-        release(result);
-        CHECK_EQUAL(live_count, 0);
+        has_failed = !attempt(container);
+        CHECK_EQUAL(has_failed, allocation_count >= failing_allocation);
+        CHECK_EQUAL(live_count, live_before);
     }
+    CHECK(failing_allocation > 3);
+}
+
+static void test_each_allocation_failing(void) {
+    Interface *result = compile(L"-O3", &handler);
+    Buffer container = output_of(result, OUTPUT_REFLECTION, &blob_id);
+    fail_each_allocation(attempt_compile, container);
+    fail_each_allocation(attempt_utilities, container);
+    release(result);
+    CHECK_EQUAL(live_count, 0);
 }
 
 int main(void) {
