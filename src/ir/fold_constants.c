@@ -67,22 +67,22 @@ static IrValue *length(IrBuilder *builder, IrValue *vector) {
 
 static IrValue *cross(IrBuilder *builder, IrValue *left, IrValue *right) {
     static const uint8_t next[] = {1, 2, 0}, previous[] = {2, 0, 1};
-    IrValue *forward =
-        ir_binary(builder, IR_MULTIPLY, ir_swizzle(builder, left, next, 3), ir_swizzle(builder, right, previous, 3));
-    IrValue *backward =
-        ir_binary(builder, IR_MULTIPLY, ir_swizzle(builder, left, previous, 3), ir_swizzle(builder, right, next, 3));
+    IrValue *right_previous = ir_swizzle(builder, right, previous, 3);
+    IrValue *forward = ir_binary(builder, IR_MULTIPLY, ir_swizzle(builder, left, next, 3), right_previous);
+    IrValue *right_next = ir_swizzle(builder, right, next, 3);
+    IrValue *backward = ir_binary(builder, IR_MULTIPLY, ir_swizzle(builder, left, previous, 3), right_next);
     return ir_binary(builder, IR_SUBTRACT, forward, backward);
 }
 
 static IrValue *mix(IrBuilder *builder, IrValue *from, IrValue *to, IrValue *amount) {
     IrValue *rest = ir_binary(builder, IR_SUBTRACT, ir_constant_real(builder->module, amount->type, 1), amount);
-    return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, from, rest),
-                     ir_binary(builder, IR_MULTIPLY, to, amount));
+    IrValue *share = ir_binary(builder, IR_MULTIPLY, to, amount);
+    return ir_binary(builder, IR_ADD, ir_binary(builder, IR_MULTIPLY, from, rest), share);
 }
 
 static IrValue *smooth_step(IrBuilder *builder, IrValue *low, IrValue *high, IrValue *x) {
-    IrValue *ratio = ir_binary(builder, IR_DIVIDE, ir_binary(builder, IR_SUBTRACT, x, low),
-                               ir_binary(builder, IR_SUBTRACT, high, low));
+    IrValue *range = ir_binary(builder, IR_SUBTRACT, high, low);
+    IrValue *ratio = ir_binary(builder, IR_DIVIDE, ir_binary(builder, IR_SUBTRACT, x, low), range);
     IrValue *t = ir_unary(builder, IR_SATURATE, ratio);
     IrValue *slope = ir_binary(builder, IR_SUBTRACT, ir_constant_real(builder->module, x->type, 3),
                                ir_binary(builder, IR_ADD, t, t));

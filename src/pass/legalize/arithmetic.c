@@ -126,7 +126,8 @@ static IrValue *angle_of_point(const Expander *expander, IrValue *const *operand
     IrValue *angle = ir_unary(builder, IR_ATAN, ir_binary(builder, IR_DIVIDE, y, x));
     IrValue *is_below = compare_with_zero(expander, IR_LESS, y);
     IrValue *half_turn = ir_select(builder, is_below, real_like(expander, y, -pi), real_like(expander, y, pi));
-    angle = ir_select(builder, compare_with_zero(expander, IR_LESS, x), add(expander, angle, half_turn), angle);
+    IrValue *turned = add(expander, angle, half_turn);
+    angle = ir_select(builder, compare_with_zero(expander, IR_LESS, x), turned, angle);
     IrValue *upright = multiply(expander, half_turn, real_like(expander, y, 0.5));
     return ir_select(builder, compare_with_zero(expander, IR_EQUAL, x), upright, angle);
 }

@@ -25,8 +25,8 @@ static IrValue *point_into_row(IrBuilder *builder, BytePlace place) {
     IrValue *address = ir_with_number(builder, IR_ADD, place.base, place.offset);
     IrValue *low_bits = is_whole_rows(place.base) ? ir_constant_u32(module, place.offset) : address;
     const IrType *view = ir_type_pointer(module, ir_type_array(module, ir_type_vector(module, SCALAR_U32, 4), 0));
-    IrValue *row = ir_access(builder, IR_BUILD(builder, IR_BUFFER_POINTER, view, 0, place.buffer),
-                             ir_with_number(builder, IR_SHIFT_RIGHT, address, 4));
+    IrValue *index = ir_with_number(builder, IR_SHIFT_RIGHT, address, 4);
+    IrValue *row = ir_access(builder, IR_BUILD(builder, IR_BUFFER_POINTER, view, 0, place.buffer), index);
     return ir_access(builder, row,
                      ir_with_number(builder, IR_AND, ir_with_number(builder, IR_SHIFT_RIGHT, low_bits, 2), 3));
 }

@@ -78,8 +78,10 @@ IrValue *c_lower_waves(IrRewriter *rewriter, IrValue *instruction) {
     switch (op) {
     case IR_BARRIER: return lower_barrier(builder, instruction);
     case IR_SYSTEM_VALUE: return lower_system_value(builder, instruction);
-    case IR_WAVE_IS_FIRST_LANE:
-        return ir_compare(builder, IR_EQUAL, read_lane(builder, own_lane(builder), NULL), own_lane(builder));
+    case IR_WAVE_IS_FIRST_LANE: {
+        IrValue *lane = own_lane(builder);
+        return ir_compare(builder, IR_EQUAL, read_lane(builder, lane, NULL), lane);
+    }
     case IR_WAVE_ANY: return combine(builder, COMBINE_OR, operands[0], false);
     case IR_WAVE_ALL: return combine(builder, COMBINE_AND, operands[0], false);
     case IR_WAVE_ALL_EQUAL:

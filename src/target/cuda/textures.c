@@ -87,9 +87,9 @@ static void add_position(Access *access, IrValue *const *slots) {
         IrValue *coordinate = ir_extract(builder, slots[TEXTURE_COORDINATE], i);
         if (!ir_is_absent(offset)) {
             IrValue *size = extent(access, i, ir_is_absent(level) ? level : ir_convert(builder, level, SCALAR_U32));
+            IrValue *texels = ir_convert(builder, size, SCALAR_F32);
             IrValue *step =
-                ir_binary(builder, IR_DIVIDE, ir_convert(builder, ir_extract(builder, offset, i), SCALAR_F32),
-                          ir_convert(builder, size, SCALAR_F32));
+                ir_binary(builder, IR_DIVIDE, ir_convert(builder, ir_extract(builder, offset, i), SCALAR_F32), texels);
             coordinate = ir_binary(builder, IR_ADD, coordinate, step);
         }
         add(access, coordinate);

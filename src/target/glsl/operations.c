@@ -79,8 +79,10 @@ static IrValue *store(IrBuilder *builder, IrValue *pointer, IrValue *value) {
     if (!is_copied_by_member(pointer))
         ir_store(builder, pointer, value);
     else
-        for (uint32_t i = 0; i < value->type->count; i++)
-            store(builder, ir_access_member(builder, pointer, i), ir_extract(builder, value, i));
+        for (uint32_t i = 0; i < value->type->count; i++) {
+            IrValue *member = ir_extract(builder, value, i);
+            store(builder, ir_access_member(builder, pointer, i), member);
+        }
     return NULL;
 }
 

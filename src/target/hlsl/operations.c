@@ -99,8 +99,10 @@ static void store(IrBuilder *builder, IrValue *pointer, IrValue *value) {
     else if (!is_copied_by_element(pointer))
         ir_store(builder, pointer, value);
     else
-        for (uint32_t i = 0; i < value->type->count; i++)
-            store(builder, ir_access_member(builder, pointer, i), ir_extract(builder, value, i));
+        for (uint32_t i = 0; i < value->type->count; i++) {
+            IrValue *member = ir_extract(builder, value, i);
+            store(builder, ir_access_member(builder, pointer, i), member);
+        }
 }
 
 /* They take only unsigned integers. */

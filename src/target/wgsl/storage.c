@@ -110,8 +110,10 @@ static void write(IrBuilder *builder, Place place, IrValue *value) {
         ir_store(builder, pointer, adapt(builder, place, value, pointer->type->element));
         return;
     }
-    for (uint32_t i = 0; i < value->type->count; i++)
-        write(builder, enter(builder, place, ir_constant_u32(builder->module, i)), ir_extract(builder, value, i));
+    for (uint32_t i = 0; i < value->type->count; i++) {
+        IrValue *member = ir_extract(builder, value, i);
+        write(builder, enter(builder, place, ir_constant_u32(builder->module, i)), member);
+    }
 }
 
 static IrValue *updated(IrBuilder *builder, const IrValue *atomic, IrValue *old) {

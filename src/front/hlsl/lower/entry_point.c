@@ -117,8 +117,8 @@ static void set_group_size(const Wrapper *wrapper) {
         for (int axis = 0; axis < 3; axis++)
             push_value(lowering,
                        ir_constant(lowering->module, SCALAR_I32, wrapper->entry->attributes.group_size[axis]));
-        ir_store(&lowering->builder, variable_value(lowering, symbol),
-                 pop_composite(lowering, lower_type(lowering, symbol->type)));
+        IrValue *size = pop_composite(lowering, lower_type(lowering, symbol->type));
+        ir_store(&lowering->builder, variable_value(lowering, symbol), size);
     }
 }
 

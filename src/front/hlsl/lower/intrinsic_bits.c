@@ -109,9 +109,10 @@ IrValue *lower_pack(IntrinsicCall *call) {
 static IrValue *windows_of(const IntrinsicCall *call, IrValue *pair) {
     IrBuilder *builder = call->builder;
     IrValue *low = ir_extract(builder, pair, 0), *high = ir_extract(builder, pair, 1), *windows[4] = {low};
-    for (Number start = 1; start < 4; start++)
-        windows[start] = ir_binary(builder, IR_OR, ir_with_number(builder, IR_SHIFT_RIGHT, low, 8 * start),
-                                   ir_with_number(builder, IR_SHIFT_LEFT, high, 32 - 8 * start));
+    for (Number start = 1; start < 4; start++) {
+        IrValue *upper = ir_with_number(builder, IR_SHIFT_LEFT, high, 32 - 8 * start);
+        windows[start] = ir_binary(builder, IR_OR, ir_with_number(builder, IR_SHIFT_RIGHT, low, 8 * start), upper);
+    }
     return ir_construct(builder, call->type, windows);
 }
 

@@ -210,9 +210,11 @@ static void write_place(Lowering *lowering, const Place *place, IrValue *value) 
     bool may_rewrite_whole = place->kind == PLACE_TEXEL || place->leaf_count == type->count ||
                              ir_pointer_root(place->base)->op == IR_VARIABLE;
     if (place->leaf_count && (type->kind != IR_TYPE_VECTOR || type->count > 4 || !may_rewrite_whole)) {
-        for (uint32_t i = 0; i < place->leaf_count; i++)
+        for (uint32_t i = 0; i < place->leaf_count; i++) {
+            IrValue *leaf = ir_extract(builder, value, i);
             ir_store(builder, leaf_pointer(lowering, place->base, ir_constant_u32(lowering->module, place->leaves[i])),
-                     ir_extract(builder, value, i));
+                     leaf);
+        }
         return;
     }
     if (place->leaf_count)

@@ -167,8 +167,10 @@ static IrValue *read(Lowering *lowering, Place place) {
 
 static void write(Lowering *lowering, Place place, IrValue *value) {
     if (place.type->kind != IR_TYPE_SCALAR)
-        for (uint32_t i = 0; i < place.type->count; i++)
-            write(lowering, enter(lowering, place, number(lowering, i)), ir_extract(lowering->builder, value, i));
+        for (uint32_t i = 0; i < place.type->count; i++) {
+            IrValue *member = ir_extract(lowering->builder, value, i);
+            write(lowering, enter(lowering, place, number(lowering, i)), member);
+        }
     else if (value->op != IR_UNDEFINED)
         write_scalar(lowering, place, value);
     else if (dxil_must_be_written(lowering->bridges[place.member].element))
