@@ -1,5 +1,6 @@
 #include "layout/offsets.h"
 
+#include "base/rounding.h"
 #include "ir/inline_spirv.h"
 
 enum { REGISTER_SIZE = 16 };
@@ -20,10 +21,6 @@ static const RuleTraits rule_traits[] = {
     [RULE_RELAXED_STD430] = {.aligns_whole_vectors = true, .packs_vectors = true},
     [RULE_CUDA] = {0},
 };
-
-static uint64_t round_up(uint64_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
 
 static uint32_t checked_size(Layouts *layouts, uint64_t size) {
     if (size > UINT32_MAX)

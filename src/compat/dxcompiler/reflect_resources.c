@@ -1,4 +1,5 @@
 /* The bindings, and the variables and types in buffers, from DXIL's metadata. */
+#include "base/rounding.h"
 #include "compat/dxcompiler/reflection.h"
 #include "target/dxil/summary.h"
 
@@ -13,10 +14,6 @@ enum { AT_ID, AT_SYMBOL, AT_NAME, AT_SPACE, AT_FIRST, AT_COUNT, AT_KIND, AT_SAMP
 
 static const Metadata *tagged(const Reflection *reflection, const Metadata *list, uint32_t tag) {
     return tagged_metadata(&reflection->bitcode, list, tag);
-}
-
-static uint32_t round_up(uint32_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
 }
 
 static const Shape *without_arrays(const Shape *shape) {

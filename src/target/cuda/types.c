@@ -1,4 +1,5 @@
 /* The IR's types in C++. Arrays are wrapped, so that they are values. */
+#include "base/rounding.h"
 #include "target/cuda/target.h"
 
 typedef struct ScalarSpelling {
@@ -28,10 +29,6 @@ static bool is_wrapped_array(const IrType *type) {
            (type->kind == IR_TYPE_VECTOR && type->count > 4);
 }
 
-static uint64_t aligned(uint64_t offset, uint32_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
-}
-
 static Footprint measure(Cuda *cuda, const IrType *type) {
     if (is_wrapped_array(type)) {
         Footprint element = cuda_footprint(cuda, type->element);
@@ -44,10 +41,10 @@ static Footprint measure(Cuda *cuda, const IrType *type) {
     Footprint whole = {!type->count, 1};
     for (uint32_t i = 0; i < type->count; i++) {
         Footprint member = cuda_footprint(cuda, type->fields[i].type);
-        whole.size = aligned(whole.size, member.alignment) + member.size;
+        whole.size = round_up(whole.size, member.alignment) + member.size;
         whole.alignment = member.alignment > whole.alignment ? member.alignment : whole.alignment;
     }
-    return (Footprint){aligned(whole.size, whole.alignment), whole.alignment};
+    return (Footprint){round_up(whole.size, whole.alignment), whole.alignment};
 }
 
 Footprint cuda_footprint(Cuda *cuda, const IrType *type) {
@@ -72,7 +69,7 @@ static bool compare_layout(Cuda *cuda, const Layout *layout) {
     uint64_t end = 0;
     for (uint32_t i = 0; i < type->count; i++) {
         Footprint member = cuda_footprint(cuda, type->fields[i].type);
-        if (layout->members[i].offset != aligned(end, member.alignment) ||
+        if (layout->members[i].offset != round_up(end, member.alignment) ||
             !cuda_is_native_layout(cuda, layout->members[i].layout))
             return false;
         end = layout->members[i].offset + member.size;

@@ -1,5 +1,6 @@
 /* Buffers as interface blocks. GLSL derives every offset and stride from one of three packings, and lets only Vulkan
  * move a block's own members. A buffer that no packing fits is declared as words. */
+#include "base/rounding.h"
 #include "pass/legalize/legalize.h"
 #include "target/glsl/target.h"
 
@@ -15,10 +16,6 @@ typedef struct Fitting {
     Packing packing;
     MatrixOrder order;
 } Fitting;
-
-static uint32_t round_up(uint32_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
 
 static Extent vector_extent(Packing packing, ScalarKind scalar, uint32_t count) {
     uint32_t size = scalar_bits(scalar) / 8;
@@ -187,7 +184,7 @@ const char *glsl_block(Printer *printer, const IrGlobal *buffer, const char *bin
     if (use->layout)
         append_members(printer, &text, use);
     else if (is_uniform(buffer))
-        text_format(&text, "    uvec4 data[%u];\n", use->size ? round_up(use->size, ROW_SIZE) / ROW_SIZE : 1);
+        text_format(&text, "    uvec4 data[%u];\n", use->size ? (use->size - 1) / ROW_SIZE + 1 : 1);
     else
         text_format(&text, "    %s data[];\n",
                     buffer->binding.texture ? printer_type(printer, ir_type_without_arrays(buffer->field.type)->element)

@@ -1,5 +1,6 @@
 #include "target/wgsl/stored_types.h"
 
+#include "base/rounding.h"
 #include "target/wgsl/passes.h"
 
 enum { ROW_SIZE = 16 };
@@ -41,10 +42,6 @@ bool stored_types_has_atomics(const StoredTypes *types, const IrGlobal *global) 
 
 static bool is_marked(const Chooser *chooser, const IrType *structure, uint32_t index) {
     return map_get(&chooser->types->atomic_places, place_key(chooser->atomic_global, structure, index));
-}
-
-static uint64_t round_up(uint64_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
 }
 
 static uint32_t alignment_at(uint32_t alignment, uint32_t offset) {

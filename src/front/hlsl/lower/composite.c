@@ -109,7 +109,7 @@ static IrValue *transfer(Words *words, uint64_t offset, const Type *type, IrValu
         if (field && field->bit_offset)
             continue;
         Extent extent = is_word ? word_extent(field) : type_natural_extent(member);
-        uint64_t start = (end + extent.alignment - 1) / extent.alignment * extent.alignment;
+        uint64_t start = round_up(end, extent.alignment);
         IrValue *part = value ? ir_extract(&lowering->builder, value, field ? field->index : i) : NULL;
         push_value(lowering,
                    is_word ? transfer_numeric(words, offset + start, extent.size, bit_field_word(lowering, field), part)

@@ -75,7 +75,7 @@ static uint64_t lay_out_struct(Type *type) {
         const Attribute *align = find_attribute_of(member, ATTRIBUTE_ALIGN),
                         *size = find_attribute_of(member, ATTRIBUTE_SIZE);
         uint32_t alignment = align ? align->number : member->type->alignment;
-        end = round_up_to(end, alignment);
+        end = round_up(end, alignment);
         member->offset = (uint32_t)end;
         end += size ? size->number : member->type->size;
         type->alignment = alignment > type->alignment ? alignment : type->alignment;
@@ -83,7 +83,7 @@ static uint64_t lay_out_struct(Type *type) {
         if (member->type->kind >= TYPE_MATRIX && (member->offset | member->type->size) % STD140_ALIGNMENT)
             type->holds |= HOLDS_TIGHT_LAYOUT;
     }
-    return round_up_to(end, type->alignment);
+    return round_up(end, type->alignment);
 }
 
 const Type *wgsl_struct_type(Types *types, const Symbol *declaration) {

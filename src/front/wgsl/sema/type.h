@@ -2,6 +2,7 @@
 #ifndef FRONT_WGSL_SEMA_TYPE_H
 #define FRONT_WGSL_SEMA_TYPE_H
 
+#include "base/rounding.h"
 #include "front/wgsl/syntax/tree.h"
 #include "ir/type.h"
 #include "shader/image_format.h"
@@ -133,13 +134,9 @@ static inline const Type *member_type(const Type *type, uint32_t index) {
     return type->kind == TYPE_STRUCT ? type->members[index]->type : type->element;
 }
 
-static inline uint64_t round_up_to(uint64_t size, uint32_t alignment) {
-    return (size + alignment - 1) & ~(uint64_t)(alignment - 1);
-}
-
 /* From one element of a vector, a matrix or an array to the next. */
 static inline uint32_t stride_of(const Type *type) {
-    return (uint32_t)round_up_to(type->element->size, type->element->alignment);
+    return (uint32_t)round_up(type->element->size, type->element->alignment);
 }
 
 /* The type that a subgroup matrix's components have as values: there are none of 8 bits. */
