@@ -31,6 +31,7 @@ def main() -> int:
         f"-dict={dictionary}",
         f"-artifact_prefix={findings}/",
         *["-max_len=8192", "-timeout=60", "-rss_limit_mb=4096", "-print_final_stats=1"],
+        "-entropic=0",  # Its bookkeeping grows with the coverage, and would take longer than the compiles.
         *libfuzzer_flags,
         corpus,
         work / "seeds" / name,

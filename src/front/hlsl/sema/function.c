@@ -259,8 +259,9 @@ static Symbol *declare_function(Checker *checker, const Declaration *declaration
 
 void check_function(Checker *checker, const Declaration *declaration) {
     Environment outer = checker->at;
-    if (outer.scope->kind == SCOPE_FUNCTION && declaration->is_definition) {
-        report_error(checker->context, declaration->location, "a function cannot be defined inside another");
+    if (outer.scope->kind == SCOPE_FUNCTION && (declaration->is_definition || declaration->path)) {
+        report_error(checker->context, declaration->location, "a function cannot be %s inside another",
+                     declaration->is_definition ? "defined" : "declared by a qualified name");
         return;
     }
     Scope *owner = declaration->path ? resolve_qualifier(checker, declaration->path->base) : outer.scope;

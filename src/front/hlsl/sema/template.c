@@ -467,7 +467,8 @@ void declare_template(Checker *checker, const Declaration *declaration) {
         report_error(checker->context, declaration->location, "a template cannot be declared inside a function");
     else if (declaration->kind == DECLARATION_FUNCTION)
         declare_function_template(checker, declaration);
-    else if (declaration->kind == DECLARATION_VARIABLE && declaration->path && !declaration->path->has_arguments)
+    else if (declaration->kind == DECLARATION_VARIABLE && declaration->path && declaration->path->base &&
+             !declaration->path->has_arguments)
         declare_static_member(checker, declaration);
     else if (declaration->kind == DECLARATION_VARIABLE)
         declare_variable_template(checker, declaration);

@@ -130,10 +130,6 @@ bool type_derives_from(const Type *derived, const Type *base) {
     return derived != NULL;
 }
 
-static uint64_t round_up(uint64_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static Extent measure(const Type *type, bool is_natural) {
     if (type->kind == TYPE_OPAQUE)
         return type_is_buffer_pointer(type) ? (Extent){8, 8} : (Extent){type->rows, type->columns};
@@ -144,7 +140,7 @@ static Extent measure(const Type *type, bool is_natural) {
     if (type->kind != TYPE_STRUCT) {
         uint32_t bytes = type->component == COMPONENT_BOOL ? (is_natural ? 1 : 4)
                                                            : scalar_bits(component_scalar(type->component)) / 8;
-        return (Extent){(uint64_t)bytes * type->leaf_count, bytes};
+        return (Extent){(uint64_t)bytes * type->leaf_count, bytes ? bytes : 1};
     }
     Extent whole = {0, 1};
     ARRAY_EACH (i, type->fields) {

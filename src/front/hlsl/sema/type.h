@@ -2,6 +2,7 @@
 #ifndef FRONT_HLSL_SEMA_TYPE_H
 #define FRONT_HLSL_SEMA_TYPE_H
 
+#include "base/rounding.h"
 #include "front/hlsl/syntax/tree.h"
 
 typedef struct Symbol Symbol;
@@ -113,7 +114,7 @@ typedef struct Extent {
 } Extent;
 
 static inline uint64_t extent_stride(Extent extent) {
-    return (extent.size + extent.alignment - 1) / extent.alignment * extent.alignment;
+    return round_up(extent.size, extent.alignment);
 }
 
 Extent type_extent(const Type *type);

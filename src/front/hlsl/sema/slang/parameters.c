@@ -48,28 +48,26 @@ const Syntax *with_first_argument(Checker *checker, const Syntax *name) {
     return shorter;
 }
 
-static uint64_t aligned(uint64_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static Extent aggregate_extent(Extent parts, uint32_t layout) {
     uint32_t alignment = parts.alignment < 16 ? 16 : parts.alignment;
-    return layout == RESOURCE_STD140_DATA ? (Extent){aligned(parts.size, alignment), alignment} : parts;
+    return layout == RESOURCE_STD140_DATA ? (Extent){round_up(parts.size, alignment), alignment} : parts;
 }
 
 static Extent repeated_extent(Extent element, uint32_t count, uint32_t layout) {
     element = aggregate_extent(element, layout);
-    return (Extent){count ? aligned(element.size, element.alignment) * (count - 1) + element.size : 0,
+    return (Extent){count ? round_up(element.size, element.alignment) * (count - 1) + element.size : 0,
                     element.alignment};
 }
 
 Extent extent_in_layout(const Type *type, uint32_t layout) {
     if (!layout)
         return type_natural_extent(type);
-    if (layout == RESOURCE_SCALAR_DATA || type->kind == TYPE_OPAQUE)
+    if (layout == RESOURCE_SCALAR_DATA)
         return type_extent(type);
     if (type->kind == TYPE_ARRAY)
         return repeated_extent(extent_in_layout(type->element, layout), type->count, layout);
+    if (type->kind != TYPE_STRUCT && !type_is_arithmetic(type))
+        return type_extent(type);
     if (type->kind != TYPE_STRUCT) {
         uint32_t scalar = type_extent(type).alignment, length = type->kind == TYPE_MATRIX ? type->rows : type->columns;
         Extent vector = {(uint64_t)scalar * length, scalar * (length == 3 ? 4 : length)};
@@ -82,8 +80,8 @@ Extent extent_in_layout(const Type *type, uint32_t layout) {
             continue;
         const Type *member = type->fields.items[i]->type;
         Extent field = extent_in_layout(member, layout);
-        whole.size = aligned(first_free, field.alignment) + field.size;
-        first_free = member->kind == TYPE_VECTOR ? whole.size : aligned(whole.size, field.alignment);
+        whole.size = round_up(first_free, field.alignment) + field.size;
+        first_free = member->kind == TYPE_VECTOR ? whole.size : round_up(whole.size, field.alignment);
         whole.alignment = field.alignment > whole.alignment ? field.alignment : whole.alignment;
     }
     return aggregate_extent(whole, layout);

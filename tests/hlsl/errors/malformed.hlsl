@@ -1,0 +1,7 @@
+// Half-typed text, of which the checker sees what the parser could make.
+// RUN: refract -fsyntax-only -w
+template <typename T> static const int lanes<T> = 1; // error: use of undeclared template 'lanes'
+
+void qualified() {
+    float x = 1, vk::store(float y); // error: a function cannot be declared by a qualified name inside another
+}

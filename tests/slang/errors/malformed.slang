@@ -1,0 +1,4 @@
+// Checking goes on after a mistake, with what is left of the declaration.
+// RUN: refract -fsyntax-only
+struct Unsized { float items[missing]; }; // error: use of undeclared identifier 'missing'
+static const int size = sizeof(Unsized, Std140DataLayout);
