@@ -11,7 +11,7 @@ typedef vk::SpirvType<21, 4, 3> Odd;                      // error: not a valid 
 
 [numthreads(1, 1, 1)]
 void main(uint id : SV_GroupIndex) {
-    [[vk::ext_storage_class(4)]] int local = 0; // error: is not supported here
+    [[vk::ext_storage_class(4)]] static int local = 0; // error: cannot have an initializer
     load(local + 1, 0);                         // error: must be a variable
     load(local, id);                            // error: must be a constant
     vk::ext_execution_mode(id);                 // error: must be a constant

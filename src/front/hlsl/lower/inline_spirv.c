@@ -115,6 +115,15 @@ bool lower_inline_variable(Lowering *lowering, const Symbol *variable) {
     return true;
 }
 
+void lower_inline_local(Lowering *lowering, const Symbol *variable) {
+    if (!lowering->symbols[variable->id].value)
+        lower_inline_variable(lowering, variable);
+    if (!variable->initializer)
+        return;
+    IrValue *value = lower_value(lowering, variable->initializer);
+    ir_store(&lowering->builder, lowering->symbols[variable->id].value, value);
+}
+
 static IrValue *build_instruction(Lowering *lowering, IrInline definition, const IrType *type, IrValue *const *operands,
                                   uint32_t count) {
     IrValue *instruction = ir_build(&lowering->builder, IR_INLINE_SPIRV, type, 0, operands, count);

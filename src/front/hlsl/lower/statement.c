@@ -26,6 +26,10 @@ static void lower_variable(Lowering *lowering, const Symbol *variable) {
         lower_requirements(lowering, variable->attributes);
     if (variable->storage == STORAGE_GROUP_SHARED)
         return;
+    if (variable->storage == STORAGE_STATIC_LOCAL && find_variable_place(variable->attributes)) {
+        lower_inline_local(lowering, variable);
+        return;
+    }
     if (variable->storage == STORAGE_STATIC_LOCAL) {
         if (!lowering->symbols[variable->id].value)
             lower_static_local(lowering, variable);

@@ -38,6 +38,8 @@ void annotate_varying(Lowering *lowering, const Symbol *symbol, IrVarying *varyi
 const IrType *lower_inline_type(Lowering *lowering, const Type *type);
 /* Returns whether the variable has a built-in or a storage class. */
 bool lower_inline_variable(Lowering *lowering, const Symbol *variable);
+/* SPIR-V has it outside the function, but its initializer runs each time that its declaration is reached. */
+void lower_inline_local(Lowering *lowering, const Symbol *variable);
 IrValue *lower_instruction(Lowering *lowering, const Expression *call);
 
 #endif

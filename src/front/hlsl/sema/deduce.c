@@ -68,6 +68,24 @@ uint32_t builtin_arguments(Checker *checker, const BuiltinType *builtin, const T
     return count;
 }
 
+/* The other way from instantiate_vulkan_type. */
+static bool deduce_inline_type(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
+    if (type->element) {
+        TemplateArgument arguments[] = {type_argument(type->element),
+                                        value_argument(checker, (Number)type->rows << 32 | type->columns)};
+        return deduce_each(checker, deduction, pattern, arguments, type->object->kind == BUILTIN_SPIRV_LITERAL ? 1 : 2);
+    }
+    const uint32_t numbers[] = {type->count, type->rows, type->columns};
+    for (uint32_t i = 0; i < (type->object->kind == BUILTIN_SPIRV_TYPE ? 3u : 1u) && pattern;
+         i++, pattern = pattern->next)
+        if (!deduce(checker, deduction, pattern, value_argument(checker, numbers[i])))
+            return false;
+    for (const Type *list = type->operands; list && pattern; list = list->operands, pattern = pattern->next)
+        if (!deduce(checker, deduction, pattern, type_argument(list->element)))
+            return false;
+    return true;
+}
+
 static bool is_template_parameter(const Deduction *deduction, const Name *name) {
     const Declaration *parameter = deduction->parameters;
     while (parameter && parameter->name != name)
@@ -96,6 +114,8 @@ static bool deduce_through_alias(Checker *checker, Deduction *deduction, const S
 static bool deduce_instance(Checker *checker, Deduction *deduction, const Syntax *pattern, const Type *type) {
     const BuiltinType *builtin = type->kind == TYPE_STRUCT ? NULL : builtin_type_named(pattern->name->text);
     TemplateArgument arguments[BUILTIN_ARGUMENTS];
+    if (builtin && builtin->kind >= BUILTIN_SPIRV_TYPE && type_is_opaque(type, builtin->kind))
+        return deduce_inline_type(checker, deduction, pattern->arguments, type);
     if (builtin)
         return deduce_each(checker, deduction, pattern->arguments, arguments,
                            builtin_arguments(checker, builtin, type, arguments));

@@ -123,16 +123,17 @@ static const char *variable_fault(const Symbol *variable) {
         return "a variable with vk::ext_builtin_output must be static, and not const";
     if (variable->type->holds_object)
         return "a variable with a built-in or a storage class cannot hold a resource";
-    return variable->declaration->value ? "a variable with a built-in or a storage class cannot have an initializer"
-                                        : NULL;
+    if (variable->declaration->value && variable->storage != STORAGE_LOCAL)
+        return "a global or static variable with a built-in or a storage class cannot have an initializer";
+    return NULL;
 }
 
 void check_inline_variable(Checker *checker, Symbol *variable) {
     const Attribute *place = find_variable_place(variable->attributes);
-    if (!place)
+    if (!place || (variable->storage == STORAGE_LOCAL && place->numbers[0] == INLINE_STORAGE_FUNCTION))
         return;
-    variable->storage = STORAGE_STATIC;
     const char *fault = variable_fault(variable);
+    variable->storage = checker->at.scope->kind == SCOPE_FUNCTION ? STORAGE_STATIC_LOCAL : STORAGE_STATIC;
     if (place->kind != ATTRIBUTE_STORAGE_CLASS) {
         const Attribute *earlier = map_get(&checker->inline_built_ins, place->numbers[0] + 1);
         if (!earlier)
