@@ -34,6 +34,16 @@ class Names(CommandTest):
         bindings = reflection["entryPoints"][0]["bindings"]
         self.assertEqual([each["name"] for each in bindings if not each["binding"]["used"]], ["unused"])
 
+    def test_functions_may_have_the_names_of_those_of_extensions(self):
+        source = """
+        float max3(float x, float y, float z) { return max(x, max(y, z)); }
+        uint average(uint x, uint y) { return (x + y) / 2; }
+        float main(float3 v : V) : SV_Target { return max3(v.x, v.y, v.z) + average(v.x, v.y); }
+        """
+        self.write("a.hlsl", source)
+        self.assert_exits(self.refract("-target", "glsl", "-T", "ps_6_0", "a.hlsl", "-Fo", "a.frag"), 0)
+        glsl.validate(self.folder / "a.frag", ["ps_6_0"])
+
     def test_long_names_are_cut_and_stay_apart(self):
         name = "n" * 2000
         body = f"float {name}a = x * x, {name}b = x + 1; return {name}a * {name}b;"

@@ -304,8 +304,8 @@ const Dialect c_dialect = {
         "alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern "
         "false float for goto if inline int long nullptr register restrict return short signed sizeof static "
         "static_assert struct switch thread_local true typedef typeof union unsigned void volatile while "
-        "BUFSIZ EOF HUGE INFINITY MAXFLOAT NAN NFDBITS NULL WNOHANG WUNTRACED errno exception i386 linux "
-        "math_errhandling stderr stdin stdout timespec timeval random_data unix self locals",
+        "BUFSIZ EOF HUGE INFINITY MAXFLOAT NAN NFDBITS NULL WCONTINUED WEXITED WNOHANG WNOWAIT WSTOPPED WUNTRACED "
+        "errno exception i386 linux math_errhandling stderr stdin stdout timespec timeval random_data unix self locals",
     .type = type_name,
     .form = form_of,
     .heading = heading,

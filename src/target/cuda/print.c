@@ -18,7 +18,8 @@ static const char reserved_words[] =
     "SLANG_globalParams callable_data main "
     /* Macros of the headers that nvcc includes. */
     "BIG_ENDIAN BUFSIZ BYTE_ORDER EOF HUGE_VAL INFINITY LITTLE_ENDIAN MAXFLOAT NAN NULL RAND_MAX alloca assert errno "
-    "linux offsetof stderr stdin stdout unix";
+    "linux offsetof stderr stdin stdout unix va_arg va_copy va_end va_start "
+    "NV_DISPATCH_TARGET NV_IF_ELSE_TARGET NV_IF_TARGET";
 
 /* `uint3`, `half2x4`. */
 static bool is_numeric_name(const char *word) {

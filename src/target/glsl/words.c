@@ -17,7 +17,14 @@ const char glsl_reserved_words[] =
     "log2 matrixCompMult max min mix mod modf noise1 noise2 noise3 noise4 normalize not notEqual outerProduct pow "
     "radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texture transpose trunc "
     "pack16 pack32 pack64 unpack8 unpack16 unpack32 uaddCarry usubBorrow umulExtended imulExtended "
-    "imageLoad imageStore imageSize imageSamples textureSize textureSamples EmitVertex EndPrimitive";
+    "imageLoad imageStore imageSize imageSamples textureSize textureSamples EmitVertex EndPrimitive "
+    "EmitStreamVertex EndStreamPrimitive fwidthCoarse fwidthFine shadow1D shadow2D shadow1DProj shadow2DProj "
+    /* glslang declares these whether or not their extensions are enabled. */
+    "min3 mid3 max3 average averageRounded absoluteDifference addSaturate subtractSaturate multiply32x16 "
+    "countLeadingZeros countTrailingZeros allInvocations allInvocationsEqual anyInvocation controlBarrier "
+    "halfBitsToInt16 halfBitsToUint16 int16BitsToFloat16 int16BitsToHalf int64BitsToDouble "
+    "packFloat2x16 packInt2x16 packInt2x32 packInt4x16 packUint2x16 packUint2x32 packUint4x16 "
+    "unpackFloat2x16 unpackInt2x16 unpackInt2x32 unpackInt4x16 unpackUint2x16 unpackUint2x32 unpackUint4x16";
 
 /* Each starts a family of built-in names. */
 static const char *const prefixes[] = {"gl_",
