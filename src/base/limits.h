@@ -5,7 +5,8 @@
 enum {
     LIMIT_ERRORS = 100,
     LIMIT_NESTING = 1024,       /* Expressions, statements and types inside each other. */
-    LIMIT_TEMPLATE_DEPTH = 128, /* Instances that need other instances. */
+    LIMIT_TEMPLATE_DEPTH = 256, /* Instances that need other instances, as in DXC. */
+    LIMIT_SLANG_DEPTH = 128,    /* Declarations, initializers and the like that wait for others. */
     LIMIT_TEMPLATE_INSTANCES = 100000,
     LIMIT_CHECKING_STEPS = 1 << 26, /* See sema/effort.h. */
     LIMIT_CHECKING_STACK = 800 << 10,

@@ -11,7 +11,7 @@ from harness.command_test import CommandTest
 KERNEL = """RWStructuredBuffer<float> result;
 [shader("compute")] [numthreads(1, 1, 1)] void fill(uniform float value) { result[0] = value; }
 """
-REFUSAL = re.compile(r":\d+:\d+: error: .*(CUDA|OptiX)")
+REFUSAL = re.compile(r":\d+:\d+: error: .*(CUDA|OptiX|supported only for)")
 
 
 def compute_tests():

@@ -39,7 +39,11 @@ static const Shape hlsl_shapes[] = {
     {"", "uint a`[1]` = {v}; v = (uint)a", NESTS},
     {"`namespace n {``}`", "", NESTS},
     {"`struct {`uint m;`} m;`", "v = (uint)m", NESTS},
-    {"template <typename T> struct B { T m; };", "`B<`uint` >` a", NESTS},
+    {"template <typename T> struct B { T m; };", "`B<`uint` >` a", 250, 1000, "256"},
+    {"template <typename T> struct B { T m; };", "`B<`uint` >` a", 0, 5000, "1024"},
+    {"template <int N> struct X { static const uint m = X<N - 1>::m + 1; };"
+     "template <> struct X<0> { static const uint m = 0; };",
+     "v = X<%>::m", 250, 300, "256"},
     {"", "v = `v * v + `v", 10000, 0, NULL},
     {"", "v = `b[v] && `v", 10000, 0, NULL},
     {"", "v = `v == `v", 10000, 0, NULL},

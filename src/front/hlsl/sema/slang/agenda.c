@@ -51,9 +51,9 @@ void schedule(Checker *checker, Agenda *agenda, Scope *scope, const Declaration 
 
 Attempt begin_detour(Checker *checker, Scope *scope, Location location) {
     Attempt detour = {checker->at, checker->context->error_count, checker->context->is_silenced};
-    if (++checker->slang->depth > LIMIT_TEMPLATE_DEPTH)
+    if (++checker->slang->depth > LIMIT_SLANG_DEPTH)
         report_fatal(checker->context, location, "declarations need later ones more than %d levels deep",
-                     LIMIT_TEMPLATE_DEPTH);
+                     LIMIT_SLANG_DEPTH);
     checker->context->is_silenced = checker->is_rehearsal;
     checker->at =
         (Environment){.scope = scope, .template_depth = scope->is_in_template ? checker->at.template_depth : 0};

@@ -27,7 +27,7 @@ static uint32_t strictness(Checker *checker, const Syntax *interface, Scope *sco
 static uint32_t count_constraints(Checker *checker, const Declaration *generic, Scope *scope) {
     bool is_interface = generic->kind == DECLARATION_INTERFACE;
     uint32_t count = 0;
-    if (++checker->slang->depth < LIMIT_TEMPLATE_DEPTH / 4)
+    if (++checker->slang->depth < LIMIT_SLANG_DEPTH / 4)
         LIST_EACH (const Syntax, item, is_interface ? generic->type : generic->constraints)
             count += item->is_optional ? 0 : strictness(checker, is_interface ? item : item->right, scope);
     checker->slang->depth--;

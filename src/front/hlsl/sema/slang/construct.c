@@ -55,9 +55,9 @@ void initialize_fields(Checker *checker, Sequence *sequence, Symbol *self, uint3
     checker->at.scope = self->type->symbol->scope;
     checker->at.self = self;
     checker->at.template_depth += checker->at.scope->is_in_template;
-    if (++checker->slang->depth > LIMIT_TEMPLATE_DEPTH)
+    if (++checker->slang->depth > LIMIT_SLANG_DEPTH)
         report_fatal(checker->context, self->location, "initializers need each other more than %d levels deep",
-                     LIMIT_TEMPLATE_DEPTH);
+                     LIMIT_SLANG_DEPTH);
     for (uint32_t i = first_field; i < self->type->fields.count; i++) {
         Symbol *field = self->type->fields.items[i];
         const Type *type = field->type;

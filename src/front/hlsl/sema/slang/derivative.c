@@ -155,9 +155,9 @@ static void complete_derivative(Checker *checker, Symbol *derivative) {
         return;
     own->is_complete = true;
     ARRAY_PUSH(checker->arena, derivative->uses, own->primal);
-    if (++checker->slang->depth > LIMIT_TEMPLATE_DEPTH)
+    if (++checker->slang->depth > LIMIT_SLANG_DEPTH)
         report_fatal(checker->context, derivative->location, "derivatives are nested more than %d deep",
-                     LIMIT_TEMPLATE_DEPTH);
+                     LIMIT_SLANG_DEPTH);
     use_customs(checker, derivative, own);
     checker->slang->depth--;
 }

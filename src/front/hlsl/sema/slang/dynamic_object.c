@@ -17,7 +17,7 @@ Syntax *read_path(Checker *checker, const char **cursor, Location location, uint
                                 new_literal(checker, type_scalar(checker->types, COMPONENT_UINT), number, location));
         name = arena_copy(checker->arena, &part, sizeof part);
         *cursor += length;
-        name->has_arguments = **cursor == '<' && depth < LIMIT_TEMPLATE_DEPTH;
+        name->has_arguments = **cursor == '<' && depth < LIMIT_SLANG_DEPTH;
         for (Syntax **link = &name->arguments; name->has_arguments && **cursor && *(*cursor)++ != '>';
              link = &(*link)->next)
             *link = read_path(checker, cursor, location, depth + 1);

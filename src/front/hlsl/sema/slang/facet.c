@@ -236,7 +236,7 @@ static void gather_interfaces(Checker *checker, Ancestry *ancestry, Scope *scope
         checker->at.scope = scope;
         const Symbol *head = peek_symbol(checker, bases);
         const Declaration *declaration = head ? head->declaration : NULL;
-        if (!declaration || declaration->kind != DECLARATION_INTERFACE || depth > LIMIT_TEMPLATE_DEPTH / 8) {
+        if (!declaration || declaration->kind != DECLARATION_INTERFACE || depth > LIMIT_SLANG_DEPTH / 8) {
             ancestry->is_open = true;
         } else if (!includes(ancestry, declaration)) {
             ARRAY_PUSH(checker->arena, ancestry->interfaces, declaration);

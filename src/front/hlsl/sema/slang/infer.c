@@ -118,7 +118,7 @@ static void infer_through(Inference *inference, const Syntax *name, Symbol *orig
     Inference inner = new_inference(checker, &deduction, inference->depth + 1);
     Scope *outer = checker->at.scope;
     checker->at.scope = origin->owner;
-    if (inner.depth < LIMIT_TEMPLATE_DEPTH)
+    if (inner.depth < LIMIT_SLANG_DEPTH)
         infer(&inner, pattern, type_argument(type));
     checker->at.scope = outer;
     finish_packs(&inner);

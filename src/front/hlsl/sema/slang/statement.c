@@ -141,9 +141,9 @@ Statement *check_defer(Checker *checker, const Syntax *syntax, const Syntax *res
     checker->at.is_deferred = true;
     statement->body = check_in_own_block(checker, syntax->body);
     checker->at = outer;
-    if (++checker->slang->depth > LIMIT_TEMPLATE_DEPTH)
+    if (++checker->slang->depth > LIMIT_SLANG_DEPTH)
         report_fatal(checker->context, syntax->location, "more than %d statements are deferred at once",
-                     LIMIT_TEMPLATE_DEPTH);
+                     LIMIT_SLANG_DEPTH);
     check_statements(checker, rest, &statement->otherwise);
     checker->slang->depth--;
     return statement;
