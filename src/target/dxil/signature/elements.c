@@ -56,20 +56,23 @@ uint32_t dxil_rows_of(const IrType *type, MatrixOrder order) {
     return order == ORDER_COLUMN_MAJOR ? ir_type_width(type) : 1;
 }
 
-/* A semantic numbers all the rows beneath it in order, so the members of an array of structs take turns. */
-static void number_rows(Maker *maker, const IrField *field, const IrType *type, uint32_t member, uint32_t *next) {
+static const uint32_t no_owner = UINT32_MAX;
+
+/* A semantic numbers all the rows beneath it in order, so the members of an array of structs take turns. `owner`
+ * is the first member beneath the outermost semantic so far. */
+static void number_rows(Maker *maker, const IrField *field, const IrType *type, uint32_t member, uint32_t owner) {
     if (!signature_element_count(type))
         return;
-    if (!next && field->varying && field->varying->semantic)
-        next = &maker->numberings[member].next;
+    if (owner == no_owner && field->varying && field->varying->semantic)
+        owner = member;
     if (type->kind == IR_TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
-            number_rows(maker, field, type->element, member, next);
+            number_rows(maker, field, type->element, member, owner);
     } else if (type->kind == IR_TYPE_STRUCT) {
         for (uint32_t i = 0; i < type->count; member += signature_element_count(type->fields[i++].type))
-            number_rows(maker, &type->fields[i], type->fields[i].type, member, next);
+            number_rows(maker, &type->fields[i], type->fields[i].type, member, owner);
     } else {
-        next = next ? next : &maker->numberings[member].next;
+        uint32_t *next = &maker->numberings[owner == no_owner ? member : owner].next;
         for (uint32_t row = 0; row < dxil_rows_of(type, field->order); row++)
             ARRAY_PUSH(&maker->context->arena, maker->numberings[member].indices, (*next)++);
     }
@@ -90,7 +93,7 @@ static bool number_members(Maker *maker) {
         const IrGlobal *global = maker->members.items[i].global;
         const IrType *type = global->field.type;
         if (!i || global != maker->members.items[i - 1].global)
-            number_rows(maker, &global->field, role_is_arrayed(global->role) ? type->element : type, i, NULL);
+            number_rows(maker, &global->field, role_is_arrayed(global->role) ? type->element : type, i, no_owner);
     }
     return true;
 }
