@@ -151,6 +151,17 @@ static bool is_only_for_vulkan(AttributeKind kind) {
     return kind >= ATTRIBUTE_CAPABILITY && kind <= ATTRIBUTE_ALIASED_POINTER;
 }
 
+/* Shaders that serve both APIs count on DXC passing over these for Direct3D. */
+static bool suits_target(Checker *checker, const Syntax *syntax, AttributeKind kind) {
+    if (!is_only_for_vulkan(kind))
+        return true;
+    if (!target_is_direct3d(checker->options->target) || is_slang(checker) || kind == ATTRIBUTE_INSTRUCTION)
+        return require_vulkan(checker, syntax->name->text, syntax->location);
+    report_warning(checker->context, WARNING_IGNORED_ATTRIBUTES, syntax->location,
+                   "the attribute '%s' is only for SPIR-V and is ignored", syntax->name->text);
+    return false;
+}
+
 static void report_misplaced(Checker *checker, const Syntax *syntax, AttributeKind kind, AttributePlace place) {
     const char *name = syntax->name->text;
     bool is_vulkan = after_prefix(name, "vk::") && target_reads_vulkan_attributes(checker->options->target);
@@ -183,9 +194,7 @@ const Attribute *check_written_attributes(Checker *checker, const Syntax *first,
             report_unknown(checker, syntax);
             continue;
         }
-        if (is_only_for_vulkan(attribute.kind) && !require_vulkan(checker, syntax->name->text, syntax->location))
-            continue;
-        if (!check_arguments(checker, &attribute, syntax->arguments))
+        if (!suits_target(checker, syntax, attribute.kind) || !check_arguments(checker, &attribute, syntax->arguments))
             continue;
         bool is_internal = place == ON_METHOD && attribute.kind != ATTRIBUTE_SHADER;
         bool is_misplaced = !(rows[attribute.kind].places & (is_internal ? ON_FUNCTION : place));

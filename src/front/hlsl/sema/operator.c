@@ -315,6 +315,9 @@ Expression *check_conditional(Checker *checker, const Syntax *syntax) {
         return checker->error;
     bool is_lazy =
         checker->options->hlsl_version >= HLSL_2021 && !(is_slang(checker) && condition->type->leaf_count > 1);
+    if (checker->options->hlsl_version >= HLSL_202X && !is_slang(checker) && then->type->kind == TYPE_SCALAR &&
+        otherwise->type->kind == TYPE_SCALAR)
+        condition = convert(checker, condition, type_scalar(checker->types, COMPONENT_BOOL));
     if (is_lazy && condition->type->leaf_count > 1)
         return FAIL(checker, syntax->location, "'?:' takes a scalar condition; for vectors and matrices, use select()");
     const Type *type = choice_type(checker, condition->type, then->type, otherwise->type);
