@@ -13,6 +13,12 @@
 #include <malloc.h>
 #endif
 
+/* Read by AddressSanitizer, if it is there. Its search for leaks can crash on the thread-local memory of NVRTC. */
+const char *__asan_default_options(void); /* NOLINT(readability-identifier-naming) */
+const char *__asan_default_options(void) {
+    return "intercept_tls_get_addr=0";
+}
+
 /* One step of the heap serves a whole compile, where each large block would take a system call of its own. */
 static void tune_allocator(void) {
 #ifdef __GLIBC__

@@ -25,8 +25,7 @@ void note_candidate(Checker *checker, const Symbol *candidate) {
 /* NULL if the arguments fit. */
 static const char *find_misfit(Checker *checker, const Symbol *function, const Call *call) {
     const SymbolList *parameters = &function->function->parameters;
-    if (call->count > parameters->count ||
-        (call->count < parameters->count && !parameters->items[call->count]->initializer))
+    if (!parameters_have_defaults(parameters, call->count, parameters->count))
         return format_string(checker->arena, "the call has too %s arguments",
                              call->count > parameters->count ? "many" : "few");
     for (uint32_t i = 0; i < call->count; i++)

@@ -334,6 +334,13 @@ static inline Symbol *parameter_for_operand(const Function *function, uint32_t i
     return index < first ? function->self : function->parameters.items[index - first];
 }
 
+/* Whether a call may leave out the parameters from `first` up to `end`. False if `first` is past `end`. */
+static inline bool parameters_have_defaults(const SymbolList *parameters, uint32_t first, uint32_t end) {
+    while (first < end && parameters->items[first]->initializer)
+        first++;
+    return first == end;
+}
+
 static inline bool parameter_is_output(const Symbol *parameter) {
     return (parameter->modifiers & MODIFIER(OUT)) != 0;
 }

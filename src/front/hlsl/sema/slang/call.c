@@ -50,7 +50,7 @@ static uint32_t generality(Checker *checker, const Symbol *function) {
 static Score score_call(Checker *checker, const Symbol *function, const Call *call) {
     uint32_t count = written_parameter_count(function);
     Score total = 0;
-    if (call->count > count || (call->count < count && !function->function->parameters.items[call->count]->initializer))
+    if (!parameters_have_defaults(&function->function->parameters, call->count, count))
         return NO_MATCH;
     for (uint32_t i = 0; i < call->count; i++) {
         const Symbol *parameter = function->function->parameters.items[i];
