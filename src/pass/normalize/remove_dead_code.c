@@ -15,8 +15,6 @@ static bool has_effect(const IrValue *instruction) {
         return load_may_be_coherent(instruction);
     if (instruction->op == IR_CALL && instruction->callee->is_native)
         return instruction->callee->native_traits & IR_TRAIT_WRITES;
-    if (instruction->op == IR_CALL && instruction->callee->is_native)
-        return instruction->callee->native_traits & IR_TRAIT_WRITES;
     return ir_has_trait(instruction, IR_TRAIT_WRITES) || instruction->op == IR_RETURN;
 }
 

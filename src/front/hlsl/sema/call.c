@@ -207,15 +207,6 @@ static Expression *receiver_for(Checker *checker, const Symbol *method, const Ca
     return as_base_class(checker, object, method->function->receiver);
 }
 
-/* A call shares the tree of a default argument, which may itself be a call that shares others. */
-static void weigh_default(Checker *checker, const Expression *expression, uint32_t depth, Location location) {
-    effort_spend(&checker->effort, EFFORT_TO_SEARCH, location);
-    if (depth > LIMIT_NESTING)
-        report_fatal(checker->context, location, "default arguments nest more than %d levels deep", LIMIT_NESTING);
-    for (uint32_t i = 0; expression && i < expression->count; i++)
-        weigh_default(checker, expression->operands[i], depth + 1, location);
-}
-
 static Expression *call_chosen(Checker *checker, const Choice *choice, const Call *call) {
     Symbol *function = choice->best;
     if (choice->rival)
@@ -240,7 +231,7 @@ static Expression *call_chosen(Checker *checker, const Choice *choice, const Cal
             return FAIL(checker, call->location, "the default of argument %u does not suit this instance of '%s'",
                         i + 1, call->name->text);
         if (i >= call->count)
-            weigh_default(checker, argument, 0, call->location);
+            effort_use_default(&checker->effort, argument, call->location);
         /* DXC asks whether such an argument is a place only when it generates code, and traits rely on that. */
         bool takes_value = checker->at.is_unevaluated && find_attribute(parameter->attributes, ATTRIBUTE_REFERENCE);
         result->operands[first + i] =

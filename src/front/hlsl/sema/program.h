@@ -311,7 +311,6 @@ static inline bool is_known_constant(const Symbol *variable) {
            variable->storage != STORAGE_SPECIALIZATION;
 }
 
-/* A bit-field with no name takes room but is no leaf. */
 /* Whether Slang's prelude declares it. */
 bool is_in_prelude(const Symbol *symbol);
 
@@ -319,6 +318,7 @@ static inline Extent word_extent(const Symbol *bit_field) {
     return (Extent){bit_field->word_bits / 8u, bit_field->word_bits / 8u};
 }
 
+/* A bit-field with no name takes room but is no leaf. */
 static inline bool field_is_padding(const Symbol *field) {
     return field->bit_width && !field->name;
 }
