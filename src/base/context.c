@@ -21,6 +21,11 @@ void context_release(Context *context) {
     arena_release(&context->arena);
 }
 
+void context_expect_source(Context *context, size_t length) {
+    enum { MEMORY_FOR_EACH_BYTE = 16 };
+    arena_expect(&context->arena, length * MEMORY_FOR_EACH_BYTE);
+}
+
 Warning warning_named(const char *name) {
     Warning warning = 0;
     while (warning < WARNING_COUNT && strcmp(warnings[warning].name, name) != 0)

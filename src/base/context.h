@@ -52,6 +52,9 @@ typedef struct Context {
 void context_initialize(Context *context);
 void context_release(Context *context);
 
+/* A hint that so many bytes of source are about to be read or compiled. */
+void context_expect_source(Context *context, size_t length);
+
 /* Messages start in lower case, have no full stop, and quote the user's words as 'word'. */
 SELDOM void report_error(Context *context, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 SELDOM void report_warning(Context *context, Warning warning, Location location, const char *format, ...)

@@ -101,7 +101,7 @@ const char *format_string(Arena *arena, const char *format, ...) {
 
 const char *after_prefix_ignoring_case(const char *string, const char *prefix) {
     for (; *prefix; string++, prefix++)
-        if (to_lower(*string) != to_lower(*prefix))
+        if (*string != *prefix && to_lower(*string) != to_lower(*prefix))
             return NULL;
     return string;
 }

@@ -110,6 +110,7 @@ static _Noreturn void report_unreadable(Files *files, const char *path, Location
 static Text read_open_file(Files *files, const DiskStatus *status, const char *path, Location location) {
     uint64_t size = status->is_regular ? status->size : 0;
     check_size(files, size, path, location);
+    context_expect_source(files->context, (size_t)size);
     Text text = {.arena = &files->context->arena, .capacity = size ? (uint32_t)size + 1 : 4096};
     text.bytes = arena_allocate(text.arena, text.capacity);
     while (!size || text.length < size) {

@@ -26,8 +26,8 @@ static inline uint32_t ir_contents_of(const IrValue *instruction) {
     case IR_BLOCK: return CONTENT_BLOCK;
     case IR_IF: return CONTENT_IF;
     case IR_LOOP: return instruction->flags & IR_FLAG_UNROLL ? CONTENT_UNROLL : 0;
-    case IR_PRECISE:
-    case IR_NON_UNIFORM: return CONTENT_MARKER;
+    case IR_PRECISE: return CONTENT_PRECISE;
+    case IR_NON_UNIFORM: return CONTENT_NON_UNIFORM;
     case IR_LOAD: return ir_type_is_aggregate(instruction->type) ? CONTENT_AGGREGATE_LOAD : 0;
     default: return 0;
     }

@@ -149,10 +149,20 @@ static IrValue *copy_instruction(IrModule *module, IrValue *original) {
     return copy;
 }
 
+/* Up to four are looked at without a loop, whose end would be mispredicted for every third instruction. */
+static inline bool may_have_replaced_operand(const IrValue *instruction) {
+    IrValue *const *operands = instruction->operands;
+    uint32_t last = instruction->operand_count - 1;
+    return last > 3 || ((uintptr_t)operands[0]->replacement | (uintptr_t)operands[last / 2]->replacement |
+                        (uintptr_t)operands[last - last / 2]->replacement | (uintptr_t)operands[last]->replacement);
+}
+
 static inline bool resolve_operands(IrValue *instruction) {
     bool changed = false;
+    if (!may_have_replaced_operand(instruction))
+        return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (RARELY(instruction->operands[i]->replacement)) {
+        if (instruction->operands[i]->replacement) {
             instruction->operands[i] = ir_resolve(instruction->operands[i]);
             changed = true;
         }

@@ -12,6 +12,7 @@ static bool is_same_type(const void *item, const void *wanted) {
 
 static IrType *add_type(IrModule *module, IrType type) {
     type.id = module->type_count++;
+    type.pointer = NULL;
     return arena_copy(module->arena, &type, sizeof type);
 }
 
@@ -91,7 +92,9 @@ const IrType *ir_type_sized_struct(IrModule *module, Name *name, const IrField *
 }
 
 const IrType *ir_type_pointer(IrModule *module, const IrType *pointee) {
-    return intern(module, (IrType){.kind = IR_TYPE_POINTER, .element = pointee});
+    if (!pointee->pointer)
+        ((IrType *)pointee)->pointer = add_type(module, (IrType){.kind = IR_TYPE_POINTER, .element = pointee});
+    return pointee->pointer;
 }
 
 const IrType *ir_type_resource(IrModule *module, IrResource resource, const IrType *element) {

@@ -1,7 +1,6 @@
 /* Needs inline_calls.
  * Establishes that the only private globals left are those that an exported function uses. Each entry point's function
  * has variables for the others. */
-#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "pass/normalize/passes.h"
 
@@ -22,31 +21,37 @@ static void find_exported_uses(void *state, IrValue *instruction) {
             localizer->is_exported[instruction->operands[i]->global->id] = true;
 }
 
-static void declare_variables(void *state, IrValue *instruction) {
-    Localizer *localizer = state;
+static IrValue *variable_for(Localizer *localizer, IrValue *pointer) {
+    if (pointer->replacement)
+        return pointer->replacement;
     IrBuilder *builder = &localizer->builder;
+    const IrGlobal *global = pointer->global;
+    builder->location = global->field.location;
+    pointer->replacement = ir_variable(builder, global->field.type, global->field.name);
+    if (global->initializer)
+        ir_store(builder, pointer->replacement, global->initializer);
+    ARRAY_PUSH(&builder->module->context->scratch, localizer->replaced, pointer);
+    return pointer->replacement;
+}
+
+static void use_variables(void *state, IrValue *instruction) {
+    Localizer *localizer = state;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         IrValue *pointer = instruction->operands[i];
-        if (!is_private(pointer) || pointer->replacement || localizer->is_exported[pointer->global->id])
-            continue;
-        const IrGlobal *global = pointer->global;
-        builder->location = global->field.location;
-        pointer->replacement = ir_variable(builder, global->field.type, global->field.name);
-        if (global->initializer)
-            ir_store(builder, pointer->replacement, global->initializer);
-        ARRAY_PUSH(&builder->module->context->scratch, localizer->replaced, pointer);
+        if (is_private(pointer) && !localizer->is_exported[pointer->global->id])
+            instruction->operands[i] = variable_for(localizer, pointer);
     }
 }
 
 static void localize_in_function(Localizer *localizer, IrModule *module, IrFunction *function) {
     IrRegion declarations = {0};
     localizer->builder = (IrBuilder){.module = module, .region = &declarations};
-    ir_walk(&function->body, declare_variables, localizer);
+    ir_walk(&function->body, use_variables, localizer);
     if (!declarations.first)
         return;
     declarations.last->next = function->body.first;
     function->body.first = declarations.first;
-    ir_rewrite_function(&(IrRewriter){0}, module, function);
+    function->lacks &= ~localizer->builder.contents;
     while (localizer->replaced.count)
         ARRAY_POP(localizer->replaced)->replacement = NULL;
 }

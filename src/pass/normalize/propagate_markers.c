@@ -80,8 +80,10 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 static void run(IrModule *module, IrFunction *function) {
-    mark_dependences(module, function, is_precise_marker);
-    ir_walk(&function->body, flag_precise, NULL);
+    if (!(function->lacks & CONTENT_PRECISE)) {
+        mark_dependences(module, function, is_precise_marker);
+        ir_walk(&function->body, flag_precise, NULL);
+    }
     Spread spread = {0};
     receive(function->body.parameters, (IrValueList){0}, NULL, false);
     spread_in_region(&spread, &function->body);
@@ -91,4 +93,4 @@ static void run(IrModule *module, IrFunction *function) {
     ir_rewrite_function(&(IrRewriter){.visit = visit}, module, function);
 }
 
-const Pass propagate_markers = {"propagate_markers", .run_on_function = run, .needs = CONTENT_MARKER};
+const Pass propagate_markers = {"propagate_markers", .run_on_function = run, .needs = CONTENT_PRECISE | CONTENT_NON_UNIFORM};

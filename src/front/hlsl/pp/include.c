@@ -86,12 +86,11 @@ static Header *header_of(Preprocessor *pp, const File *file) {
 
 /* Each inclusion has locations of its own, though it shares the text. */
 static void enter_file(Preprocessor *pp, const File *file, const char *path) {
-    enum { MEMORY_FOR_EACH_BYTE = 16 };
     Inclusion inclusion = {.includer = pp->scanner,
                            .source = sources_add(&pp->context->sources, path, file->text, file->length),
                            .header = header_of(pp, file),
                            .outer_condition_count = pp->conditions.count};
-    arena_expect(pp->arena, (size_t)file->length * MEMORY_FOR_EACH_BYTE);
+    context_expect_source(pp->context, file->length);
     pp->scanner = scanner_for(pp->context, inclusion.source);
     pp->scanner.is_slang = pp->options->language == LANGUAGE_SLANG;
     scanner_skip_space(&pp->scanner);

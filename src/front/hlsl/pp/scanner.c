@@ -92,6 +92,26 @@ static ALWAYS_INLINE const char *skip_line_comment(const Scanner *scanner, const
     }
 }
 
+/* Past a line comment and those that start the lines after it. Licences and documentation are most of a header's
+ * bytes, and stopping at each of their lines would cost as much as the search. */
+static const char *skip_line_comments(const Scanner *scanner, const char *cursor) {
+#ifdef SEARCHES_BLOCKS
+    for (; scanner->end - cursor >= SEARCH_BLOCK + 2; cursor += SEARCH_BLOCK) {
+        __m128i block = block_at(cursor), next = block_at(cursor + 1);
+        __m128i before_comment = block_equals(next, '/') & block_equals(block_at(cursor + 2), '/');
+        int stops = _mm_movemask_epi8((block_equals(block, '\n') & ~before_comment) | block_equals(block, '\\') |
+                                      (block_equals(block, '\r') & ~block_equals(next, '\n')));
+        if (stops) {
+            cursor += __builtin_ctz((unsigned)stops);
+            if (*cursor == '\n')
+                return cursor;
+            break;
+        }
+    }
+#endif
+    return skip_line_comment(scanner, cursor);
+}
+
 /* Comments hold fewer slashes than stars. */
 static const char *skip_block_comment(const Scanner *scanner, const char *opening) {
     const char *inside = step(opening) + 1;
@@ -112,7 +132,7 @@ static const char *skip_rare_space(Scanner *scanner, const char *cursor) {
     if (*cursor == '\\')
         return skip_splices(cursor);
     if (*cursor == '/' && *step(cursor) == '/')
-        after = skip_line_comment(scanner, cursor);
+        after = scanner->is_in_directive ? skip_line_comment(scanner, cursor) : skip_line_comments(scanner, cursor);
     else if (*cursor == '/' && *step(cursor) == '*')
         after = skip_block_comment(scanner, cursor);
     else if (cursor[0] == '\xC2' && cursor[1] == '\xA0')
@@ -204,7 +224,7 @@ void scanner_skip_to_hash(Scanner *scanner) {
     while (true) {
         const char *found = find_any_byte(cursor, scanner->end, (ByteSet){{'#', '/', '\\', '"', '\''}});
         if (found[0] == '/' && found[1] == '/') {
-            cursor = skip_line_comment(scanner, found);
+            cursor = skip_line_comments(scanner, found);
             continue;
         }
         is_first = starts_line(found, cursor, is_first);
@@ -441,7 +461,7 @@ Token *scan_plain_tokens(Scanner *scanner, Token *token, const Token *limit, uin
             continue;
         } else if (cursor[0] == '/' && cursor[1] == '/') {
             flags |= TOKEN_FOLLOWS_SPACE;
-            cursor = skip_line_comment(scanner, cursor);
+            cursor = skip_line_comments(scanner, cursor);
             flags |= cursor != end ? TOKEN_STARTS_LINE : 0;
             cursor = skip_white_bytes(cursor, end);
             continue;

@@ -105,11 +105,14 @@ typedef struct Parser {
 
 static bool is_in_word(char character) {
     return is_digit(character) || (to_lower(character) >= 'a' && to_lower(character) <= 'z') ||
-           (character && strchr("_.+-", character));
+           character == '_' || character == '.' || character == '+' || character == '-';
 }
 
 static void advance(Parser *parser) {
-    const char *cursor = parser->start = parser->end + strspn(parser->end, " \t\r\n");
+    const char *cursor = parser->end;
+    while (*cursor == ' ' || *cursor == '\t' || *cursor == '\r' || *cursor == '\n')
+        cursor++;
+    parser->start = cursor;
     while (is_in_word(*cursor) || *cursor & 0x80)
         cursor++;
     parser->end = cursor + (cursor == parser->start && *cursor);
