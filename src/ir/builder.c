@@ -15,13 +15,6 @@ void ir_record_edge(IrModule *module, IrRegion *region, IrValue *terminator) {
     ARRAY_PUSH(module->arena, *edges, terminator);
 }
 
-static void link_range(IrRegion *region, IrValue *first, IrValue *before_last, IrValue *last) {
-    region->before_last = first == last ? region->last : before_last;
-    *(region->last ? &region->last->next : &region->first) = first;
-    region->last = last;
-    last->next = NULL;
-}
-
 IrValue *ir_append(IrBuilder *builder, IrValue *instruction) {
     if (!ir_is_open(builder)) {
         instruction->next = NULL;
@@ -182,7 +175,7 @@ static bool dissolve_block(IrBuilder *builder, IrValue *block) {
     IrControl *control = block->control;
     IrRegion *body = &control->regions[0];
     if (!control->exits.count) {
-        link_range(builder->region, body->first, body->before_last, body->last);
+        ir_link_range(builder->region, body->first, body->before_last, body->last);
         return true;
     }
     IrValue *exit = control->exits.items[0];
@@ -191,7 +184,7 @@ static bool dissolve_block(IrBuilder *builder, IrValue *block) {
     ARRAY_EACH (i, control->results)
         control->results.items[i]->replacement = exit->operands[i];
     if (body->first != exit)
-        link_range(builder->region, body->first, NULL, body->before_last);
+        ir_link_range(builder->region, body->first, NULL, body->before_last);
     return true;
 }
 

@@ -33,6 +33,14 @@ static inline uint32_t ir_contents_of(const IrValue *instruction) {
     }
 }
 
+/* Puts a list at the end of the region. `before_last` matters only if `last` is a terminator. */
+static inline void ir_link_range(IrRegion *region, IrValue *first, IrValue *before_last, IrValue *last) {
+    region->before_last = first == last ? region->last : before_last;
+    *(region->last ? &region->last->next : &region->first) = first;
+    region->last = last;
+    last->next = NULL;
+}
+
 /* ir_append where the region is known to be open, but without recording an edge. */
 static inline void ir_append_plain(IrBuilder *builder, IrValue *instruction) {
     IrRegion *region = builder->region;

@@ -225,7 +225,24 @@ static inline bool folds_away(IrRewriter *rewriter, IrValue *instruction) {
 }
 
 static inline bool is_computation(const IrValue *instruction) {
-    return instruction->op >= IR_CONSTRUCT && instruction->op <= IR_DETERMINANT;
+    return instruction->op >= IR_CONSTRUCT && instruction->op <= IR_DETERMINANT && instruction->op != IR_PRECISE &&
+           instruction->op != IR_NON_UNIFORM;
+}
+
+/* Computations whose operands stay are linked already, so they go back in as one piece. Returns what follows them. */
+static inline IrValue *keep_computations(IrBuilder *builder, IrValue *first) {
+    IrValue *last = NULL, *next = first;
+    uint32_t clock = builder->module->clock;
+    for (; next && is_computation(next) && !may_have_replaced_operand(next); next = ir_next(last)) {
+        last = next;
+        last->replacement = NULL;
+        last->order = ++clock;
+    }
+    if (last) {
+        builder->module->clock = clock;
+        ir_link_range(builder->region, first, NULL, last);
+    }
+    return next;
 }
 
 /* The loop that most instructions take. It stops before a control instruction or a terminator, and after one whose
@@ -233,7 +250,9 @@ static inline bool is_computation(const IrValue *instruction) {
 static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending, bool copies) {
     IrBuilder *builder = &rewriter->builder;
     uint32_t depth = rewriter->frames.count;
-    do {
+    bool keeps_computations = rewriter->ignores_computations && !copies && !rewriter->folds_everything;
+    while ((pending = keeps_computations ? keep_computations(builder, pending) : pending) &&
+           !ir_has_trait(pending, IR_TRAIT_CONTROL | IR_TRAIT_ENDS)) {
         IrValue *instruction = pending;
         pending = ir_next(instruction);
         instruction = take_instruction(rewriter, instruction, copies);
@@ -252,7 +271,7 @@ static inline IrValue *rewrite_plain_run(IrRewriter *rewriter, IrValue *pending,
         }
         if (is_kept)
             ir_append_plain(builder, instruction);
-    } while (pending && !ir_has_trait(pending, IR_TRAIT_CONTROL | IR_TRAIT_ENDS));
+    }
     return pending;
 }
 

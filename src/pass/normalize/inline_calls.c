@@ -19,6 +19,12 @@ static bool is_inlined(const Inliner *inliner, const IrFunction *function) {
     return !function->is_imported && (!inliner->is_chosen || inliner->is_chosen[function->id]);
 }
 
+/* Inside one, every instruction is visited for the sake of its location. */
+static void set_built_in(IrRewriter *rewriter, const IrValue *block) {
+    ((Inliner *)rewriter->state)->built_in = block;
+    rewriter->ignores_computations = !block;
+}
+
 static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     Inliner *inliner = rewriter->state;
     IrModule *module = rewriter->builder.module;
@@ -34,7 +40,7 @@ static IrValue *expand_call(IrRewriter *rewriter, IrValue *call) {
     IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_result(module, block, call->type);
     ARRAY_PUSH(&module->context->scratch, inliner->blocks, block);
     if (callee->is_built_in && !inliner->built_in)
-        inliner->built_in = block;
+        set_built_in(rewriter, block);
     CallNode *node = &inliner->graph.nodes[callee->id];
     ir_rewrite_into_block(rewriter, block, &callee->body, --node->call_count || node->is_root);
     return result;
@@ -58,7 +64,7 @@ static void finish(IrRewriter *rewriter, IrValue *control) {
     if (inliner->blocks.count && control == ARRAY_LAST(inliner->blocks))
         inliner->blocks.count--;
     if (control == inliner->built_in)
-        inliner->built_in = NULL;
+        set_built_in(rewriter, NULL);
     ir_close_control(&rewriter->builder, control);
 }
 
@@ -70,7 +76,7 @@ static void simplify(IrModule *module, IrFunction *function) {
 
 void inline_chosen_calls(IrModule *module, const bool *is_chosen) {
     Inliner inliner = {.graph = find_call_graph(module), .is_chosen = is_chosen};
-    IrRewriter rewriter = {.visit = visit, .finish = finish, .state = &inliner};
+    IrRewriter rewriter = {.visit = visit, .finish = finish, .state = &inliner, .ignores_computations = true};
     module->functions.count = 0;
     ARRAY_EACH (i, inliner.graph.order) {
         IrFunction *function = inliner.graph.order.items[i];

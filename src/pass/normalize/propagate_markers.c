@@ -90,7 +90,7 @@ static void run(IrModule *module, IrFunction *function) {
     spread.assumes_flow = spread.flows_back;
     if (spread.assumes_flow)
         spread_in_region(&spread, &function->body);
-    ir_rewrite_function(&(IrRewriter){.visit = visit}, module, function);
+    ir_rewrite_function(&(IrRewriter){.visit = visit, .ignores_computations = true}, module, function);
 }
 
 const Pass propagate_markers = {"propagate_markers", .run_on_function = run, .needs = CONTENT_PRECISE | CONTENT_NON_UNIFORM};
