@@ -44,7 +44,7 @@ static size_t next_chunk_size(const Arena *arena, size_t needed) {
         return FIRST_SIZE;
     size_t doubled = arena->chunk ? (sizeof(ArenaChunk) + arena->chunk->capacity) * 2 : 0;
     size_t size = doubled < LARGEST_DOUBLED_SIZE ? doubled : LARGEST_DOUBLED_SIZE;
-    size_t unit = arena->parent ? FIRST_CHILD_SIZE : ARENA_HUGE_PAGE;
+    size_t unit = arena->parent ? FIRST_CHILD_SIZE : arena->grows_slowly ? FIRST_SIZE : ARENA_HUGE_PAGE;
     return ((size > needed ? size : needed) + unit - 1) / unit * unit;
 }
 

@@ -33,7 +33,7 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct ArenaGap ArenaGap;
 
 /* Where all of the library's memory comes from. `allocate` may return NULL, and `release` gets the size that was asked
- * for. All but an arena's first requests are multiples of a huge page. */
+ * for. A multiple of a huge page will soon be in use from end to end. */
 typedef struct ArenaSource {
     void *(*allocate)(void *user_data, size_t size);
     void (*release)(void *user_data, void *memory, size_t size);
@@ -49,6 +49,7 @@ typedef struct Arena {
     struct Arena *parent; /* If there is one, chunks come from it and go with it, so the two share their pages. */
     jmp_buf *unwind;
     ArenaSource source; /* Or all zero for malloc. */
+    bool grows_slowly; /* It would leave most of a huge page empty. */
 } Arena;
 
 typedef struct ArenaMark {

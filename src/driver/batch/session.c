@@ -10,6 +10,7 @@ RefractSession *refract_session_create(const RefractAllocator *allocator) {
         return NULL;
     session->files.context = &session->context;
     session->ledger.arena.source = session->context.arena.source;
+    session->ledger.arena.grows_slowly = session->context.arena.grows_slowly = true;
     session->manifest_file.descriptor = -1;
     session->messages = "";
     lock_initialize(&session->lock);
