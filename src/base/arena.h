@@ -49,7 +49,7 @@ typedef struct Arena {
     struct Arena *parent; /* If there is one, chunks come from it and go with it, so the two share their pages. */
     jmp_buf *unwind;
     ArenaSource source; /* Or all zero for malloc. */
-    bool grows_slowly; /* It would leave most of a huge page empty. */
+    bool grows_slowly;  /* It would leave most of a huge page empty. */
 } Arena;
 
 typedef struct ArenaMark {

@@ -169,12 +169,12 @@ typedef enum IrContent {
     CONTENT_BLOCK = 1 << 1,
     CONTENT_IF = 1 << 2,
     CONTENT_UNROLL = 1 << 3,           /* A loop with IR_FLAG_UNROLL. */
-    CONTENT_PRECISE = 1 << 4, /* The instruction, not the flag. So is the last. */
+    CONTENT_PRECISE = 1 << 4,          /* The instruction, not the flag. So is the last. */
     CONTENT_AGGREGATE_LOAD = 1 << 5,   /* Of an array or a struct. */
     CONTENT_AGGREGATE_RESULT = 1 << 6, /* Of a control instruction, likewise. */
     CONTENT_AGGREGATE_VARIABLE = 1 << 7,
     CONTENT_HANDLE_VARIABLE = 1 << 8, /* One that holds a resource. */
- CONTENT_NON_UNIFORM = 1 << 9
+    CONTENT_NON_UNIFORM = 1 << 9
 } IrContent;
 
 struct IrFunction {

@@ -176,7 +176,7 @@ struct IrType {
     const IrInline *definition;
     Compound compound;
     const IrUserAttribute *user_attributes; /* Of a struct. */
-    const IrType *pointer; /* To it, once ir_type_pointer has made that. */
+    const IrType *pointer;                  /* To it, once ir_type_pointer has made that. */
 };
 
 const IrType *ir_type_void(IrModule *module);

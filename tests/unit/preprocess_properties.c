@@ -80,6 +80,28 @@ static void splices_and_line_endings_change_nothing(void) {
     CHECK_STRING(tokens_of(text_string(&changed), NULL), tokens_of(source, NULL));
 }
 
+/* Lines of every length and ending, so that each kind of end falls at each place in a block that is searched. */
+static void comments_hide_only_their_own_lines(void) {
+    static const char *const endings[] = {"\n", "\n", "\r\n", "\r"}, *const starts[] = {"//", "///", " //", "//\\ x"};
+    Text source = {.arena = &texts.arena}, wanted = {.arena = &texts.arena};
+    bool is_inactive = random_below(&seed, 4) == 0;
+    text_append(&source, is_inactive ? "#if 0\n" : "#if 1\n");
+    for (int line = 0; line < 12; line++) {
+        uint32_t choice = random_below(&seed, 8);
+        int length = (int)random_below(&seed, 20);
+        if (choice == 0) {
+            text_format(&source, "/ a%d%s", line, PICK(endings));
+            text_format(&wanted, "/ a%d ", line);
+        } else {
+            text_format(&source, "%s%.*s%s", PICK(starts), length, "'#endif /* \" // word", choice == 1 ? "\\" : "");
+            text_format(&source, "%s%s", PICK(endings), choice == 1 ? "#endif\n" : "");
+        }
+    }
+    text_append(&source, "#endif\nlast");
+    const char *all = format_string(&texts.arena, "%slast ", is_inactive ? "" : text_string(&wanted));
+    CHECK_STRING(tokens_of(text_string(&source), NULL), all);
+}
+
 static void broken_source_gives_well_formed_tokens(void) {
     tokens_of(random_source(pieces, COUNT_OF(pieces)), &(Text){.arena = &texts.arena});
 }
@@ -116,6 +138,7 @@ int main(void) {
     for (int round = 0; round < 1000; round++) {
         printed_source_gives_the_same_tokens();
         splices_and_line_endings_change_nothing();
+        comments_hide_only_their_own_lines();
         broken_source_gives_well_formed_tokens();
         conditions_compute_as_c_does();
         arena_rewind(&texts.arena, (ArenaMark){0});

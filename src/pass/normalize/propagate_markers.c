@@ -93,4 +93,5 @@ static void run(IrModule *module, IrFunction *function) {
     ir_rewrite_function(&(IrRewriter){.visit = visit, .ignores_computations = true}, module, function);
 }
 
-const Pass propagate_markers = {"propagate_markers", .run_on_function = run, .needs = CONTENT_PRECISE | CONTENT_NON_UNIFORM};
+const Pass propagate_markers = {"propagate_markers", .run_on_function = run,
+                                .needs = CONTENT_PRECISE | CONTENT_NON_UNIFORM};

@@ -2,7 +2,6 @@
  * variables with an initializer list, but no code can name them. */
 #include "front/hlsl/sema/checker.h"
 
-/* The members are s for a string and i for a number. */
 /* SUBOBJECT_KIND_COUNT for any other type, and where the source has its own of that name. */
 static SubobjectKind kind_named(Checker *checker, const Syntax *type) {
     while (type->kind == SYNTAX_TYPE)

@@ -104,8 +104,8 @@ typedef struct Parser {
 } Parser;
 
 static bool is_in_word(char character) {
-    return is_digit(character) || (to_lower(character) >= 'a' && to_lower(character) <= 'z') ||
-           character == '_' || character == '.' || character == '+' || character == '-';
+    return is_digit(character) || (to_lower(character) >= 'a' && to_lower(character) <= 'z') || character == '_' ||
+           character == '.' || character == '+' || character == '-';
 }
 
 static void advance(Parser *parser) {
