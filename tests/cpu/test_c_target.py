@@ -62,6 +62,24 @@ class CTarget(CommandTest):
         )
         self.assertEqual(int(tools.succeed([self.folder / "host"]).stdout), 6 * sum(range(4000)) + 200 * 1000)
 
+    def test_an_optimizing_host_compiler_keeps_a_copy_within_an_inout_array(self):
+        """gcc 12.2 loses it unless the code turns off -fipa-modref."""
+        source = """RWStructuredBuffer<uint> numbers : register(u0);
+            // data: 1 7 7 7 7
+            // expect: 1 3 0 2 0
+            void copy_last(inout bool2 pairs[4]) { pairs[numbers[0] % 4] = pairs[3].xy; }
+            [numthreads(1, 1, 1)] void main() {
+                bool2 pairs[4] = {bool2(true, true), bool2(false, true), bool2(false, true), bool2(false, false)};
+                copy_last(pairs);
+                uint4 bits = uint4(pairs[0].x, pairs[1].x, pairs[2].x, pairs[3].x);
+                bits += 2 * uint4(pairs[0].y, pairs[1].y, pairs[2].y, pairs[3].y);
+                numbers[1] = bits.x, numbers[2] = bits.y, numbers[3] = bits.z, numbers[4] = bits.w;
+            }"""
+        self.write("pipeline.yaml", shorthand.expand(source))
+        for device in ("cpu", "cuda-host"):
+            arguments = ["pipeline.yaml", self.write("shader.hlsl", source)]
+            self.assert_exits(tools.run_natively(device, arguments, self.folder, "-w -O2"), 0)
+
     def test_gcc_and_clang_have_no_warning(self):
         for test in ("barriers", "derivatives", "reconvergence", "sampling"):
             self.assert_exits(self.compile((tools.ROOT / f"tests/cpu/{test}.hlsl").read_text(), "-T", "cs_6_6"), 0)

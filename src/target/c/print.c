@@ -23,7 +23,9 @@ static const char prologue[] =
     "#pragma STDC FP_CONTRACT OFF\n"
     "#else\n"
     "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
-    "#endif\n#endif";
+    "#if __GNUC__ == 12 /* It can lose a function's store to an array of small structs. */\n"
+    "#pragma GCC optimize(\"no-ipa-modref\")\n"
+    "#endif\n#endif\n#endif";
 
 static void note_globals(void *is_used, IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++)

@@ -1,5 +1,9 @@
 /* CUDA's built-ins for a host's C++ compiler. refract-run puts this before a kernel's source, and supplies what is named
  * emulated_*. It is compiled for every run, so it includes nothing. */
+#if __GNUC__ == 12 /* It can lose a function's store to an array of small structs. */
+#pragma GCC optimize("no-ipa-modref")
+#endif
+
 #define __global__ __attribute__((visibility("hidden")))
 #define __device__
 #define __host__
