@@ -158,7 +158,6 @@ static const Declaration *include_file(SourceModule *module, const char *name, L
 static void add_prelude_part(Loader *loader, SourceModule *prelude, const char *name) {
     Context *context = context_of(loader);
     const char *path = add_built_in_file(loader, name);
-
     Options options = *loader->options;
     options.defines = (StringList){0};
     if (target_runs_natively(options.target))

@@ -89,7 +89,6 @@ void add_overload(Checker *checker, Scope *scope, Symbol *function) {
 /* These cannot be copied, so however they are declared, the callee works on the caller's. */
 static bool is_passed_in_place(const Symbol *parameter) {
     const Type *element = type_without_arrays(parameter->type);
-
     return type_is_object(element, BUILTIN_RAY_QUERY) || type_is_object(element, BUILTIN_STREAM) ||
            parameter->modifiers & (MESH_OUTPUT_MODIFIERS | MODIFIER(GROUPSHARED));
 }

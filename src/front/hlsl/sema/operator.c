@@ -93,7 +93,6 @@ Expression *check_unary(Checker *checker, const Syntax *syntax) {
                        : operand->type->kind == TYPE_STRUCT
                            ? call_operator(checker, token, syntax->location, operand, NULL)
                            : NULL;
-
     if (call)
         return call;
     if (token == TOKEN_STAR || token == TOKEN_AMPERSAND)
@@ -123,16 +122,16 @@ static Component meeting_component(const Checker *checker, Component left, Compo
     return is_slang(checker) ? slang_common_component(left, right) : common_component(left, right);
 }
 
-static Component operand_component(const Checker *checker, Operator operator, Component left, Component right) {
-    if (operator.class == LOGICAL)
+static Component operand_component(const Checker *checker, Operator row, Component left, Component right) {
+    if (row.class == LOGICAL)
         return COMPONENT_BOOL;
     Component component = left == right ? left : meeting_component(checker, left, right);
     /* A shift has the type of its left side, unless that is a literal. */
-    if (operator.class == SHIFT)
+    if (row.class == SHIFT)
         component = left != COMPONENT_LITERAL_INT || right == left ? left
                     : right == COMPONENT_UINT                      ? right
                                                                    : COMPONENT_INT;
-    bool takes_bools = operator.class == BITWISE || operator.op == IR_EQUAL || operator.op == IR_NOT_EQUAL;
+    bool takes_bools = row.class == BITWISE || row.op == IR_EQUAL || row.op == IR_NOT_EQUAL;
     return component == COMPONENT_BOOL && !takes_bools ? COMPONENT_INT : component;
 }
 
@@ -143,8 +142,8 @@ static inline Expression *as_operand(Checker *checker, Expression *value, const 
 }
 
 /* Only the low bits of a shift's count matter, so narrowing it earns no warning. */
-static inline Expression *as_right_operand(Checker *checker, Operator operator, Expression * value, const Type *type) {
-    if (operator.class == SHIFT && value->type->component != type->component && type_is_numeric(value->type))
+static inline Expression *as_right_operand(Checker *checker, Operator row, Expression *value, const Type *type) {
+    if (row.class == SHIFT && value->type->component != type->component && type_is_numeric(value->type))
         value = cast(checker, value, type_with_component(checker->types, value->type, type->component));
     return as_operand(checker, value, type);
 }
@@ -163,34 +162,34 @@ static Expression *short_circuit(Checker *checker, const Syntax *syntax, Express
 }
 
 static Expression *check_operation(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
-    Operator operator= operators[syntax->operation];
+    Operator row = operators[syntax->operation];
     bool is_by_component = is_slang(checker) && left->type->leaf_count + right->type->leaf_count > 2;
-    if (operator.class == LOGICAL && checker->options->hlsl_version >=
-        HLSL_2021 && !is_by_component && !checker->options->slang.never_short_circuits)
+    if (row.class == LOGICAL && checker->options->hlsl_version >= HLSL_2021 && !is_by_component &&
+        !checker->options->slang.never_short_circuits)
         return short_circuit(checker, syntax, left, right);
     const Type *shape = left->type == right->type ? left->type : common_shape(left->type, right->type);
     if (!shape)
         return FAIL(checker, syntax->location, "the shapes of '%s' and '%s' do not match", name_of(checker, left->type),
                     name_of(checker, right->type));
     const Type *type = type_with_component(
-        checker->types, shape, operand_component(checker, operator, left->type->component, right->type->component));
+        checker->types, shape, operand_component(checker, row, left->type->component, right->type->component));
     left = as_operand(checker, left, type);
-    right = as_right_operand(checker, operator, right, type);
+    right = as_right_operand(checker, row, right, type);
     Number count;
     uint32_t width = scalar_bits(component_scalar(type->component));
     /* HLSL takes a count modulo the width. Slang shifts everything out, where it knows the count. */
-    if (operator.class == SHIFT && is_slang(checker) && right->type->leaf_count == 1 &&
+    if (row.class == SHIFT && is_slang(checker) && right->type->leaf_count == 1 &&
         evaluate_constant(checker, right, &count) && count >= width) {
         left = finish_operation(checker,
                                 new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left,
                                            new_literal(checker, type, width - 1, right->location)),
-                                operator.op);
+                                row.op);
         right = new_literal(checker, type, 1, right->location);
     }
-    if (operator.class == COMPARISON)
+    if (row.class == COMPARISON)
         type = type_with_component(checker->types, type, COMPONENT_BOOL);
-    return finish_operation(
-        checker, new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left, right), operator.op);
+    return finish_operation(checker, new_binary(checker, EXPRESSION_OPERATION, type, syntax->location, left, right),
+                            row.op);
 }
 
 static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expression *place, Expression *value) {
@@ -233,21 +232,21 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
     if (call)
         return call;
     bool is_update = token >= TOKEN_PLUS_ASSIGN && token <= TOKEN_SHIFT_RIGHT_ASSIGN;
-    Operator operator= operators[is_update ? token - TOKEN_PLUS_ASSIGN + TOKEN_PLUS : token];
-    bool needs_integers = operator.class == BITWISE || operator.class == SHIFT;
+    Operator row = operators[is_update ? token - TOKEN_PLUS_ASSIGN + TOKEN_PLUS : token];
+    bool needs_integers = row.class == BITWISE || row.class == SHIFT;
     if (!accepts(checker, token, needs_integers, left, syntax->location) ||
         !accepts(checker, token, needs_integers, right, syntax->location))
         return checker->error;
     vet_operands(checker, syntax, left, right);
     /* Unlike in C++, flags that are combined keep their enumeration's type. */
-    if (!is_update && left->type == right->type && left->type->kind == TYPE_ENUM && operator.class <= SHIFT)
+    if (!is_update && left->type == right->type && left->type->kind == TYPE_ENUM && row.class <= SHIFT)
         return cast(checker, check_operation(checker, syntax, left, right), left->type);
     if (!is_update)
         return check_operation(checker, syntax, left, right);
-    Component component = operand_component(checker, operator, left->type->component, right->type->component);
+    Component component = operand_component(checker, row, left->type->component, right->type->component);
     return new_update(
-        checker, operator.op, syntax->location, left,
-        as_right_operand(checker, operator, right, type_with_component(checker->types, left->type, component)));
+        checker, row.op, syntax->location, left,
+        as_right_operand(checker, row, right, type_with_component(checker->types, left->type, component)));
 }
 
 /* The commonest by far is arithmetic on floats of one type, which needs no conversion. */

@@ -27,7 +27,6 @@ const Type *checked_array_type(Checker *checker, const Type *element, uint64_t c
 
 static const Type *array_of(Checker *checker, const Type *element, const Syntax *array) {
     int64_t count = 0;
-
     if (array->right && !check_integer_constant(checker, array->right, &count))
         return error_type(checker);
     if (array->right && !count && is_slang(checker))

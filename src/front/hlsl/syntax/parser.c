@@ -143,7 +143,6 @@ Declaration *parse_module_file(Context *context, const Options *options, const T
         free_soft_keywords(context, tokens);
         mark_declared_types(tokens);
     }
-
     if (ARRAY_LAST(*tokens).flags & TOKEN_IN_SLANG_2026)
         module->language_version = SLANG_2026;
     Parser parser = {.context = context,

@@ -234,7 +234,7 @@ Name *operator_name(Context *context, TokenKind kind);
 /* The names of a property's functions. A subscript's getter is operator[]. */
 Name *getter_name(Context *context, const Name *property);
 Name *setter_name(Context *context, const Name *getter);
-Name *postfix_name(Context *context, const Name *operator);
+Name *postfix_name(Context *context, const Name *prefix);
 bool has_written_attribute(const Declaration *declaration, const char *name);
 
 void dump_declarations(Text *text, Context *context, const Declaration *first);

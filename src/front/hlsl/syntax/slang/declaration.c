@@ -76,8 +76,8 @@ static void parse_binding(Parser *parser, Declaration *shared, DeclarationList *
     expect(parser, TOKEN_SEMICOLON);
 }
 
-Name *postfix_name(Context *context, const Name *operator) {
-    return name_from(&context->names, format_string(&context->arena, "postfix %s", operator->text));
+Name *postfix_name(Context *context, const Name *prefix) {
+    return name_from(&context->names, format_string(&context->arena, "postfix %s", prefix->text));
 }
 
 void parse_signature_end(Parser *parser, Declaration *function) {
