@@ -84,10 +84,10 @@ static void print_flags(Printer *printer, uint32_t flags, const char *const *wor
             text_format(printer->text, " !%s", words[bit]);
 }
 
-/* Lists the structs in a type, each after those that it holds. */
+/* Lists the structs in a type, each after those that it holds. What an address leads to is not printed with it. */
 static void name_structs(Printer *printer, const IrType *type) {
     while (type && type->kind != IR_TYPE_STRUCT)
-        type = type->element;
+        type = type->kind == IR_TYPE_ADDRESS ? NULL : type->element;
     if (!type || printer->struct_names[type->id])
         return;
     for (uint32_t i = 0; i < type->count; i++)

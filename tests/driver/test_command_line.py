@@ -93,6 +93,14 @@ class Flags(ShaderTest):
                 self.assert_exits(finished, 0)
                 self.assertEqual("other" in finished.stdout, flag != "-fsyntax-only")
 
+    def test_the_ir_of_a_struct_that_points_to_itself_is_dumped(self):
+        source = """struct Node { Node *next; int value; };
+            uniform Node *first;
+            [shader("compute")] [numthreads(1, 1, 1)] void main() { first.value = first.next.value; }"""
+        finished = self.refract("-spirv", "-dump-ir", self.write("list.slang", source))
+        self.assert_exits(finished, 0)
+        self.assertIn('struct $Node {"next": address, "value": i32}', finished.stdout)
+
     def test_warnings(self):
         self.write("warns.hlsl", "#warning careful")
         self.assert_exits(self.refract("-P", "warns.hlsl"), 0, "warning: careful [-W#warnings]")
