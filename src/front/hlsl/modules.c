@@ -196,12 +196,12 @@ static bool has_any_word(const NameList *names, const char *words) {
     return false;
 }
 
-/* Those that are neither a keyword nor a macro. */
+/* Without keywords, and without the predefined macros, which would all fit `__*`. */
 static NameList words_so_far(Context *context) {
     NameList names = {0};
     for (uint32_t i = 0; i < context->names.capacity; i++) {
         const Name *name = context->names.slots[i];
-        if (name && !name->keyword && !name->macro)
+        if (name && !name->keyword && !(name->macro && after_prefix(name->text, "__")))
             ARRAY_PUSH(&context->arena, names, name);
     }
     return names;

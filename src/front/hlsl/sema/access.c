@@ -33,15 +33,18 @@ Symbol *field_toward(const Type *whole, const Type *part) {
 }
 
 Expression *as_base_class(Checker *checker, Expression *object, const Type *base) {
-    while (!is_error(object) && object->type != base)
-        object = own_field(checker, object, field_toward(object->type, base), object->location);
+    while (!is_error(object) && object->type != base) {
+        Symbol *field = field_toward(object->type, base);
+        object = field ? own_field(checker, object, field, object->location)
+                       : FAIL(checker, object->location, "'%s' is not a base of '%s'", name_of(checker, base),
+                              name_of(checker, object->type));
+    }
     return object;
 }
 
 Expression *field_of(Checker *checker, Expression *object, Symbol *field, Location location) {
-    return is_error(object)
-               ? object
-               : own_field(checker, as_base_class(checker, object, field->owner->symbol->type), field, location);
+    object = as_base_class(checker, object, field->owner->symbol->type);
+    return is_error(object) ? object : own_field(checker, object, field, location);
 }
 
 Symbol *resolve_member(Checker *checker, const Expression *object, const Syntax *member) {

@@ -160,6 +160,8 @@ uint32_t current_horizon(const Checker *checker);
 Symbol *find_visible(Checker *checker, Name *name);
 /* These report when they fail. A qualifier is the part of a name before `::`. */
 Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier);
+/* The same for the name of something that is being declared, which cannot join what is built in. */
+Scope *resolve_owner(Checker *checker, const Syntax *qualifier);
 Symbol *resolve_name(Checker *checker, const Syntax *name, const char *what);
 uint32_t enter_block(Checker *checker);
 void leave_block(Checker *checker, uint32_t outer_start);
@@ -264,6 +266,8 @@ Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *c
 bool differ_in_having_size(const Type *left, const Type *right);
 /* The function itself, or a copy whose parameters have the types of the arguments that differ so. */
 Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call);
+/* Gives a function that is only declared the parameters and the body of another with the same signature. */
+void take_definition(Symbol *symbol, const Symbol *definition);
 void check_body(Checker *checker, Symbol *function);
 /* Notes a call, and sees that the body gets checked. */
 void want_function(Checker *checker, Symbol *function, Location location);

@@ -22,12 +22,19 @@ static bool evaluate_as(Evaluation *evaluation, const Expression *expression, ui
     return true;
 }
 
+/* A composite also has an operand for a bit-field without a name, which is no leaf. */
+static uint32_t item_leaf_count(const Expression *list, uint32_t index) {
+    bool has_fields = list->kind == EXPRESSION_COMPOSITE && list->type->kind == TYPE_STRUCT;
+    return has_fields && field_is_padding(list->type->fields.items[index]) ? 0
+                                                                           : list->operands[index]->type->leaf_count;
+}
+
 static bool evaluate_list(Evaluation *evaluation, const Expression *list, uint32_t leaf, Number *value) {
     ScalarKind wanted = leaf_scalar(evaluation, list->type, leaf);
-    Expression *const *item = list->operands;
-    for (; leaf >= (*item)->type->leaf_count; item++)
-        leaf -= (*item)->type->leaf_count;
-    return evaluate_as(evaluation, *item, leaf, wanted, value);
+    uint32_t index = 0;
+    for (; leaf >= item_leaf_count(list, index); index++)
+        leaf -= item_leaf_count(list, index);
+    return evaluate_as(evaluation, list->operands[index], leaf, wanted, value);
 }
 
 static bool evaluate_index(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Number *value) {

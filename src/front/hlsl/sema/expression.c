@@ -71,6 +71,9 @@ void note_write(Checker *checker, const Expression *place) {
     const Expression *root = place_root(place);
     if (root->kind == EXPRESSION_CALL && root->is_writable)
         defer_write_back(checker, (Expression *)root);
+    if (root->kind == EXPRESSION_COMPOSITE && root->is_writable)
+        report_error(checker->context, root->location,
+                     "a swizzle of a tuple can be written only by assigning to all of it");
     if (root->kind == EXPRESSION_VARIABLE)
         root->symbol->is_assigned = true;
     if (root->kind != EXPRESSION_THIS &&

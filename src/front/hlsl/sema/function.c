@@ -211,6 +211,22 @@ Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call
     return copy;
 }
 
+static void add_missing_defaults(const Function *function, const Function *other) {
+    ARRAY_EACH (i, function->parameters)
+        if (!function->parameters.items[i]->initializer)
+            function->parameters.items[i]->initializer = other->parameters.items[i]->initializer;
+}
+
+void take_definition(Symbol *symbol, const Symbol *definition) {
+    Function *function = symbol->function;
+    add_missing_defaults(definition->function, function);
+    function->parameters = definition->function->parameters;
+    function->packs = definition->function->packs;
+    function->failure = definition->function->failure;
+    function->context = definition->function->context;
+    symbol->declaration = definition->declaration;
+}
+
 /* Calls that were checked against a prototype refer to its symbol, so the definition moves in there. */
 static Symbol *redeclare(Checker *checker, Symbol *earlier, Symbol *later) {
     bool are_both_defined = earlier->declaration->is_definition && later->declaration->is_definition;
@@ -223,18 +239,12 @@ static Symbol *redeclare(Checker *checker, Symbol *earlier, Symbol *later) {
         return later;
     }
     vet_redeclaration(checker, earlier, later);
-    SymbolList *kept = &earlier->function->parameters, *dropped = &later->function->parameters;
     if (later->declaration->is_definition) {
-        SymbolList prototype = *kept;
-        *kept = *dropped;
-        *dropped = prototype;
-        earlier->declaration = later->declaration;
+        take_definition(earlier, later);
         earlier->location = later->location;
-        earlier->function->context = later->function->context;
+    } else {
+        add_missing_defaults(earlier->function, later->function);
     }
-    ARRAY_EACH (i, *kept)
-        if (!kept->items[i]->initializer)
-            kept->items[i]->initializer = dropped->items[i]->initializer;
     ARRAY_EACH (i, later->uses)
         ARRAY_PUSH(checker->arena, earlier->uses, later->uses.items[i]);
     earlier->modifiers |= later->modifiers;
@@ -263,7 +273,7 @@ void check_function(Checker *checker, const Declaration *declaration) {
                      declaration->is_definition ? "defined" : "declared by a qualified name");
         return;
     }
-    Scope *owner = declaration->path ? resolve_qualifier(checker, declaration->path->base) : outer.scope;
+    Scope *owner = declaration->path ? resolve_owner(checker, declaration->path->base) : outer.scope;
     if (!owner)
         return;
     while (outer.scope->kind == SCOPE_FUNCTION && owner->kind != SCOPE_NAMESPACE)
@@ -314,9 +324,11 @@ static bool takes_resource_array(const Symbol *function) {
 }
 
 void check_body(Checker *checker, Symbol *function) {
+    if (function->function->is_checked)
+        return;
     if (!function->declaration->is_definition)
         find_outside_definition(checker, function);
-    if (!function->declaration->is_definition || function->function->is_checked)
+    if (!function->declaration->is_definition)
         return;
     function->function->is_checked = true;
     Environment outer = checker->at;

@@ -201,12 +201,16 @@ void define_struct(Checker *checker, Symbol *symbol, const Declaration *declarat
         check_body(checker, methods.items[i]);
 }
 
+/* Whether the source declared it as a type of that kind. It may instead be built in, or another name for one. */
+static bool is_declared_as(const Symbol *symbol, TypeKind kind) {
+    return symbol && symbol->kind == SYMBOL_TYPE && symbol->type->kind == kind && symbol->type->symbol == symbol &&
+           symbol->declaration;
+}
+
 void check_struct(Checker *checker, const Declaration *declaration) {
     Symbol *symbol = declaration->path ? resolve_name(checker, declaration->path, "type")
                                        : find_declared(checker, checker->at.scope, declaration->name);
-    bool is_struct =
-        symbol && symbol->kind == SYMBOL_TYPE && symbol->type->kind == TYPE_STRUCT && symbol->type->symbol == symbol;
-    if (!is_struct || (declaration->is_definition && symbol->declaration->is_definition)) {
+    if (!is_declared_as(symbol, TYPE_STRUCT) || (declaration->is_definition && symbol->declaration->is_definition)) {
         symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
         declare_symbol(checker, symbol);
     }
@@ -232,8 +236,7 @@ static void declare_enumerator(Checker *checker, const Declaration *declaration,
 
 void check_enum(Checker *checker, const Declaration *declaration) {
     Symbol *symbol = find_declared(checker, checker->at.scope, declaration->name);
-    if (!symbol || symbol->kind != SYMBOL_TYPE || symbol->type->kind != TYPE_ENUM ||
-        symbol->declaration->is_definition) {
+    if (!is_declared_as(symbol, TYPE_ENUM) || symbol->declaration->is_definition) {
         symbol = symbol_for(checker, SYMBOL_TYPE, declaration);
         symbol->type = symbol->record = type_declare(checker->types, TYPE_ENUM, symbol);
         symbol->scope = new_scope(checker, SCOPE_TYPE, checker->at.scope, symbol);

@@ -206,6 +206,17 @@ Scope *resolve_qualifier(Checker *checker, const Syntax *qualifier) {
     return NULL;
 }
 
+Scope *resolve_owner(Checker *checker, const Syntax *qualifier) {
+    Scope *owner = resolve_qualifier(checker, qualifier);
+    for (const Scope *scope = owner; scope; scope = scope->parent)
+        if (scope->kind == SCOPE_NAMESPACE)
+            return owner;
+    if (owner)
+        report_error(checker->context, qualifier->location, "'%s' is built in, so nothing can be declared in it",
+                     owner->symbol->name->text);
+    return NULL;
+}
+
 static NEVER_INLINE Symbol *search_for_name(Checker *checker, const Syntax *name, const char *what) {
     Scope *scope = name->base ? resolve_qualifier(checker, name->base) : NULL;
     if (name->base && !scope)

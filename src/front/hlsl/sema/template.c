@@ -275,14 +275,6 @@ Symbol *instantiate_function(Checker *checker, Symbol *origin, const Call *call)
     return instance ? instance->result : NULL;
 }
 
-static void take_definition(Symbol *function, const Symbol *definition) {
-    ARRAY_EACH (i, function->function->parameters)
-        definition->function->parameters.items[i]->initializer = function->function->parameters.items[i]->initializer;
-    function->function->parameters = definition->function->parameters;
-    function->function->context = definition->function->context;
-    function->declaration = definition->declaration;
-}
-
 /* A template and its partial specializations each have their own `S<...>::f`. */
 static bool is_for_owner(Checker *checker, const Declaration *definition, const Symbol *function) {
     const Syntax *qualifier = definition->path ? definition->path->base : NULL;
@@ -392,13 +384,16 @@ static Symbol *add_specialization(Checker *checker, const Syntax *name, const De
     Symbol *origin = resolve_name(checker, name, "template");
     bool is_variable = name == declaration->path && declaration->kind == DECLARATION_VARIABLE;
     SymbolKind wanted = is_variable ? SYMBOL_VARIABLE_TEMPLATE : SYMBOL_TYPE_TEMPLATE;
-    if (origin && origin->kind != wanted)
+    if (!origin)
+        return NULL;
+    if (origin->kind != wanted || origin->declaration->is_generic) {
         report_error(checker->context, name->location, "'%s' is not a %s template", name->name->text,
                      is_variable ? "variable" : "struct");
-    else if (origin)
-        origin->specializations =
-            arena_copy(checker->arena, &(Specialization){origin->specializations, declaration}, sizeof(Specialization));
-    return origin && origin->kind == wanted ? origin : NULL;
+        return NULL;
+    }
+    origin->specializations =
+        arena_copy(checker->arena, &(Specialization){origin->specializations, declaration}, sizeof(Specialization));
+    return origin;
 }
 
 /* Whether the arguments are just the parameters, in order. */
@@ -439,7 +434,7 @@ static void declare_function_template(Checker *checker, const Declaration *decla
         add_specialization(checker, qualifier, declaration);
         return;
     }
-    Scope *owner = qualifier ? resolve_qualifier(checker, qualifier) : checker->at.scope;
+    Scope *owner = qualifier ? resolve_owner(checker, qualifier) : checker->at.scope;
     if (!owner)
         return;
     if (declaration->template_parameters)

@@ -89,8 +89,6 @@ Symbol *instance_for(Checker *checker, Symbol *overload, const Call *call) {
 static void consider_set(Checker *checker, Symbol *first, uint32_t distance, const Call *call, Candidate *best) {
     const Declaration *bound = call->callee ? map_get(&checker->slang->bindings, (uintptr_t)call->callee) : NULL;
     LIST_EACH (Symbol, overload, first) {
-        if (overload->kind == SYMBOL_ALIAS)
-            consider_set(checker, overload->target, distance, call, best);
         bool is_member = overload->owner->kind == SCOPE_TYPE;
         if ((bound && bound != overload->declaration) || (!is_member && !is_accessible(checker, overload)))
             continue;

@@ -155,8 +155,9 @@ Expression *coerce(Checker *checker, Expression *value, const Type *to, bool is_
     if (resource_of_handle(checker, from) == to)
         return through_handle(checker, value);
     if (type_is_interface(to))
-        return conforms(checker, peek_boxed(value)->type, to) ? box(checker, take_boxed(value), to)
-                                                              : refuse(checker, value, to);
+        return from->kind != TYPE_VOID && conforms(checker, peek_boxed(value)->type, to)
+                   ? box(checker, take_boxed(value), to)
+                   : refuse(checker, value, to);
     if (peek_boxed(value)->type == to)
         return take_boxed(value);
     if (type_is_interface(from) && (is_explicit || checker->at.opens_values) && conforms(checker, to, from))

@@ -120,7 +120,7 @@ static void offer_derivative(Checker *checker, const Differentiand *target, Symb
 
 static Symbol *wrap_intrinsic(Checker *checker, const Intrinsic *first, const Call *call) {
     IntrinsicMatch match = match_intrinsic(checker, first, call);
-    if (!match.row)
+    if (!match.row || call->count > COUNT_OF(match.types))
         return NULL;
     Symbol *wrapper = synthesize_function(checker, call->name, match.result, NULL, call->location);
     Call inner = *call;
@@ -165,9 +165,7 @@ static void offer_instances(Checker *checker, const Differentiand *target, Symbo
 static void offer_set(Checker *checker, const Differentiand *target, Symbol *first, const Call *call, bool are_plain,
                       Search *derivatives) {
     LIST_EACH (Symbol, overload, first) {
-        if (overload->kind == SYMBOL_ALIAS)
-            offer_set(checker, target, overload->target, call, are_plain, derivatives);
-        else if (overload->kind != SYMBOL_FUNCTION && !are_plain)
+        if (overload->kind != SYMBOL_FUNCTION && overload->kind != SYMBOL_ALIAS && !are_plain)
             offer_instances(checker, target, overload, call, derivatives);
         else if (overload->kind == SYMBOL_FUNCTION && are_plain && !(target->name && target->name->has_arguments))
             offer_derivative(checker, target, overload, derivatives);

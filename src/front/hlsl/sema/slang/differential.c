@@ -196,8 +196,10 @@ Expression *check_zero_differential(Checker *checker, const Syntax *call) {
 /* Its two arguments are variables of one type, which is some type's differential. */
 Expression *check_sum_form(Checker *checker, const Syntax *call) {
     Expression *left = check_expression(checker, call->arguments);
-    Expression *right = check_expression(checker, call->arguments->next);
     const Type *type = left->type;
+    Expression *right = convert(checker, check_expression(checker, call->arguments->next), type);
+    if (is_error(right))
+        return right;
     if (type_is_numeric(type)) {
         Expression *sum = new_binary(checker, EXPRESSION_OPERATION, type, call->location, left, right);
         sum->op = IR_ADD;

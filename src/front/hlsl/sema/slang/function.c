@@ -70,6 +70,10 @@ void finish_slang_signature(Checker *checker, Symbol *symbol) {
             add_parameter_to(checker, symbol, "failure.", standard_type_of(checker, "Optional", &thrown, 1), both_ways);
     }
     if (is_constructor(checker, symbol)) {
+        const Type *own = symbol->owner->symbol->type;
+        if (symbol->type != own && symbol->type->kind != TYPE_ERROR)
+            report_error(checker->context, symbol->location, "a constructor cannot have a result type");
+        symbol->type = own;
         function->receiver = NULL;
         function->self = new_variable(checker, "this", symbol->type, 0, symbol->location);
         function->self->storage = STORAGE_LOCAL;

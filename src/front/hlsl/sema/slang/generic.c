@@ -117,6 +117,9 @@ Scope *match_extension(Checker *checker, Scope *scope, const Declaration *extens
 const Type *standard_type_of(Checker *checker, const char *name, const Type *const *arguments, uint32_t count) {
     Syntax syntax = {.kind = SYNTAX_NAME, .name = intern(checker, name), .has_arguments = count > 0};
     Symbol *symbol = find_in(checker, checker->slang->prelude, syntax.name);
+    /* Its part of the prelude was not read, as when an attribute that needs it is spelled in another case. */
+    if (!symbol)
+        return FAIL(checker, checker->effort.location, "use of undeclared type '%s'", name)->type;
     syntax.location = symbol->location;
     while (count--) {
         Syntax *argument = known_syntax(checker, type_term(checker, arguments[count], symbol->location));

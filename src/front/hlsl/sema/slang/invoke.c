@@ -175,6 +175,8 @@ Expression *invoke(Checker *checker, Symbol *function, const Call *call) {
         if (!object)
             return FAIL(checker, call->location, "'%s' needs a type that conforms to '%s', or a value of one",
                         call->name->text, facet->scope->symbol->name->text);
+        if (!type_is_interface(object->type) && is_error(object = convert(checker, object, facet->scope->symbol->type)))
+            return object;
         return build_call(checker, dispatcher_of(checker, function, object->type, 0), object, call);
     }
     uint32_t opened = opened_argument(checker, function, call);

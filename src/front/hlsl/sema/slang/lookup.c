@@ -48,6 +48,21 @@ bool require_access(Checker *checker, const Symbol *symbol, Location location) {
     return false;
 }
 
+/* With the sets that `using` has joined to it. Those may lead back to it. */
+static void add_set(Checker *checker, Search *search, Symbol *first) {
+    uint32_t start = search->sets.count;
+    ARRAY_PUSH(checker->arena, search->sets, first);
+    for (uint32_t i = start; i < search->sets.count; i++) {
+        LIST_EACH (const Symbol, overload, search->sets.items[i]) {
+            bool is_new = overload->kind == SYMBOL_ALIAS;
+            for (uint32_t earlier = start; is_new && earlier < search->sets.count; earlier++)
+                is_new = search->sets.items[earlier] != overload->target;
+            if (is_new)
+                ARRAY_PUSH(checker->arena, search->sets, overload->target);
+        }
+    }
+}
+
 bool offer_symbol(Checker *checker, Search *search, Symbol *symbol) {
     while (symbol && symbol->kind == SYMBOL_ALIAS && !symbol->next)
         symbol = symbol->target;
@@ -57,7 +72,7 @@ bool offer_symbol(Checker *checker, Search *search, Symbol *symbol) {
         search->first = symbol;
     if (!search->wants_overloads || (!symbol_is_function(symbol) && symbol->kind != SYMBOL_ALIAS))
         return search->first == symbol;
-    ARRAY_PUSH(checker->arena, search->sets, symbol);
+    add_set(checker, search, symbol);
     return false;
 }
 

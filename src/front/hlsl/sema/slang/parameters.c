@@ -95,7 +95,8 @@ const Type *resource_of_handle(const Checker *checker, const Type *type) {
 
 /* The program may have a function of this name, to find its resources in its own way. */
 Expression *through_handle(Checker *checker, Expression *value) {
-    if (!resource_of_handle(checker, value->type))
+    const Type *wanted = resource_of_handle(checker, value->type);
+    if (!wanted)
         return value;
     Name *name = intern(checker, "getDescriptorFromHandle");
     Scope *scope = checker->at.scope;
@@ -103,7 +104,10 @@ Expression *through_handle(Checker *checker, Expression *value) {
     Search search = search_visible(checker, name);
     checker->at.scope = scope;
     search.sets.count = search.sets.count > 0;
-    return call_overloads(checker, &search, &(Call){name, value->location, NULL, NULL, &value, 1});
+    Expression *resource = call_overloads(checker, &search, &(Call){name, value->location, NULL, NULL, &value, 1});
+    return resource->type == wanted || is_error(resource)
+               ? resource
+               : FAIL(checker, value->location, "'%s' must return '%s'", name->text, name_of(checker, wanted));
 }
 
 static Expression *check_attribute_argument(Checker *checker, const Syntax *syntax, const Type *type) {
