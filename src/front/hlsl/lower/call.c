@@ -13,6 +13,12 @@ bool is_passed_by_pointer(const Symbol *parameter) {
     return parameter_is_output(parameter) || (parameter->type->kind == TYPE_ARRAY && !parameter->type->count);
 }
 
+/* HLSL leaves the order open, but `f(next(), next())` must keep the value that DXC gives it for each target. */
+uint32_t operand_in_turn(const Lowering *lowering, uint32_t turn, uint32_t first_argument, uint32_t count) {
+    bool is_reversed = lowering->options->target == TARGET_DXIL && lowering->options->language == LANGUAGE_HLSL;
+    return is_reversed && turn >= first_argument ? count - 1 - (turn - first_argument) : turn;
+}
+
 /* The callee can reach a local, or an output parameter, through its arguments alone. `this` might point anywhere. */
 static bool has_no_other_name(const Lowering *lowering, const Argument *arguments, uint32_t count, uint32_t index) {
     const IrValue *root = ir_pointer_root(arguments[index].place.base);
@@ -70,7 +76,8 @@ IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query) 
     ArenaMark mark = arena_mark(scratch);
     Argument *arguments = NEW_ARRAY(scratch, Argument, call->count);
     IrValue **values = NEW_ARRAY(scratch, IrValue *, call->count + 1);
-    for (uint32_t i = 0; i < call->count; i++) {
+    for (uint32_t turn = 0; turn < call->count; turn++) {
+        uint32_t i = operand_in_turn(lowering, turn, first, call->count);
         const Expression *operand = call->operands[i];
         if (i >= first && !is_passed_by_pointer(parameter_for_operand(function, i))) {
             values[i] = lower_value(lowering, operand);

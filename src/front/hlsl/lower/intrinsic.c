@@ -105,9 +105,11 @@ IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression) {
     /* printf may have more arguments than a call has room for, so it evaluates them itself. */
     call.count = row->op == IR_PRINT ? 0 : expression->count;
     Place *places = arena_allocate(&lowering->context->scratch, call.count * sizeof *places);
-    for (uint32_t i = 0; i < call.count; i++)
+    for (uint32_t turn = 0; turn < call.count; turn++) {
+        uint32_t i = operand_in_turn(lowering, turn, row->receivers != 0, call.count);
         if (expression->operands[i])
             call.operands[i] = lower_operand(lowering, expression->operands[i], pattern_of(expression, i), &places[i]);
+    }
     lowering->builder.location = expression->location;
     const IrType *matrix = matrix_shape(&call);
     IntrinsicLowering *lower = lowerings[row - intrinsics];

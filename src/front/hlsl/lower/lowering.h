@@ -150,6 +150,8 @@ void end_branch(Lowering *lowering, IrValue *control, IrValue *result, IrRegion 
 /* call.c, intrinsic.c */
 
 bool is_passed_by_pointer(const Symbol *parameter);
+/* Which of a call's operands to evaluate at this turn. Those before `first_argument` are the method's object. */
+uint32_t operand_in_turn(const Lowering *lowering, uint32_t turn, uint32_t first_argument, uint32_t count);
 /* A ray query is returned as a pointer: `query`, or without it a new variable. */
 IrValue *lower_call(Lowering *lowering, const Expression *call, IrValue *query);
 IrValue *lower_intrinsic(Lowering *lowering, const Expression *expression);
