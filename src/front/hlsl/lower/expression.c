@@ -96,11 +96,14 @@ static IrValue *lower_operation(Lowering *lowering, const Expression *operation,
     return apply_operation(lowering, operation->op, lower_type(lowering, operation->type), left, right);
 }
 
-/* As in DXC, the right side runs before the left. */
+/* As in DXC, the right side runs before the left. As in slangc, it runs after. */
 IrValue *lower_assignment(Lowering *lowering, const Expression *assignment, Place *written) {
     const Type *type = assignment->type, *working_type = assignment->operands[1]->type;
-    IrValue *value = lower_value(lowering, assignment->operands[1]), *old = NULL;
+    bool is_slang = lowering->options->language == LANGUAGE_SLANG;
+    IrValue *value = is_slang ? NULL : lower_value(lowering, assignment->operands[1]), *old = NULL;
     Place place = lower_place(lowering, assignment->operands[0]);
+    if (is_slang)
+        value = lower_value(lowering, assignment->operands[1]);
     lowering->builder.location = assignment->location;
     if (assignment->kind == EXPRESSION_UPDATE) {
         old = load_place(lowering, &place);

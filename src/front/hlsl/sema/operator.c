@@ -196,6 +196,8 @@ static Expression *check_assignment(Checker *checker, const Syntax *syntax, Expr
     Expression *setter = is_slang(checker) ? assign_through_setter(checker, place, value) : NULL;
     if (setter)
         return setter;
+    if (is_slang(checker))
+        value = hold_before_getter(checker, place, value);
     Expression *behind = regrouped_place(place);
     if (behind != place) {
         value = cast(checker, convert(checker, value, place->type), behind->type);
@@ -243,7 +245,9 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
         return cast(checker, check_operation(checker, syntax, left, right), left->type);
     if (!is_update)
         return check_operation(checker, syntax, left, right);
-    Component component = operand_component(checker, row, left->type->component, right->type->component);
+    /* Slang converts the right side first, so `count *= 1.5` multiplies by 1. */
+    Component component =
+        operand_component(checker, row, left->type->component, (is_slang(checker) ? left : right)->type->component);
     return new_update(
         checker, row.op, syntax->location, left,
         as_right_operand(checker, row, right, type_with_component(checker->types, left->type, component)));

@@ -3,7 +3,7 @@
 
 struct WriteBack {
     Sequence before;
-    Expression *after;
+    Expression *after; /* Or NULL. */
 };
 
 static Search search_accessors(Checker *checker, const Type *type, Scope *scope, Name *name) {
@@ -93,25 +93,8 @@ static Expression *call_setter(Checker *checker, const Expression *getter, Expre
     return sequence_value(checker, &sequence, NULL, call.location);
 }
 
-Expression *assign_through_setter(Checker *checker, Expression *place, Expression *value) {
-    if (!place->is_writable || (place->kind != EXPRESSION_CALL && place->kind != EXPRESSION_COMPOSITE))
-        return NULL;
-    Sequence sequence = {0};
-    value = convert(checker, value, place->type);
-    if (is_error(value))
-        return value;
-    value = hold_value(checker, &sequence, value);
-    if (place->kind == EXPRESSION_CALL)
-        add_statement(checker, &sequence, STATEMENT_EXPRESSION, call_setter(checker, place, value), place->location);
-    for (uint32_t i = 0; place->kind == EXPRESSION_COMPOSITE && i < place->count; i++)
-        add_assignment(checker, &sequence, place->operands[i],
-                       field_of(checker, value, place->type->fields.items[i], place->location));
-    return sequence_value(checker, &sequence, value, place->location);
-}
-
-void defer_write_back(Checker *checker, Expression *getter) {
-    WriteBack *write_back = NEW(checker->arena, WriteBack);
-    Expression *call = arena_copy(checker->arena, getter, sizeof *getter + getter->count * sizeof(Expression *));
+/* Evaluates the object and the indices of a getter's call, for its setter to use. */
+static void hold_operands(Checker *checker, Sequence *sequence, Expression *call) {
     Expression *object = object_of(call);
     Search setters = search_setters(checker, call->symbol, object);
     bool writes_object = object && object->is_writable && has_mutating_setter(&setters);
@@ -121,8 +104,45 @@ void defer_write_back(Checker *checker, Expression *getter) {
     for (uint32_t i = 0; i < call->count; i++) {
         Expression **operand =
             call->operands[i]->kind == EXPRESSION_OUTPUT ? &call->operands[i]->operands[0] : &call->operands[i];
-        *operand = (writes_object && !i ? hold_place : hold_value)(checker, &write_back->before, *operand);
+        *operand = (writes_object && !i ? hold_place : hold_value)(checker, sequence, *operand);
     }
+}
+
+Expression *assign_through_setter(Checker *checker, Expression *place, Expression *value) {
+    if (!place->is_writable || (place->kind != EXPRESSION_CALL && place->kind != EXPRESSION_COMPOSITE))
+        return NULL;
+    Sequence sequence = {0};
+    value = convert(checker, value, place->type);
+    if (is_error(value))
+        return value;
+    if (place->kind == EXPRESSION_CALL)
+        hold_operands(checker, &sequence, place);
+    value = hold_value(checker, &sequence, value);
+    if (place->kind == EXPRESSION_CALL)
+        add_statement(checker, &sequence, STATEMENT_EXPRESSION, call_setter(checker, place, value), place->location);
+    for (uint32_t i = 0; place->kind == EXPRESSION_COMPOSITE && i < place->count; i++)
+        add_assignment(checker, &sequence, place->operands[i],
+                       field_of(checker, value, place->type->fields.items[i], place->location));
+    return sequence_value(checker, &sequence, value, place->location);
+}
+
+Expression *hold_before_getter(Checker *checker, const Expression *place, Expression *value) {
+    Expression *getter = (Expression *)place_root(place);
+    if (getter->kind != EXPRESSION_CALL || !getter->is_writable)
+        return value;
+    value = convert(checker, value, place->type);
+    if (is_error(value))
+        return value;
+    WriteBack *write_back = NEW(checker->arena, WriteBack);
+    hold_operands(checker, &write_back->before, getter);
+    ARRAY_PUSH(checker->arena, checker->write_backs, write_back);
+    return hold_value(checker, &write_back->before, value);
+}
+
+void defer_write_back(Checker *checker, Expression *getter) {
+    WriteBack *write_back = NEW(checker->arena, WriteBack);
+    Expression *call = arena_copy(checker->arena, getter, sizeof *getter + getter->count * sizeof(Expression *));
+    hold_operands(checker, &write_back->before, call);
     Expression *value = hold_value(checker, &write_back->before, call);
     value->symbol->is_assigned = true;
     *getter = *value;
@@ -140,7 +160,8 @@ Expression *with_write_backs(Checker *checker, Expression *expression, uint32_t 
             expression->type->kind == TYPE_VOID ? NULL : hold_value(checker, &write_back->before, expression);
         if (!result)
             add_statement(checker, &write_back->before, STATEMENT_EXPRESSION, expression, location);
-        add_statement(checker, &write_back->before, STATEMENT_EXPRESSION, write_back->after, location);
+        if (write_back->after)
+            add_statement(checker, &write_back->before, STATEMENT_EXPRESSION, write_back->after, location);
         expression = sequence_value(checker, &write_back->before, result, location);
     }
     return expression;

@@ -322,6 +322,8 @@ Expression *call_getter(Checker *checker, const Type *type, const Call *call);
 Expression *access_without_accessor(Checker *checker, const Call *call);
 /* NULL unless assigning to the place takes more than a store. */
 Expression *assign_through_setter(Checker *checker, Expression *place, Expression *value);
+/* A value for part of a property. It is computed before the property is read, since it may write another part. */
+Expression *hold_before_getter(Checker *checker, const Expression *place, Expression *value);
 /* Turns a getter's call into a variable, which is given to the setter after the expression that is being checked. */
 void defer_write_back(Checker *checker, Expression *getter);
 Expression *with_write_backs(Checker *checker, Expression *expression, uint32_t start);
