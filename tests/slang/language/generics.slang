@@ -22,6 +22,7 @@ extension<T : INamed, let N : int> T[N] : INamed { int name() { return this[0].n
 
 C.Element twice<C : IContainer>(C container) { return container.sum() + container.sum(); }
 T larger<T : IComparable>(T left, T right) { return left < right ? right : left; }
+bool same<T : IComparable>(T left, T right) { return left == right; }
 int nameOr<T>(T value, int fallback) where optional T : INamed {
     if (T is INamed)
         return value.name();
@@ -32,6 +33,10 @@ int nameOr<T>(T value, int fallback) where optional T : INamed {
 int which<T : INamed>(T value) { return 1; }
 int which(int value) { return 2; }
 int ask<T : INamed>(T value) { return which(value); }
+struct Box<T> { T item; }
+int whichBox<T>(Box<T> box, float2 place) { return 1; }
+int whichBox(Box<int> box, float2 place) { return 2; }
+int askBox<T>(Box<T> box) { return whichBox(box, float2(0, 0)); }
 
 RWStructuredBuffer<int> result;
 
@@ -44,4 +49,9 @@ void main() {
     result[3] = nameOr(pair, -1);                   // expect: 42
     result[4] = nameOr(1.0, -1);                    // expect: -1
     result[5] = ask(0) * 10 + which(0);             // expect: 12
+    result[6] = same(int2(1, 2), int2(1, 3));       // expect: 0
+    result[7] = larger(int2(1, 5), int2(2, 3)).y;   // expect: 3
+    result[8] = askBox(Box<int>());                 // expect: 1
+    float2x2 rows = {1, 2};
+    result[9] = (int)(rows[0].y * 10 + rows[1].x);  // expect: 12
 }

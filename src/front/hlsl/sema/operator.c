@@ -228,9 +228,11 @@ static NEVER_INLINE Expression *check_any_link(Checker *checker, const Syntax *s
         left = truth_of(checker, left);
         right = truth_of(checker, right);
     }
-    Expression *call = left->type->symbol || right->type->symbol || is_slang(checker)
-                           ? call_operator(checker, token, syntax->location, left, right)
+    Expression *call = is_slang(checker) && operators[token].class == COMPARISON
+                           ? compare_in_generic(checker, syntax, left, right)
                            : NULL;
+    if (!call && (left->type->symbol || right->type->symbol || is_slang(checker)))
+        call = call_operator(checker, token, syntax->location, left, right);
     if (call)
         return call;
     bool is_update = token >= TOKEN_PLUS_ASSIGN && token <= TOKEN_SHIFT_RIGHT_ASSIGN;

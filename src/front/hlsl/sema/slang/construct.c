@@ -92,10 +92,13 @@ static Expression *read_numbers(Checker *checker, const Type *type, Items *items
     bool is_matrix = type->kind == TYPE_MATRIX;
     const Type *part = is_matrix ? type_vector(checker->types, type->component, type->columns)
                                  : type_scalar(checker->types, type->component);
+    bool has_item_for_each_row = is_matrix && type == items->whole && items->end - items->next == type->rows;
     ExpressionList parts = {0};
     for (uint32_t leaf = 0; leaf < type->leaf_count; leaf += ARRAY_LAST(parts)->type->leaf_count) {
         bool is_run = !is_matrix && items->next != items->end && (*items->next)->type->kind == TYPE_VECTOR;
-        Expression *value = is_run ? *items->next++ : read_value(checker, part, items);
+        Expression *value = is_run                  ? *items->next++
+                            : has_item_for_each_row ? convert(checker, *items->next++, part)
+                                                    : read_value(checker, part, items);
         if (is_error(value))
             return value;
         ARRAY_PUSH(checker->arena, parts, value);

@@ -36,6 +36,7 @@ static void bind_archetypes(Checker *checker, const Declaration *generic) {
     LIST_EACH (const Declaration, parameter, generic->template_parameters) {
         *argument = parameter->kind == DECLARATION_VARIABLE ? value_argument(checker, ARBITRARY_VALUE)
                                                             : type_argument(new_archetype(checker, parameter));
+        checker->slang->has_arbitrary_value |= parameter->kind == DECLARATION_VARIABLE || parameter->is_pack;
         if (parameter->is_pack)
             *argument = pack_argument(checker, arena_copy(checker->arena, argument, sizeof *argument), 1);
         argument++;
@@ -74,6 +75,7 @@ void rehearse(Checker *checker, Scope *scope, const Declaration *declaration) {
         (!has_members && !is_generic_function))
         return;
     Attempt detour = begin_detour(checker, scope, declaration->location);
+    bool outer_has_arbitrary_value = checker->slang->has_arbitrary_value;
     if (declaration->is_generic)
         bind_archetypes(checker, declaration);
     LIST_EACH (const Syntax, constraint, declaration->constraints)
@@ -86,6 +88,7 @@ void rehearse(Checker *checker, Scope *scope, const Declaration *declaration) {
         LIST_EACH (const Declaration, member, declaration->members)
             rehearse(checker, scope, member);
     }
+    checker->slang->has_arbitrary_value = outer_has_arbitrary_value;
     end_detour(checker, &detour);
 }
 
@@ -118,21 +121,34 @@ void require_promise(Checker *checker, const Type *type, const Name *name, Locat
     checker->context->error_count = silent_count + 1;
 }
 
+/* Whether an overload that was chosen for this type is right for every instance. Notes any archetype in it. */
+static bool is_settled(Checker *checker, const Type *type, bool *depends) {
+    *depends |= type->is_archetype;
+    if (type->is_archetype)
+        return is_exact_archetype(checker, type);
+    const Instance *instance = type->symbol ? type->symbol->instance : NULL;
+    if (type->kind == TYPE_SCALAR || (type->symbol && !instance))
+        return !type_is_interface(type);
+    if (checker->slang->has_arbitrary_value || type_is_interface(type))
+        return false;
+    if (type->kind == TYPE_ARRAY)
+        return is_settled(checker, type_without_arrays(type), depends);
+    for (uint32_t i = 0; instance && i < instance->count; i++) {
+        const TemplateArgument *argument = &instance->arguments[i];
+        if (argument->pack || (!argument->is_value && !is_settled(checker, argument->qualified.type, depends)))
+            return false;
+    }
+    return instance || type_is_numeric(type);
+}
+
 void bind_call(Checker *checker, const Call *call, const Symbol *function) {
     if (!checker->at.is_definition || !call->callee || function->owner->module == checker->slang->prelude->module)
         return;
     const Facet *facet = function->owner->facet;
     bool depends = facet && !facet->interface && is_exact_archetype(checker, facet->scope->symbol->type);
-    for (uint32_t i = 0; !facet && i < call->count; i++) {
-        const Type *type = call->arguments[i]->type;
-        /* A type that has an arbitrary value in it may have led to the wrong overload. */
-        bool is_settled = type->is_archetype ? is_exact_archetype(checker, type)
-                                             : type->kind == TYPE_SCALAR || (type->symbol && !type->symbol->instance &&
-                                                                             !type_is_interface(type));
-        if (!is_settled)
+    for (uint32_t i = 0; !facet && i < call->count; i++)
+        if (!is_settled(checker, call->arguments[i]->type, &depends))
             return;
-        depends |= type->is_archetype;
-    }
     if (depends && function->declaration)
         map_put(checker->arena, &checker->slang->bindings, (uintptr_t)call->callee, (void *)function->declaration);
 }

@@ -1,11 +1,11 @@
 /* Overloaded operators in Slang. */
 #include "front/hlsl/sema/slang/slang.h"
 
-static Expression *call_overloaded(Checker *checker, Name *name, Location location, Expression *left,
-                                   Expression *right) {
+/* Where `is_built_in`, the language has the operator itself, and only an exact match replaces it. */
+static Expression *choose_operator(Checker *checker, Name *name, Location location, Expression *left, Expression *right,
+                                   bool is_built_in) {
     Expression *operands[] = {left, right};
     Call call = {name, location, NULL, left, operands + 1, right != NULL};
-    bool is_built_in = type_is_arithmetic(left->type) && (!right || type_is_arithmetic(right->type));
     Search search = search_members(checker, left->type, call.name);
     Candidate best = choose_candidate(checker, &search, &call);
     if (best.score != NO_MATCH && (!is_built_in || !best.score))
@@ -26,6 +26,23 @@ static Expression *call_overloaded(Checker *checker, Name *name, Location locati
     best = choose_candidate(checker, &search, &call);
     bool applies = best.function && !best.function->function->receiver && (!is_built_in || !best.score);
     return applies ? call_candidate(checker, &best, &call) : NULL;
+}
+
+static Expression *call_overloaded(Checker *checker, Name *name, Location location, Expression *left,
+                                   Expression *right) {
+    bool is_built_in = type_is_arithmetic(left->type) && (!right || type_is_arithmetic(right->type));
+    return choose_operator(checker, name, location, left, right, is_built_in);
+}
+
+Expression *compare_in_generic(Checker *checker, const Syntax *syntax, Expression *left, Expression *right) {
+    Map *bindings = &checker->slang->bindings;
+    /* An associated type is an interface until there is an instance. */
+    if (checker->at.is_definition && (left->type->is_archetype || type_is_interface(left->type)))
+        map_put(checker->arena, bindings, (uintptr_t)syntax, (void *)syntax);
+    if (!type_is_numeric(left->type) || left->type->kind == TYPE_SCALAR || !map_get(bindings, (uintptr_t)syntax))
+        return NULL;
+    Name *name = operator_name(checker->context, syntax->operation);
+    return choose_operator(checker, name, syntax->location, left, convert(checker, right, left->type), false);
 }
 
 /* Where only `+` is overloaded, `a += b` is `a = a + b`. */

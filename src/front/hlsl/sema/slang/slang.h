@@ -52,8 +52,9 @@ struct Slang {
     Map default_differentials;
     Array(BackReference *) back_references;
     Map function_values;
-    Map aliases;  /* From a local pointer, by id, to the address that stands for it. */
-    Map bindings; /* From a call in a generic to the declaration that its definition chose. */
+    Map aliases;              /* From a local pointer, by id, to the address that stands for it. */
+    bool has_arbitrary_value; /* The generic that is being rehearsed has a value parameter or a pack. */
+    Map bindings; /* From a call in a generic to the declaration that its definition chose. See compare_in_generic. */
     uint32_t broken_promise_count;
     Name *constructor, *this_type;
 };
@@ -289,6 +290,8 @@ bool check_call_arguments(Checker *checker, const Syntax *first, Call *call);
 
 /* These give NULL if the built-in operator applies, or none does. */
 Expression *check_slang_unary(Checker *checker, const Syntax *syntax, Expression *operand);
+/* A generic compares values of a type parameter through IComparable, so even vectors give one bool. NULL elsewhere. */
+Expression *compare_in_generic(Checker *checker, const Syntax *syntax, Expression *left, Expression *right);
 Expression *call_slang_operator(Checker *checker, TokenKind operation, Location location, Expression *left,
                                 Expression *right);
 
