@@ -85,7 +85,7 @@ RANGE(float, __BuiltinFloatingPointType, -3.402823466e38, 3.402823466e38)
 RANGE(double, __BuiltinFloatingPointType, -1.7976931348623157e308l, 1.7976931348623157e308l)
 
 extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat {}
-extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IArithmetic {}
+extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger {}
 extension<T : __BuiltinLogicalType, let N : int> vector<T, N> : ILogical {}
 extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat {}
 extension<T : __BuiltinIntegerType, let R : int, let C : int> matrix<T, R, C> : IArithmetic {}
