@@ -11,3 +11,4 @@ float second() {
 }
 Texture2D third : register(3); // error: expected a name before '3'
 cbuffer Fourth { float d : packoffset(c0.q); } // error: packoffset takes a register
+void fifth() { if (const int = 1) {} } // error: the variable of a condition needs a name

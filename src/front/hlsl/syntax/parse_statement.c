@@ -33,6 +33,8 @@ static Syntax *parse_condition(Parser *parser, Syntax *statement) {
     }
     Syntax *declaration = new_syntax(parser, SYNTAX_DECLARATION, parser->token->location);
     declaration->declarations = parse_parameter(parser);
+    if (!declaration->declarations->name)
+        fail_at(parser, declaration->location, "the variable of a condition needs a name");
     if (!declaration->declarations->value)
         expect(parser, TOKEN_ASSIGN);
     statement->condition = new_syntax(parser, SYNTAX_NAME, declaration->location);

@@ -129,7 +129,8 @@ bool starts_prefix_word(const Token *token) {
 /* In `(a::b)(c)`, b may be a function. If it is a type, a call means the same as a cast, unless more follows. */
 static bool is_called_member(const Token *opening, const Token *closing) {
     const Token *after = skip_group(closing + 1);
-    return closing - opening > 3 && (closing[-2].kind == TOKEN_SCOPE || closing[-2].kind == TOKEN_DOT) &&
+    return closing - opening > 3 && closing[-1].kind == TOKEN_IDENTIFIER &&
+           (closing[-2].kind == TOKEN_SCOPE || closing[-2].kind == TOKEN_DOT) &&
            !(role_of(closing[-1].name) & NAME_IS_TYPE) && after && after->kind != TOKEN_DOT &&
            after->kind != TOKEN_LEFT_BRACKET;
 }
