@@ -16,9 +16,7 @@ static SubobjectKind kind_named(Checker *checker, const Syntax *type) {
 }
 
 static void check_string_member(Checker *checker, const Syntax *syntax, IrString *string) {
-    const Expression *value = check_expression(checker, syntax);
-    while (value->kind == EXPRESSION_VARIABLE && value->symbol->initializer && value->symbol->initializer != value)
-        value = value->symbol->initializer;
+    const Expression *value = known_value(check_expression(checker, syntax));
     if (value->kind == EXPRESSION_STRING)
         *string = (IrString){value->name->text, value->location};
     else if (value->kind != EXPRESSION_ERROR)

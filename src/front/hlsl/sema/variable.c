@@ -168,6 +168,14 @@ static void initialize(Checker *checker, Symbol *variable, const Syntax *syntax)
         variable->initializer = initializer;
 }
 
+/* Members that are defined outside their struct can name each other in a circle, and then have no known value. */
+static void break_circle(Symbol *member) {
+    bool was_assigned = member->is_assigned;
+    member->is_assigned = true;
+    const Expression *source = known_value(member->initializer);
+    member->is_assigned = was_assigned || (source->kind == EXPRESSION_VARIABLE && source->symbol == member);
+}
+
 /* `const int S::limit = 4;` */
 static Symbol *define_static_member(Checker *checker, const Declaration *declaration) {
     Symbol *member = resolve_name(checker, declaration->path, "identifier");
@@ -180,6 +188,7 @@ static Symbol *define_static_member(Checker *checker, const Declaration *declara
         Environment outer = checker->at;
         checker->at.scope = member->owner;
         initialize(checker, member, declaration->value);
+        break_circle(member);
         checker->at = outer;
     }
     return NULL;
