@@ -38,6 +38,14 @@ int whichBox<T>(Box<T> box, float2 place) { return 1; }
 int whichBox(Box<int> box, float2 place) { return 2; }
 int askBox<T>(Box<T> box) { return whichBox(box, float2(0, 0)); }
 
+// A method of a type parameter has the signature of the interface.
+interface IScale { float scaled(float value); }
+struct Doubler : IScale {
+    int scaled(float value) { return int(value * 2); }
+    int scaled(int value) { return -1; }
+}
+float quarter<T : IScale>(T scale) { return scale.scaled(3) / 4; }
+
 RWStructuredBuffer<int> result;
 
 [numthreads(1, 1, 1)]
@@ -54,4 +62,5 @@ void main() {
     result[8] = askBox(Box<int>());                 // expect: 1
     float2x2 rows = {1, 2};
     result[9] = (int)(rows[0].y * 10 + rows[1].x);  // expect: 12
+    result[10] = (int)(quarter(Doubler()) * 10);    // expect: 15
 }

@@ -147,6 +147,9 @@ Expression *call_overloads(Checker *checker, const Search *search, const Call *c
     Symbol *first = search->first;
     if (first && first->kind == SYMBOL_INTRINSIC && first->intrinsic->op == IR_INLINE_SPIRV)
         return call_vulkan_function(checker, first->intrinsic, call);
+    Expression *required = call_as_required(checker, search, call);
+    if (required)
+        return required;
     Candidate best = choose_candidate(checker, search, call);
     if (best.score != NO_MATCH)
         return call_candidate(checker, &best, call);

@@ -141,14 +141,46 @@ static bool is_settled(Checker *checker, const Type *type, bool *depends) {
     return instance || type_is_numeric(type);
 }
 
+/* No syntax lies at an odd address, so one map serves. */
+static uint64_t requirement_key(const Call *call) {
+    return (uintptr_t)call->callee + 1;
+}
+
 void bind_call(Checker *checker, const Call *call, const Symbol *function) {
     if (!checker->at.is_definition || !call->callee || function->owner->module == checker->slang->prelude->module)
         return;
     const Facet *facet = function->owner->facet;
+    if (facet && facet->interface && facet->scope->symbol->type->is_archetype && !function->function->instance &&
+        !function->function->packs.count)
+        map_put(checker->arena, &checker->slang->bindings, requirement_key(call), (void *)function);
     bool depends = facet && !facet->interface && is_exact_archetype(checker, facet->scope->symbol->type);
     for (uint32_t i = 0; !facet && i < call->count; i++)
         if (!is_settled(checker, call->arguments[i]->type, &depends))
             return;
     if (depends && function->declaration)
         map_put(checker->arena, &checker->slang->bindings, (uintptr_t)call->callee, (void *)function->declaration);
+}
+
+/* `required` is the rehearsal's, and its size may be arbitrary. */
+static Expression *with_required_component(Checker *checker, Expression *value, const Type *required) {
+    if (!type_is_numeric(value->type) || !type_is_numeric(required) || value->type->component == required->component)
+        return value;
+    return cast(checker, value, type_with_component(checker->types, value->type, required->component));
+}
+
+Expression *call_as_required(Checker *checker, const Search *search, const Call *call) {
+    const Symbol *requirement = call->callee ? map_get(&checker->slang->bindings, requirement_key(call)) : NULL;
+    if (!requirement)
+        return NULL;
+    SymbolList parameters = requirement->function->parameters;
+    Call fitted = *call;
+    fitted.arguments = NEW_ARRAY(checker->arena, Expression *, call->count);
+    for (uint32_t i = 0; i < call->count; i++)
+        fitted.arguments[i] = i < parameters.count && !parameter_is_output(parameters.items[i])
+                                  ? with_required_component(checker, call->arguments[i], parameters.items[i]->type)
+                                  : call->arguments[i];
+    Candidate best = choose_candidate(checker, search, &fitted);
+    return best.score == NO_MATCH
+               ? NULL
+               : with_required_component(checker, call_candidate(checker, &best, &fitted), requirement->type);
 }

@@ -280,6 +280,9 @@ Search search_callee(Checker *checker, const Syntax *name);
 Candidate choose_candidate(Checker *checker, const Search *search, const Call *call);
 Expression *call_candidate(Checker *checker, const Candidate *candidate, const Call *call);
 Expression *call_overloads(Checker *checker, const Search *search, const Call *call);
+/* Where a generic's definition called an interface's method, the numbers that go in and out have that method's types,
+ * whichever overloads the instance has. NULL for any other call. */
+Expression *call_as_required(Checker *checker, const Search *search, const Call *call);
 /* A method of `call->object`, or without an object a static one. */
 Expression *call_member(Checker *checker, const Type *type, const Call *call);
 Expression *check_slang_call(Checker *checker, const Syntax *syntax);
