@@ -42,13 +42,15 @@ void define_slang_type(Checker *checker, Symbol *symbol, const Declaration *decl
     Environment outer = checker->at;
     symbol->declaration = declaration;
     symbol->type = symbol->record = type_declare(checker->types, TYPE_STRUCT, symbol);
-    symbol->attributes = check_attributes(checker, declaration->attributes, ON_TYPE, NULL);
     ARRAY_PUSH(checker->arena, checker->slang->records, symbol->type);
     Facet *facet = new_facet(checker, outer.scope, symbol, declaration);
-    checker->at = (Environment){.scope = symbol->scope = facet->scope, .template_depth = outer.template_depth};
+    symbol->scope = facet->scope;
     if (declaration->kind == DECLARATION_INTERFACE)
         make_existential(checker, symbol->record);
-    else
+    /* Their arguments may lead back to the type. */
+    symbol->attributes = check_attributes(checker, declaration->attributes, ON_TYPE, NULL);
+    checker->at = (Environment){.scope = facet->scope, .template_depth = outer.template_depth};
+    if (declaration->kind != DECLARATION_INTERFACE)
         define_fields(checker, symbol->record, facet);
     if (!outer.scope->is_in_template)
         ARRAY_PUSH(checker->arena, checker->slang->written_facets, facet);
