@@ -79,6 +79,11 @@ typedef struct LeafReader {
     uint32_t next, step;
 } LeafReader;
 
+static IrValue *next_leaf(const Lowering *lowering, LeafReader *reader) {
+    reader->next += reader->step;
+    return lowering->stack.items[reader->next - reader->step];
+}
+
 static IrValue *assemble_numeric(Lowering *lowering, const IrType *type, LeafReader *reader) {
     if (ir_type_is_composite(type)) {
         for (uint32_t i = 0; i < type->count; i++) {
@@ -87,8 +92,7 @@ static IrValue *assemble_numeric(Lowering *lowering, const IrType *type, LeafRea
         }
         return pop_composite(lowering, type);
     }
-    IrValue *leaf = lowering->stack.items[reader->next];
-    reader->next += reader->step;
+    IrValue *leaf = next_leaf(lowering, reader);
     if (type->kind == IR_TYPE_SCALAR)
         return ir_convert(&lowering->builder, leaf, type->scalar);
     if (type->kind == IR_TYPE_ADDRESS && leaf->type->kind == IR_TYPE_SCALAR)
@@ -100,6 +104,11 @@ static IrValue *assemble_numeric(Lowering *lowering, const IrType *type, LeafRea
 
 static IrValue *assemble(Lowering *lowering, const Type *type, LeafReader *reader) {
     const IrType *lowered = lower_type(lowering, type);
+    /* A patch or a stream is one leaf, though it has members in the IR. */
+    if (type_is_patch(type) || type_is_object(type, BUILTIN_STREAM)) {
+        IrValue *leaf = next_leaf(lowering, reader);
+        return leaf->type == lowered ? leaf : ir_undefined(lowering->module, lowered);
+    }
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT)
         return assemble_numeric(lowering, lowered, reader);
     if (type->kind == TYPE_ARRAY && !type->leaf_count)
