@@ -175,7 +175,9 @@ static const char *define_constant(Printer *printer, const IrValue *constant) {
 Form glsl_constant_form(Printer *printer, const IrValue *constant) {
     const IrType *type = constant->type;
     if (constant->op == IR_UNDEFINED) {
-        printer_type(printer, type); /* It refuses a type that has no zero. */
+        printer_type(printer, type); /* It refuses most types that have no zero. */
+        if (ir_zero(printer->module, type) == constant)
+            report_fatal(printer->module->context, printer->location, "GLSL cannot copy a ray query");
         return postfix_form(printer_expression(printer, ir_zero(printer->module, type), PRECEDENCE_POSTFIX));
     }
     if (ir_type_is_aggregate(type))
