@@ -10,3 +10,6 @@ void vk::added() {}                    // error: 'vk' is built in, so nothing ca
 struct Counter { int count; };
 struct Other { using Counter::count; };
 int countOf(Other other) { return other.count; } // error: 'Counter' is not a base of 'Other'
+void heaps() { __decltype(ResourceDescriptorHeap) heap; } // error: 'descriptor heap' is an incomplete type
+struct Tracer { RayQuery<0> query; };
+Tracer tracer;                         // error: 'RayQuery' cannot be bound from outside the shader

@@ -129,6 +129,7 @@ static void define_value(Checker *checker, Symbol *symbol, const char *name) {
         symbol->kind = SYMBOL_VARIABLE;
         symbol->storage = STORAGE_HEAP;
         symbol->type = builtin_named(checker, "descriptor heap");
+        ((Type *)symbol->type)->is_complete = false; /* So nothing else can be of this type. */
     } else if (strcmp(name, "dx") == 0) {
         symbol->kind = SYMBOL_NAMESPACE;
         symbol->scope = new_scope(checker, SCOPE_BUILTIN, NULL, symbol);
@@ -264,6 +265,8 @@ static const Type *instantiate_object(Checker *checker, const BuiltinType *built
     if (fault)
         return FAIL(checker, name->location, "'%s' holds %s, not '%s'", builtin->name, fault, name_of(checker, element))
             ->type;
+    if (holds_anything && !require_bindable(checker->context, element, name->location))
+        return error_type(checker);
     if (is_patch && (arguments.numbers[0] < 1 || arguments.numbers[0] > 32))
         return FAIL(checker, name->location, "a patch has from 1 to 32 control points")->type;
     MatrixOrder order =

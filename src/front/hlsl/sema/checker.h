@@ -249,6 +249,8 @@ void inherit(Checker *checker, Type *record, const Syntax *syntax);
 Symbol *check_variable(Checker *checker, const Declaration *declaration);
 /* Returns whether the declaration is of one. */
 bool check_subobject(Checker *checker, const Declaration *declaration);
+/* Of all objects, only resources can be part of a uniform. */
+bool require_bindable(Context *context, const Type *type, Location location);
 void check_buffer(Checker *checker, const Declaration *declaration);
 /* Declares the symbol's type if it has none, and defines it if the declaration does. */
 void define_struct(Checker *checker, Symbol *symbol, const Declaration *declaration);

@@ -218,6 +218,7 @@ static Symbol *add_uniform_symbol(const Chooser *chooser, Symbol symbol) {
 static void add_uniform(const Chooser *chooser, Symbol *parameter) {
     Symbol uniform = *parameter;
     uniform.storage = STORAGE_UNIFORM;
+    require_bindable(chooser->context, uniform.type, uniform.location);
     ARRAY_EACH (i, chooser->entry->uniforms)
         if (chooser->entry->uniforms.items[i]->kind == SYMBOL_BUFFER)
             uniform.buffer = chooser->entry->uniforms.items[i];

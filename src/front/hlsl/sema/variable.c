@@ -89,13 +89,24 @@ static Symbol *loose_uniforms(Checker *checker, Location location) {
     return checker->loose_uniforms;
 }
 
+bool require_bindable(Context *context, const Type *type, Location location) {
+    type = type_without_arrays(type);
+    if (type_is_object(type, BUILTIN_RESOURCE))
+        return true;
+    if (type->kind == TYPE_OBJECT)
+        report_error(context, location, "'%s' cannot be bound from outside the shader",
+                     type_name(&context->arena, type));
+    for (uint32_t i = 0; type->holds_object && i < type->fields.count; i++)
+        if (!require_bindable(context, type->fields.items[i]->type, location))
+            return false;
+    return type->kind != TYPE_OBJECT;
+}
+
 static void place_uniform(Checker *checker, Symbol *variable) {
     const Type *element = type_without_arrays(variable->type);
     if (type_is_object(element, BUILTIN_RESOURCE))
         check_register(checker, variable->declaration, resource_register_class(element->object->resource));
-    if (element->kind == TYPE_OBJECT && element->object->kind != BUILTIN_RESOURCE)
-        report_error(checker->context, variable->location, "'%s' cannot be bound from outside the shader",
-                     name_of(checker, element));
+    require_bindable(checker->context, variable->type, variable->location);
     variable->is_in_block = checker->at.buffer != NULL;
     if (element->kind != TYPE_OBJECT)
         require_external_type(checker, variable->type, variable->location, "a uniform");
