@@ -20,4 +20,5 @@ void second() {
     ReportHit(1, 0, (Narrow)0); // error: E55216: OptiX hit attributes cannot hold a half
     ReportHit(1, 0, (Many)0);   // error: E55217: these hit attributes need 9 registers
     ReportHitOptix(1, 0, 1.0f, 2u);
+    ReportHitOptix(1, 0);
 }

@@ -86,8 +86,7 @@ IrValue *lower_report_registers(IntrinsicCall *call) {
     }
     call->operands[2] =
         pop_composite(call->lowering, ir_type_struct(module, name_from(names, "Attributes"), fields, count));
-    call->count = 3;
-    return lower_direct(call);
+    return ir_build(call->builder, call->op, call->type, call->immediate, call->operands, 3);
 }
 
 /* The flags in the query's type count as well. */
