@@ -46,6 +46,14 @@ static const char *usual_name(const Checker *checker, const char *name) {
     return name;
 }
 
+/* Lowering trusts what these two say of a declaration, so only the prelude has them. */
+static AttributeKind written_kind(const Checker *checker, const Syntax *syntax) {
+    AttributeKind kind = attribute_named(usual_name(checker, syntax->name->text));
+    bool is_private = kind == ATTRIBUTE_VECTOR_LIKE || kind == ATTRIBUTE_GROUP_SIZE;
+    bool is_prelude = checker->slang && checker->at.scope->module == checker->slang->prelude->module;
+    return is_private && !is_prelude ? ATTRIBUTE_COUNT : kind;
+}
+
 static bool check_argument(Checker *checker, Attribute *attribute, const Syntax *argument, char letter) {
     const char *name = rows[attribute->kind].name;
     if (letter == 's') {
@@ -182,7 +190,7 @@ const Attribute *check_written_attributes(Checker *checker, const Syntax *first,
     const Attribute *inherited = earlier;
     LIST_EACH (const Syntax, syntax, first) {
         Attribute attribute = {.next = earlier,
-                               .kind = attribute_named(usual_name(checker, syntax->name->text)),
+                               .kind = written_kind(checker, syntax),
                                .location = syntax->location,
                                .arguments = syntax->arguments};
         if (attribute.kind == ATTRIBUTE_COUNT && is_slang(checker) &&

@@ -120,6 +120,7 @@ static void place_uniform(Checker *checker, Symbol *variable) {
 
 static void check_storage(Checker *checker, Symbol *variable) {
     const Type *type = variable->type;
+    const Attribute *id = find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID);
     Number value = 0;
     if (type->kind == TYPE_ERROR)
         return;
@@ -154,9 +155,7 @@ static void check_storage(Checker *checker, Symbol *variable) {
         variable->initializer = new_literal(checker, type, value, variable->location);
     else
         report_error(checker->context,
-                     type->kind == TYPE_SCALAR || is_slang(checker)
-                         ? variable->location
-                         : find_attribute(variable->attributes, ATTRIBUTE_CONSTANT_ID)->location,
+                     type->kind == TYPE_SCALAR || is_slang(checker) || !id ? variable->location : id->location,
                      "a specialization constant must be a scalar with a constant default");
 }
 
