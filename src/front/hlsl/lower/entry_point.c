@@ -33,11 +33,13 @@ static IrRole output_role(const Wrapper *wrapper, const Symbol *symbol) {
         return stage == STAGE_CALLABLE ? ROLE_CALLABLE_DATA : ROLE_RAY_PAYLOAD;
     if (type_is_object(symbol->type, BUILTIN_STREAM))
         return ROLE_STREAM;
-    if (symbol->modifiers & MODIFIER(VERTICES))
+    /* Slang lets a function have a parameter's modifiers, which say nothing of its result. */
+    Modifiers modifiers = symbol->kind == SYMBOL_FUNCTION ? 0 : symbol->modifiers;
+    if (modifiers & MODIFIER(VERTICES))
         return ROLE_MESH_VERTICES;
-    if (symbol->modifiers & MODIFIER(PRIMITIVES))
+    if (modifiers & MODIFIER(PRIMITIVES))
         return ROLE_MESH_PRIMITIVES;
-    if (symbol->modifiers & MODIFIER(INDICES))
+    if (modifiers & MODIFIER(INDICES))
         return ROLE_MESH_INDICES;
     return wrapper->is_patch_function ? ROLE_PATCH_OUTPUT : ROLE_OUTPUT;
 }
