@@ -171,6 +171,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     Glsl *glsl = rewriter->state;
     if (glsl->entry_point->stage == STAGE_COMPUTE && takes_derivatives(instruction))
         glsl_require(glsl, FEATURE_COMPUTE_DERIVATIVES, instruction->location);
+    printer_hide_stray_index(&rewriter->builder, instruction);
     IrValue *value = expand(rewriter, instruction);
     return value == instruction ? printer_mark_precise(&rewriter->builder, glsl->options, instruction) : value;
 }

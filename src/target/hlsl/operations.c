@@ -150,6 +150,13 @@ static bool is_geometry_of_doubles(const IrValue *instruction) {
     return instruction->op >= IR_DOT && instruction->op <= IR_FACE_FORWARD && instruction->type->scalar == SCALAR_F64;
 }
 
+/* Nor does its `%`. Direct3D computes it in floats. */
+static IrValue *narrow_remainder(IrBuilder *builder, const IrValue *remainder) {
+    IrValue *left = ir_convert(builder, remainder->operands[0], SCALAR_F32);
+    IrValue *right = ir_convert(builder, remainder->operands[1], SCALAR_F32);
+    return ir_convert(builder, ir_binary(builder, IR_REMAINDER, left, right), SCALAR_F64);
+}
+
 static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     IrValue **operands = instruction->operands;
     switch (instruction->op) {
@@ -162,6 +169,8 @@ static IrValue *expand(IrBuilder *builder, IrValue *instruction) {
     case IR_BITCAST: return hlsl_expand_bit_cast(builder, instruction);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT: drop_shift_mask(builder->module, instruction); return instruction;
+    case IR_REMAINDER:
+        return instruction->type->scalar == SCALAR_F64 ? narrow_remainder(builder, instruction) : instruction;
     case IR_COUNTER_ADD: return expand_counter(builder, instruction);
     case IR_WAVE_REDUCE:
     case IR_WAVE_MULTI_PREFIX: return expand_wave_bits(builder, instruction);
@@ -179,6 +188,7 @@ static IrValue *visit(IrRewriter *rewriter, IrValue *instruction) {
     const Options *options = rewriter->state;
     IrBuilder *builder = &rewriter->builder;
     give_literal_a_type(builder, instruction);
+    printer_hide_stray_index(builder, instruction);
     IrValue *value = expand(builder, instruction);
     return value == instruction ? printer_mark_precise(builder, options, instruction) : value;
 }

@@ -45,6 +45,19 @@ Form printer_shuffle_form(Printer *printer, const IrValue *shuffle) {
     return postfix_form(strchr(parts, ',') ? format_string(printer->arena, "$T(%s)", parts) : parts);
 }
 
+void printer_hide_stray_index(IrBuilder *builder, IrValue *instruction) {
+    enum { TRIANGLE_VERTICES = 3 };
+    IrValue **operands = instruction->operands;
+    if ((instruction->op != IR_ACCESS && instruction->op != IR_INPUT_AT_VERTEX) || operands[1]->op != IR_CONSTANT)
+        return;
+    uint32_t count = instruction->op == IR_ACCESS ? operands[0]->type->element->count : TRIANGLE_VERTICES;
+    if (operands[1]->number < (count ? count : INT32_MAX))
+        return;
+    IrValue *index = ir_variable(builder, operands[1]->type, name_from(&builder->module->context->names, "index"));
+    ir_store(builder, index, operands[1]);
+    operands[1] = ir_load(builder, index);
+}
+
 static IrValue *vector_behind(const IrValue *component) {
     bool is_taken = component->op == IR_EXTRACT && component->operands[0]->type->count <= 4 &&
                     component->operands[0]->type->kind == IR_TYPE_VECTOR;

@@ -8,6 +8,10 @@
 /* Swizzles. It repeats its operands unless they are one vector of up to four components. */
 Form printer_shuffle_form(Printer *printer, const IrValue *shuffle);
 
+/* For a rewrite's `visit`. A compiler of GLSL or HLSL refuses a constant index that is out of bounds, even where it is
+ * never reached. Folding makes those from sound code, so they go through a variable. */
+void printer_hide_stray_index(IrBuilder *builder, IrValue *instruction);
+
 /* The next two are for a rewrite's `visit`, and give back an instruction that they do not apply to. */
 
 /* Builds a CONSTRUCT in which neighbours that come from one vector are a swizzle of it. */
