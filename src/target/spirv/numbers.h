@@ -474,6 +474,12 @@ typedef enum SpvMemoryAccess {
     SpvMemoryAccessNonPrivatePointer = 32,
 } SpvMemoryAccess;
 
+typedef enum SpvRayFlags {
+    SpvRayFlagsSkipTrianglesKHR = 256,
+    SpvRayFlagsSkipAABBsKHR = 512,
+    SpvRayFlagsForceOpacityMicromap2StateEXT = 1024,
+} SpvRayFlags;
+
 typedef enum SpvSourceLanguage {
     SpvSourceLanguageUnknown = 0,
     SpvSourceLanguageHLSL = 5,
@@ -798,6 +804,7 @@ typedef enum SpvCapability {
     SpvCapabilitySignedZeroInfNanPreserve = 4466,
     SpvCapabilityRayQueryKHR = 4472,
     SpvCapabilityUntypedPointersKHR = 4473,
+    SpvCapabilityRayTraversalPrimitiveCullingKHR = 4478,
     SpvCapabilityRayTracingKHR = 4479,
     SpvCapabilityStencilExportEXT = 5013,
     SpvCapabilityInt64ImageEXT = 5016,
@@ -830,6 +837,7 @@ typedef enum SpvCapability {
     SpvCapabilityFragmentShaderShadingRateInterlockEXT = 5372,
     SpvCapabilityFragmentShaderPixelInterlockEXT = 5378,
     SpvCapabilityDemoteToHelperInvocation = 5379,
+    SpvCapabilityRayTracingOpacityMicromapEXT = 5381,
     SpvCapabilityShaderInvocationReorderNV = 5383,
     SpvCapabilityShaderInvocationReorderEXT = 5388,
     SpvCapabilityRayQueryPositionFetchKHR = 5391,

@@ -23,6 +23,7 @@ static const struct {
     {SpvCapabilityMeshShadingNV, 0, NEVER, "SPV_NV_mesh_shader", NULL},
     {SpvCapabilityRayTracingNV, 0, NEVER, "SPV_NV_ray_tracing", NULL},
     {SpvCapabilityRayQueryKHR, 0, NEVER, "SPV_KHR_ray_query", NULL},
+    {SpvCapabilityRayTracingOpacityMicromapEXT, 0, NEVER, "SPV_EXT_opacity_micromap", NULL},
     {SpvCapabilityRayTracingPositionFetchKHR, 0, NEVER, "SPV_KHR_ray_tracing_position_fetch", NULL},
     {SpvCapabilityRayQueryPositionFetchKHR, 0, NEVER, "SPV_KHR_ray_tracing_position_fetch", NULL},
     {SpvCapabilityRayTracingClusterAccelerationStructureNV, 0, NEVER, "SPV_NV_cluster_acceleration_structure", NULL},

@@ -27,13 +27,26 @@ static const struct {
     [SYSTEM_HIT_TRIANGLE_POSITIONS] = {SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR, true},
 };
 
+/* As in DXC, flags that are known only at run time ask for nothing. */
+static void require_for_flags(Emitter *emitter, const IrValue *flags) {
+    if (flags->op != IR_CONSTANT || uses_nvidia_rays(emitter->options))
+        return;
+    if (flags->number & (SpvRayFlagsSkipTrianglesKHR | SpvRayFlagsSkipAABBsKHR))
+        require(emitter, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (flags->number & SpvRayFlagsForceOpacityMicromap2StateEXT)
+        require(emitter, SpvCapabilityRayTracingOpacityMicromapEXT);
+}
+
 static Id emit_query_operation(Emitter *emitter, const IrValue *instruction) {
     uint32_t first = emitter->operands.count;
     push_operand(emitter, emit_pointer(emitter, instruction->operands[0]).id);
     push_operands_of(emitter, instruction, 1);
     SpvOp op;
     switch (instruction->op) {
-    case IR_QUERY_TRACE: op = SpvOpRayQueryInitializeKHR; break;
+    case IR_QUERY_TRACE:
+        require_for_flags(emitter, instruction->operands[2]);
+        op = SpvOpRayQueryInitializeKHR;
+        break;
     case IR_QUERY_PROCEED: op = SpvOpRayQueryProceedKHR; break;
     case IR_QUERY_ABORT: op = SpvOpRayQueryTerminateKHR; break;
     case IR_QUERY_COMMIT_TRIANGLE: op = SpvOpRayQueryConfirmIntersectionKHR; break;
@@ -95,6 +108,7 @@ static Id end_any_hit(Emitter *emitter, SpvOp op, SpvOp nvidia_op) {
 Id emit_ray_operation(Emitter *emitter, const IrValue *instruction) {
     switch (instruction->op) {
     case IR_TRACE_RAY:
+        require_for_flags(emitter, instruction->operands[1]);
         return emit_shader_call(emitter, instruction, SpvStorageClassRayPayloadKHR, SpvOpTraceRayKHR, SpvOpTraceNV);
     case IR_CALL_SHADER:
         return emit_shader_call(emitter, instruction, SpvStorageClassCallableDataKHR, SpvOpExecuteCallableKHR,
