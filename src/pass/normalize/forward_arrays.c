@@ -128,7 +128,8 @@ static IrValue *find_source(IrRewriter *rewriter, const IrValue *value) {
 }
 
 static bool holds_only_constants(const Variable *variable, const IrType *type) {
-    return !variable->varies && (variable->contents.constant || variable->contents.members) && !type->holds_resource;
+    return !variable->varies && (variable->contents.constant || variable->contents.members) && !type->holds_resource &&
+           !type->holds_hit_object;
 }
 
 static IrValue *visit_store(IrRewriter *rewriter, IrValue *store) {
@@ -138,7 +139,8 @@ static IrValue *visit_store(IrRewriter *rewriter, IrValue *store) {
         return NULL;
     if (root->op != IR_VARIABLE || forwarder->variables.items[root->note].is_not_a_copy)
         return store;
-    root->replacement = ir_is_constant(value) ? constant_global(rewriter, root, value) : find_source(rewriter, value);
+    bool is_table = ir_is_constant(value) && !value->type->holds_hit_object; /* An empty one takes an instruction. */
+    root->replacement = is_table ? constant_global(rewriter, root, value) : find_source(rewriter, value);
     return root->replacement ? NULL : store;
 }
 

@@ -31,6 +31,8 @@ void main() {
     HitObject several[3];
     several[data[4]] = first;
     HitObject::Invoke(scene, several[data[5]], payload);
+    HitObject unwritten[3];
+    data[7] = unwritten[data[5]].IsNop();
 #ifdef LACKING
     data[6] = first.IsLssHit(); // error(lacking): only SPV_NV_shader_invocation_reorder has this operation
 #endif

@@ -19,7 +19,7 @@ static Place place_of(IrValue *pointer_or_value) {
 static IrValue *put_in_memory(Lowering *lowering, IrValue *value, const Expression *origin) {
     const Expression *root = place_root(origin);
     Name *name = root->kind == EXPRESSION_VARIABLE ? root->symbol->name : name_from(&lowering->context->names, "table");
-    if (!ir_is_constant(value))
+    if (!ir_is_constant(value) || value->type->holds_hit_object)
         return copy_to_variable(lowering, value, name);
     IrValue *pointer = map_get(&lowering->constant_globals, value->id);
     if (!pointer) {
