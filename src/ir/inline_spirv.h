@@ -45,6 +45,7 @@ enum {
     INLINE_REFUSAL = INT32_MAX, /* No opcode: if it is not folded away, its `set` is the text of an error. */
     INLINE_EXECUTION_MODE = 16,
     INLINE_EXECUTION_MODE_ID = 331,
+    INLINE_BEGIN_INTERLOCK = 5364,
     INLINE_CAPABILITY_MEMORY_MODEL = 5345,
     INLINE_STORAGE_INPUT = 1,
     INLINE_STORAGE_OUTPUT = 3,

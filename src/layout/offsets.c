@@ -100,6 +100,13 @@ static void check_overlap(Layouts *layouts, const IrType *type, const MemberLayo
     }
 }
 
+static void check_stated_offset(Layouts *layouts, const IrField *field, const Layout *member) {
+    uint32_t unit = member->alignment < 4 ? member->alignment : scalar_bits(field->type->scalar) == 16 ? 2 : 4;
+    if (field->type->kind <= IR_TYPE_MATRIX && (uint32_t)field->offset % unit)
+        report_error(layouts->module->context, field->location, "the offset of '%s' must be a multiple of %u",
+                     field->name->text, unit);
+}
+
 /* Members without an offset go after those before them, and none of them before `first_free`. */
 static Layout lay_out_struct(Layouts *layouts, const IrType *type, LayoutRule rule, uint64_t first_free) {
     MemberLayout *members = NEW_ARRAY(layouts->module->arena, MemberLayout, type->count);
@@ -112,6 +119,8 @@ static Layout lay_out_struct(Layouts *layouts, const IrType *type, LayoutRule ru
                               ? (uint64_t)field->offset
                               : next_offset(end > first_free ? end : first_free, member, rule);
         members[i] = (MemberLayout){checked_size(layouts, offset), member};
+        if (field->offset != IR_UNSTATED)
+            check_stated_offset(layouts, field, member);
         if (offset < end)
             check_overlap(layouts, type, members, i);
         if (end < offset + member->size)

@@ -101,6 +101,8 @@ static Restriction restriction_of(const IrValue *instruction) {
     case IR_WRITE_FEEDBACK:
         return (Restriction){ir_takes_derivatives(instruction) ? IN(PIXEL) : 0,
                              "feedback without a level or gradients"};
+    case IR_INLINE_SPIRV:
+        return (Restriction){instruction->definition->opcode == INLINE_BEGIN_INTERLOCK ? IN(PIXEL) : 0, "an interlock"};
     case IR_BARRIER: return barrier_restriction(instruction->immediate);
     case IR_LINEAR_ALGEBRA:
         return (Restriction){algebra_needs_group(instruction->immediate) ? IN(COMPUTE) : 0, "this matrix operation"};
@@ -122,12 +124,21 @@ static Restriction restriction_of(const IrValue *instruction) {
 
 typedef struct Checker {
     Context *context;
-    uint32_t stage; /* One bit. */
+    uint32_t stage; /* One bit, or all for an exported function. */
     const char *stage_name;
     bool lacks_quads;         /* The size of its thread group rules out derivatives. */
+    bool has_flat_memory;     /* An atomic operation works on any. */
     bool fences_any_memory;   /* AllMemoryBarrier needs no group. */
     uint32_t *checked_stages; /* By function id, for targets that keep calls. */
 } Checker;
+
+static bool is_atomic_on_own_memory(const IrValue *instruction) {
+    if (instruction->op != IR_ATOMIC && instruction->op != IR_COMPARE_EXCHANGE)
+        return false;
+    const IrValue *root = ir_pointer_root(instruction->operands[0]);
+    return root->op == IR_VARIABLE || root->op == IR_PARAMETER ||
+           (root->op == IR_GLOBAL && root->global->space != SPACE_GROUP_SHARED && root->global->space != SPACE_INLINE);
+}
 
 static bool check(void *state, IrValue *instruction) {
     const Checker *checker = state;
@@ -137,6 +148,9 @@ static bool check(void *state, IrValue *instruction) {
     }
     if (ir_is_refusal(instruction))
         report_fatal(checker->context, instruction->location, "%s", instruction->definition->set->text);
+    if (!checker->has_flat_memory && is_atomic_on_own_memory(instruction))
+        report_error(checker->context, instruction->location,
+                     "an atomic operation needs groupshared memory or a writable resource");
     if (instruction->op == IR_BARRIER && checker->fences_any_memory &&
         instruction->immediate == (BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY | BARRIER_DEVICE_SCOPE))
         return false;
@@ -152,12 +166,14 @@ static bool check(void *state, IrValue *instruction) {
 
 static void run(IrModule *module, const Options *options) {
     uint32_t *checked_stages = NEW_ARRAY(&module->context->scratch, uint32_t, module->function_count);
+    bool has_flat_memory = target_runs_natively(options->target);
     ARRAY_EACH (i, module->entry_points) {
         const IrEntryPoint *entry_point = module->entry_points.items[i];
         Checker checker = {module->context,
                            STAGE_BIT(entry_point->stage),
                            stage_name(entry_point->stage),
                            false,
+                           has_flat_memory,
                            options->language == LANGUAGE_SLANG && options->target == TARGET_SPIRV,
                            checked_stages};
         if (target_is_direct3d(options->target) || target_binds_descriptors(options->target))
@@ -171,6 +187,10 @@ static void run(IrModule *module, const Options *options) {
         if (entry_point->patch_function)
             ir_walk_through_calls(&module->context->scratch, &entry_point->patch_function->body, check, &checker);
     }
+    Checker for_any_stage = {module->context, UINT32_MAX, NULL, false, has_flat_memory, false, checked_stages};
+    ARRAY_EACH (i, module->functions)
+        if (module->functions.items[i]->is_exported)
+            ir_walk_through_calls(&module->context->scratch, &module->functions.items[i]->body, check, &for_any_stage);
 }
 
 const Pass check_stages = {"check_stages", .run = run};

@@ -10,7 +10,7 @@
  * function. Run it before the shared passes, which inline both. */
 extern const Pass join_patch_functions;
 
-/* Reports operations that the entry point's stage does not have. */
+/* Reports operations that the entry point's stage does not have, and atomic ones on a thread's own memory. */
 extern const Pass check_stages;
 
 /* For a target that has no subgroup matrices: reports the first use of one, and returns whether there is none. */

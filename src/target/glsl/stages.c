@@ -216,6 +216,9 @@ static void print_variable(Printer *printer, const IrGlobal *global, const Globa
     }
     if (type->kind == IR_TYPE_ARRAY && global->role == ROLE_INPUT && !is_linked(glsl, false))
         glsl_require(glsl, FEATURE_INPUT_ARRAYS, printer->location);
+    if (role_is_output(global->role) && !is_linked(glsl, true) &&
+        scalar_bits(ir_type_without_arrays(type)->scalar) == 64)
+        glsl_refuse(glsl, printer->location, "64-bit colour outputs");
     text_append(&qualifiers, role_is_output(global->role) ? "out" : "in");
     printer_line(printer, NO_LOCATION, "%s %s;", text_string(&qualifiers), glsl_declarator(printer, type, use->name));
 }

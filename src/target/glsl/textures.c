@@ -114,8 +114,11 @@ static const char *start_sample(Call *call) {
         glsl_refuse(call->glsl, sample->location, "comparisons with gradients in arrays of cube maps");
     bool lacks_offset =
         ir_takes_derivatives(sample) && has_slot(sample, TEXTURE_OFFSET) && !glsl_has(call->glsl, FEATURE_CUBE_ARRAYS);
-    if (has_fewer_forms && (!ir_is_absent(level) || (is_arrayed && has_slot(sample, TEXTURE_BIAS)) || lacks_offset))
+    if (has_fewer_forms && (!ir_is_absent(level) || (is_arrayed && has_slot(sample, TEXTURE_BIAS)) || lacks_offset)) {
         require(call, FEATURE_SHADOW_LEVELS);
+        if (sample->flags & IR_FLAG_SPARSE)
+            glsl_refuse(call->glsl, sample->location, "sparse residency for this comparison with a level or a bias");
+    }
     pass_coordinate(call);
     pass_as(call, level, SCALAR_F32);
     pass_as(call, across, SCALAR_F32);
@@ -174,6 +177,8 @@ static IrValue *read_texture(Call *call) {
     const IrType *texture = read->operands[TEXTURE_HANDLE]->type,
                  *wanted = is_sparse ? read->type->fields[0].type : read->type;
     const IrType *given = ir_type_with_scalar(module, wanted, sampled_scalar(texture));
+    if (has_slot(read, TEXTURE_COMPARE) && !scalar_is_float(sampled_scalar(texture)))
+        glsl_refuse(call->glsl, read->location, "comparisons in textures of integers");
     const char *name = (read->op == IR_SAMPLE ? start_sample : read->op == IR_GATHER ? start_gather : start_load)(call);
     IrValue *texel =
         is_sparse ? ir_variable(builder, given, name_from(&module->context->names, "texel")) : module->absent;

@@ -29,6 +29,8 @@ static const char *lacking_resource(const IrGlobal *global) {
         return resource.shape == SHAPE_BUFFER ? "typed buffers" : "subpass inputs";
     if (resource.flags & RESOURCE_MULTISAMPLED && resource.flags & (RESOURCE_ARRAYED | RESOURCE_WRITABLE))
         return "multisampled textures that have layers or are written";
+    if (resource.shape == SHAPE_CUBE && resource.flags & RESOURCE_WRITABLE)
+        return "cube maps that are written";
     return resource.shape == SHAPE_1D && resource.flags & RESOURCE_ARRAYED ? "1D textures with layers" : NULL;
 }
 

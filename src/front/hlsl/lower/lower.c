@@ -4,6 +4,22 @@
 #include "front/hlsl/lower/lowering.h"
 #include "front/hlsl/lower/vulkan.h"
 
+/* Vulkan finds an entry point by its name and its stage, and Direct3D by its name alone. Source targets rename. */
+static void check_entry_names(const Lowering *lowering) {
+    Target target = lowering->options->target;
+    Map taken = {0};
+    for (uint32_t i = 0; (target == TARGET_SPIRV || target == TARGET_DXIL) && i < lowering->module->entry_points.count;
+         i++) {
+        IrEntryPoint *entry = lowering->module->entry_points.items[i];
+        Stage stage = entry->stage == STAGE_NODE ? STAGE_COMPUTE : entry->stage;
+        uint64_t key = (uint64_t)(uintptr_t)entry->name * STAGE_COUNT + (target == TARGET_SPIRV ? stage : 0);
+        if (map_get(&taken, key))
+            report_error(lowering->context, entry->function->location, "there is already an entry point called '%s'",
+                         entry->name->text);
+        map_put(lowering->module->arena, &taken, key, entry);
+    }
+}
+
 void lower_program(IrModule *module, const Options *options, Program *program) {
     Lowering lowering = {
         .builder.module = module, .module = module, .context = module->context, .options = options, .program = program};
@@ -24,6 +40,7 @@ void lower_program(IrModule *module, const Options *options, Program *program) {
     initialize_for_exports(&lowering);
     ARRAY_EACH (i, program->entry_points)
         lower_entry_point(&lowering, &program->entry_points.items[i]);
+    check_entry_names(&lowering);
     declare_derivatives(&lowering);
     complete_address_types(&lowering);
     finish_direct3d(&lowering);

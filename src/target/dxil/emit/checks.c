@@ -80,11 +80,12 @@ static void check_instruction(Checker *checker, const LlvmValue *instruction) {
     } else if (instruction->op == LLVM_ELEMENT_POINTER) {
         check_bounds(checker, instruction);
     } else if (instruction->op == LLVM_ATOMIC || instruction->op == LLVM_COMPARE_EXCHANGE) {
-        if (instruction->operands[0]->type->size < DX_GROUP_SHARED_SPACE)
-            refuse(checker, instruction, "an atomic operation needs groupshared memory or a writable resource");
         if (instruction->operands[1]->type->size == 64)
             need_model(checker, instruction, 6, "a 64-bit atomic operation");
     }
+    /* Only HLSL has a flag for them, which is checked against the model. */
+    if (checker->emitter->summary->options->has_16_bit_types && dx_touches_16_bits(instruction))
+        need_model(checker, instruction, 2, "a 16-bit type");
 }
 
 uint32_t dx_check_function(DxEmitter *emitter, const LlvmGlobal *function) {

@@ -263,6 +263,7 @@ void dx_emit_functions(DxEmitter *emitter);
 uint32_t dx_check_function(DxEmitter *emitter, const LlvmGlobal *function);
 /* Fills in its flags, operations and imports. */
 void dx_describe_function(DxEmitter *emitter, const LlvmGlobal *function, DxilFunction *description);
+bool dx_touches_16_bits(const LlvmValue *instruction);
 uint64_t dx_resource_flags(const DxEmitter *emitter);
 void dx_emit_payload_qualifiers(DxEmitter *emitter);
 void dx_emit_metadata(DxEmitter *emitter);

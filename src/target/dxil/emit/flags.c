@@ -12,10 +12,19 @@ static uint64_t flags_of_type(const LlvmType *type) {
                                       : FLAG(INT64);
 }
 
-static uint64_t flags_of_instruction(const LlvmValue *instruction) {
+static uint64_t flags_of_types(const LlvmValue *instruction) {
     uint64_t flags = flags_of_type(instruction->type);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         flags |= flags_of_type(instruction->operands[i]->type);
+    return flags;
+}
+
+bool dx_touches_16_bits(const LlvmValue *instruction) {
+    return flags_of_types(instruction) & FLAG(LOW_PRECISION);
+}
+
+static uint64_t flags_of_instruction(const LlvmValue *instruction) {
+    uint64_t flags = flags_of_types(instruction);
     uint32_t code = instruction->code;
     switch (instruction->op) {
     case LLVM_EXTRACT_ELEMENT:

@@ -112,7 +112,9 @@ static LlvmValue *call_function(DxEmitter *emitter, DxOp op, const LlvmGlobal *f
     LlvmValue *call = (info->behaviour == PURE || info->behaviour == FIXED ? llvm_share : llvm_append)(
         &emitter->code, LLVM_CALL, op, signature->members[0], operands, signature->member_count);
     call->bits |= info->flags;
-    if (!call->is_fast && call->type->kind == LLVM_FLOAT) {
+    /* The validator lets nothing of minimum precision be precise. */
+    if (!call->is_fast && call->type->kind == LLVM_FLOAT &&
+        (emitter->summary->options->has_16_bit_types || !dx_touches_16_bits(call))) {
         call->attachment = LLVM_PRECISE;
         call->node =
             llvm_list_node(&emitter->llvm, LLVM_LIST(LlvmNode, llvm_constant_node(&emitter->llvm, dx_i32(emitter, 1))));

@@ -31,6 +31,13 @@ void note_non_uniform(Emitter *emitter, const IrValue *handle, Id id) {
     DECORATE(emitter, id, SpvDecorationNonUniform);
 }
 
+/* A negative constant is invalid as an index, even where it is never reached. */
+static Id index_id(Emitter *emitter, const IrValue *access) {
+    const IrValue *index = access->operands[1];
+    return index->op == IR_CONSTANT && (int64_t)index->number < 0 ? u32_id(emitter, (uint32_t)index->number)
+                                                                  : operand_id(emitter, access, 1);
+}
+
 static Chain start_chain(Emitter *emitter, const Variable *variable) {
     push_operand(emitter, variable->id);
     return (Chain){.storage = variable->storage};
@@ -53,7 +60,7 @@ static Chain start_buffer_chain(Emitter *emitter, const IrValue *pointer) {
                                           : *variable_of(emitter, buffer);
     Chain chain = start_chain(emitter, &block);
     if (place->op == IR_ACCESS && !is_from_heap(handle))
-        push_operand(emitter, operand_id(emitter, place, 1));
+        push_operand(emitter, index_id(emitter, place));
 
     if (!layout->members)
         push_operand(emitter, u32_id(emitter, 0));
@@ -88,7 +95,7 @@ static Chain push_chain(Emitter *emitter, const IrValue *pointer, Id vertex) {
     if (pointer->op != IR_ACCESS)
         return start_chain(emitter, &(Variable){.id = value_id(emitter, pointer), .storage = SpvStorageClassFunction});
     Chain chain = push_chain(emitter, pointer->operands[0], vertex);
-    Id index = operand_id(emitter, pointer, 1);
+    Id index = index_id(emitter, pointer);
     const Layout *outer = chain.layout;
     if (outer && outer->is_row && layout_is_spread(outer) && !scalar_is_float(outer->type->scalar)) {
         Id row = ARRAY_LAST(emitter->operands); /* The matrix is an array of columns. */
@@ -292,11 +299,7 @@ static Id emit_atomic(Emitter *emitter, const IrValue *atomic) {
     SpvOp op = atomic_opcode(atomic);
     bool is_in_group =
         target.storage == SpvStorageClassWorkgroup || target.storage == SpvStorageClassTaskPayloadWorkgroupEXT;
-    if (!is_in_group && target.storage != SpvStorageClassUniform && target.storage != SpvStorageClassStorageBuffer &&
-        target.storage != SpvStorageClassImage && target.storage != SpvStorageClassPhysicalStorageBuffer)
-        report_error(emitter->context, atomic->location,
-                     "an atomic operation needs groupshared memory or a writable resource");
-    else if (scalar_is_float(target.pointee->scalar) && (!op || op == SpvOpAtomicCompareExchange))
+    if (scalar_is_float(target.pointee->scalar) && (!op || op == SpvOpAtomicCompareExchange))
         report_error(emitter->context, atomic->location, "Vulkan has no such atomic operation on floats");
     bool is_wide = scalar_bits(target.pointee->scalar) == 64;
     if (op == SpvOpAtomicFAddEXT)

@@ -87,6 +87,14 @@ static void emit_nvidia_dispatch(Emitter *emitter, const IrValue *instruction) {
 }
 
 static void emit_mesh_counts(Emitter *emitter, const IrValue *instruction) {
+    for (uint32_t i = 0; emitter->entry_point && i < instruction->operand_count; i++) {
+        const StageAttributes *attributes = &emitter->entry_point->attributes;
+        const IrValue *count = instruction->operands[i];
+        if (count->op == IR_CONSTANT &&
+            count->number > (i ? attributes->output_primitives : attributes->output_vertices))
+            report_error(emitter->context, instruction->location, "these are more %s than the outputs can hold",
+                         i ? "primitives" : "vertices");
+    }
     Id primitives = operand_id(emitter, instruction, 1);
     if (uses_nvidia_meshes(emitter->options))
         PERFORM(emitter, SpvOpStore, count_variable(emitter, SpvBuiltInPrimitiveCountNV)->id, primitives);
