@@ -24,6 +24,7 @@ enum {
     LIMIT_FILE_SIZE = 1 << 27,
     LIMIT_INCLUDE_DEPTH = 200,      /* Also response files that name other ones. */
     LIMIT_INCLUSIONS = 1 << 18,     /* Files entered, and response files read. */
+    LIMIT_SEARCHED_PATHS = 1 << 27, /* Bytes in the paths that all includes try. */
     LIMIT_TOKENS = 1 << 22,         /* In the preprocessed source, or in one expansion. */
     LIMIT_EXPANSION_WORK = 1 << 25, /* Tokens that all macros move, and bytes that they paste or stringize. */
     LIMIT_MACRO_NESTING = 256,      /* Macro calls in the arguments of others. */

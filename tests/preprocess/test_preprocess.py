@@ -292,6 +292,14 @@ class Limits(PreprocessTest):
         self.refuses("#define I(x) x\n" + "I(" * 300 + ")" * 300, "macro calls nest deeper than the limit")
         self.refuses("#if " + "(" * 5000, "the condition nests deeper than the limit")
 
+    def test_long_text(self):
+        chain = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(20))
+        self.refuses(f'#line 1 "{"a" * 4000}"\n#define M0 __FILE__\n{chain}M20', "past the limit")
+        for use in ("M20", "#pragma message(M20)", "#define NAME <M20>\n#include NAME"):
+            self.refuses(f'#define M0 "{"a" * 4000}"\n{chain}{use}', "more text than the limit")
+        searches = f'#if __has_include("{"a" * 4000}")\n#endif\n' * 4
+        self.refuses(f'{searches}#include "main.hlsl"', "includes try more than the limit")
+
     def test_doubling(self):
         self.refuses("#define D(x) x x\n" + "D(" * 40 + "a" + ")" * 40, "past the limit")
         self.refuses("#define C(x) x##x\n#define D(x) C(x)\n" + "D(" * 40 + "a" + ")" * 40, "past the limit")

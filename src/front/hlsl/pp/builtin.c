@@ -22,6 +22,7 @@ static bool become_number(Preprocessor *pp, Token *token, uint32_t value) {
 static bool become_string(Preprocessor *pp, Token *token, const char *value) {
     pp->spelling.length = 0;
     append_quoted(&pp->spelling, value);
+    pp_count_work(pp, pp->spelling.length);
     token->kind = TOKEN_STRING;
     token->name = name_intern(&pp->context->names, pp->spelling.bytes, pp->spelling.length);
     return true;

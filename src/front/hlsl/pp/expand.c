@@ -1,7 +1,7 @@
 /* Macro expansion. state.h describes the stack that it works on. */
 #include "front/hlsl/pp/state.h"
 
-static void count_work(Preprocessor *pp, size_t amount) {
+void pp_count_work(Preprocessor *pp, size_t amount) {
     pp->work_done += amount;
     if (pp->work_done > LIMIT_EXPANSION_WORK)
         report_fatal(pp->context, scanner_location(&pp->scanner), "macros expand past the limit of %d steps",
@@ -28,7 +28,7 @@ void pp_push_work(Preprocessor *pp, Token token) {
 }
 
 void pp_push_pending(Preprocessor *pp, TokenRange range) {
-    count_work(pp, range.end - range.start);
+    pp_count_work(pp, range.end - range.start);
     Token *pushed = extend(pp, &pp->pending, range.end - range.start);
     for (uint32_t i = range.end; i > range.start; i--)
         *pushed++ = pp->work.items[i - 1];
@@ -148,7 +148,7 @@ static Token stringize(Preprocessor *pp, TokenRange range, Location location) {
             if (*cursor == '"' || (*cursor == '\\' && is_literal))
                 text_append_character(text, '\\');
             text_append_character(text, *cursor);
-            count_work(pp, 1);
+            pp_count_work(pp, 1);
         }
     }
     text_append_character(text, '"');
@@ -167,7 +167,7 @@ static void paste(Preprocessor *pp, uint32_t right, Location location) {
     text->length = 0;
     text_append(text, token_spelling(left));
     text_append(text, token_spelling(left + 1));
-    count_work(pp, text->length);
+    pp_count_work(pp, text->length);
     if (!scan_single_token(pp->context, text->bytes, text->length, &pasted)) {
         report_error(pp->context, location, "pasting makes '%s', which is not one token", text->bytes);
         return;
@@ -205,7 +205,7 @@ static bool is_optional_comma(const Macro *macro, const Token *right) {
 
 static TokenRange substitute(Preprocessor *pp, const Call *call) {
     const Token *body = call->macro->body, *end = body + call->macro->length;
-    count_work(pp, call->macro->length);
+    pp_count_work(pp, call->macro->length);
     for (const Token *item = body; item < end; item++)
         if (item->kind == TOKEN_PARAMETER && !pp->arguments.items[call->first_argument + item->location].is_expanded)
             expand_argument(pp, call->first_argument + item->location);
@@ -234,7 +234,7 @@ static void open_macro(Preprocessor *pp, Token name) {
 
 static void push_plain_body(Preprocessor *pp, const Call *call) {
     uint32_t length = call->macro->length;
-    count_work(pp, length + 1);
+    pp_count_work(pp, length + 1);
     Token *pushed = extend(pp, &pp->pending, length);
     for (uint32_t i = 0; i < length; i++) {
         pushed[i] = call->macro->body[length - 1 - i];
@@ -300,7 +300,7 @@ static Token *replace_in_place(Preprocessor *pp, Token *name, const Token *limit
     for (uint32_t i = 0; i < macro->length; i++)
         if (may_expand(macro->body[i]))
             return NULL;
-    count_work(pp, macro->length + 1);
+    pp_count_work(pp, macro->length + 1);
     Token use = *name;
     for (uint32_t i = 0; i < macro->length; i++) {
         Token item = macro->body[i];

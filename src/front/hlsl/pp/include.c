@@ -10,7 +10,12 @@ typedef struct Search {
 } Search;
 
 static const File *search_folder(Preprocessor *pp, Search *search, const char *folder, size_t length) {
+    enum { COST_OF_A_TRY = 64 }; /* Even the shortest path takes memory. */
     search->path = path_join(pp->arena, folder, length, search->name);
+    pp->searched_bytes += strlen(search->path) + COST_OF_A_TRY;
+    if (pp->searched_bytes > LIMIT_SEARCHED_PATHS)
+        report_fatal(pp->context, search->location, "includes try more than the limit of %d bytes of paths",
+                     LIMIT_SEARCHED_PATHS);
     if (search->ignores_case)
         search->path = files_match_case(pp->files, search->path);
     return search->path ? files_read(pp->files, search->path, search->location) : NULL;
@@ -60,7 +65,7 @@ static const char *read_angled_name(Preprocessor *pp, bool is_from_macro) {
             return token.kind == TOKEN_GREATER ? text_string(&name) : NULL;
         if (name.length && token.flags & TOKEN_FOLLOWS_SPACE)
             text_append_character(&name, ' ');
-        text_append(&name, token_spelling(&token));
+        append_within_limit(pp->context, &name, token_spelling(&token), token.location);
     }
 }
 

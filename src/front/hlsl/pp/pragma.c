@@ -27,7 +27,7 @@ static const char *read_strings(Preprocessor *pp) {
         return NULL;
     Text value = {.arena = pp->arena};
     for (; token.kind == TOKEN_STRING; token = pp_next_expanded(pp))
-        text_append(&value, token_unquote(pp->arena, &token));
+        append_within_limit(pp->context, &value, token_unquote(pp->arena, &token), token.location);
     return !has_parentheses || pp_expect(pp, token, TOKEN_RIGHT_PARENTHESIS) ? text_string(&value) : NULL;
 }
 

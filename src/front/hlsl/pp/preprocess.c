@@ -210,7 +210,7 @@ const char *preprocess_macro_strings(Files *files, const Options *options, const
     for (Token token; (token = pp_next_expanded(&pp)).kind != TOKEN_END;) {
         if (!pp_expect(&pp, token, TOKEN_STRING))
             return NULL;
-        text_append(&text, token_unquote(pp.arena, &token));
+        append_within_limit(pp.context, &text, token_unquote(pp.arena, &token), token.location);
     }
     return text_string(&text);
 }

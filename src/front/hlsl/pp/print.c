@@ -88,7 +88,7 @@ void print_preprocessed(Context *context, const Options *options, const TokenLis
             start_line(&printer, token);
         else if (token->flags & TOKEN_FOLLOWS_SPACE || would_merge(&printer, token - 1, token))
             text_append_character(text, ' ');
-        text_append(text, token_spelling(token));
+        append_within_limit(context, text, token_spelling(token), token->location);
     }
     end_line(&printer);
 }

@@ -85,7 +85,7 @@ struct Preprocessor {
     TokenList work;            /* A stack of the arguments and replacements of the calls under way. */
     Array(Argument) arguments; /* Likewise. */
     Text spelling;             /* Of the token that is being put together. */
-    uint64_t work_done;
+    uint64_t work_done, searched_bytes;
     uint32_t nesting;
     uint8_t packing; /* TOKEN_PACKS_ROW_MAJOR and TOKEN_IN_SLANG_2026, for each token. */
 
@@ -121,6 +121,7 @@ Token pp_next_expanded(Preprocessor *pp);
 /* Appends expanded tokens until the list is full or one is TOKEN_END, and returns whether that is so. */
 bool pp_fill(Preprocessor *pp, TokenList *tokens);
 void pp_push_pending(Preprocessor *pp, TokenRange range);
+void pp_count_work(Preprocessor *pp, size_t amount); /* Against LIMIT_EXPANSION_WORK. */
 void pp_push_work(Preprocessor *pp, Token token);
 
 /* preprocess.c. Runs the directive that starts at `hash`. */

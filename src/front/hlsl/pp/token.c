@@ -1,5 +1,7 @@
 #include "front/hlsl/pp/token.h"
 
+#include "base/limits.h"
+
 const char *token_kind_spelling(TokenKind kind) {
     static const char spellings[TOKEN_KIND_COUNT][12] = {"end of file", "identifier", "number",
                                                          "string",      "character",  "stray byte",
@@ -56,4 +58,10 @@ void append_quoted(Text *text, const char *value) {
         text_append_character(text, *value);
     }
     text_append_character(text, '"');
+}
+
+void append_within_limit(Context *context, Text *text, const char *piece, Location location) {
+    text_append(text, piece);
+    if (text->length > LIMIT_FILE_SIZE)
+        report_fatal(context, location, "tokens join into more text than the limit of %d bytes", LIMIT_FILE_SIZE);
 }

@@ -2,6 +2,7 @@
 #ifndef FRONT_HLSL_PP_TOKEN_H
 #define FRONT_HLSL_PP_TOKEN_H
 
+#include "base/context.h"
 #include "base/name.h"
 #include "base/source.h"
 #include "base/text.h"
@@ -58,6 +59,9 @@ const char *token_spelling(const Token *token);
 
 /* The value of a string or character token: no quotes, and escapes replaced. It ends in a zero byte. */
 const char *token_unquote(Arena *arena, const Token *token);
+
+/* For text that is gathered from any number of tokens. Macros can repeat a long one until it would fill the memory. */
+void append_within_limit(Context *context, Text *text, const char *piece, Location location);
 
 /* Appends the string token that has this value. */
 void append_quoted(Text *text, const char *value);

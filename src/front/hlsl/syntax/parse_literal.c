@@ -167,7 +167,7 @@ Syntax *parse_string(Parser *parser) {
     Syntax *string = new_syntax(parser, SYNTAX_STRING, parser->token->location);
     Text text = {.arena = &parser->context->arena};
     while (parser->kind == TOKEN_STRING)
-        text_append(&text, token_unquote(text.arena, advance(parser)));
+        append_within_limit(parser->context, &text, token_unquote(text.arena, advance(parser)), string->location);
     string->name = name_intern(&parser->context->names, text_string(&text), text.length);
     return string;
 }
