@@ -84,7 +84,8 @@ static void check_instruction(Checker *checker, const LlvmValue *instruction) {
             need_model(checker, instruction, 6, "a 64-bit atomic operation");
     }
     /* Only HLSL has a flag for them, which is checked against the model. */
-    if (checker->emitter->summary->options->has_16_bit_types && dx_touches_16_bits(instruction))
+    if (checker->emitter->model < 2 && checker->emitter->summary->options->has_16_bit_types &&
+        dx_touches_16_bits(instruction))
         need_model(checker, instruction, 2, "a 16-bit type");
 }
 
