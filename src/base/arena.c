@@ -22,7 +22,8 @@ struct ArenaGap {
 };
 
 /* Touching all of the first chunk costs about as much as one huge page, so a small shader is better off without. */
-enum { FIRST_SIZE = 192 << 10, FIRST_CHILD_SIZE = 16 << 10, LARGEST_DOUBLED_SIZE = 16 << 20, LEAST_GAP = 256 };
+enum { FIRST_SIZE = 192 << 10, FIRST_CHILD_SIZE = 16 << 10, LEAST_GAP = 256 };
+enum { LARGEST_DOUBLED_SIZE = 16 << 20, LARGEST_SLOW_CHILD_SIZE = 64 << 10 };
 
 static char *chunk_start(ArenaChunk *chunk) {
     return (char *)(chunk + 1);
@@ -43,7 +44,8 @@ static size_t next_chunk_size(const Arena *arena, size_t needed) {
     if (!arena->chunk && !arena->parent && needed <= FIRST_SIZE)
         return FIRST_SIZE;
     size_t doubled = arena->chunk ? (sizeof(ArenaChunk) + arena->chunk->capacity) * 2 : 0;
-    size_t size = doubled < LARGEST_DOUBLED_SIZE ? doubled : LARGEST_DOUBLED_SIZE;
+    size_t largest = arena->parent && arena->grows_slowly ? LARGEST_SLOW_CHILD_SIZE : LARGEST_DOUBLED_SIZE;
+    size_t size = doubled < largest ? doubled : largest;
     size_t unit = arena->parent ? FIRST_CHILD_SIZE : arena->grows_slowly ? FIRST_SIZE : ARENA_HUGE_PAGE;
     return ((size > needed ? size : needed) + unit - 1) / unit * unit;
 }
@@ -164,11 +166,17 @@ void arena_give_back(Arena *arena, void *memory, size_t size) {
 
 void arena_return_spares(Arena *child) {
     while (child->spare) {
-        ArenaChunk *chunk = child->spare;
-        child->spare = chunk->previous;
-        PERMIT(chunk_start(chunk), chunk->capacity);
-        arena_give_back(child->parent, chunk, sizeof *chunk + chunk->capacity);
+        char *start = (char *)child->spare, *end = start;
+        for (; (char *)child->spare == end; child->spare = child->spare->previous)
+            end = chunk_start(child->spare) + child->spare->capacity;
+        PERMIT(start, (size_t)(end - start));
+        arena_give_back(child->parent, start, (size_t)(end - start));
     }
+}
+
+void arena_return_all(Arena *child) {
+    arena_rewind(child, (ArenaMark){0});
+    arena_return_spares(child);
 }
 
 void arena_release(Arena *arena) {

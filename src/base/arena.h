@@ -49,7 +49,7 @@ typedef struct Arena {
     struct Arena *parent; /* If there is one, chunks come from it and go with it, so the two share their pages. */
     jmp_buf *unwind;
     ArenaSource source; /* Or all zero for malloc. */
-    bool grows_slowly;  /* It would leave most of a huge page empty. */
+    bool grows_slowly;  /* It would leave most of a huge page empty, or most of a large chunk from its parent. */
 } Arena;
 
 typedef struct ArenaMark {
@@ -107,6 +107,9 @@ void arena_give_back(Arena *arena, void *memory, size_t size);
 
 /* Gives the chunks that a child is not using back to its parent, of which no mark is taken. */
 void arena_return_spares(Arena *child);
+
+/* Frees all that is in a child, and gives that back too. */
+void arena_return_all(Arena *child);
 
 void arena_release(Arena *arena);
 

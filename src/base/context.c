@@ -13,8 +13,9 @@ static const struct {
 
 void context_initialize(Context *context) {
     memset(context, 0, sizeof *context);
-    context->arena.unwind = context->scratch.unwind = &context->unwind;
-    context->scratch.parent = context->names.arena = context->sources.arena = &context->arena;
+    context->arena.unwind = context->scratch.unwind = context->trees.unwind = &context->unwind;
+    context->scratch.parent = context->trees.parent = context->names.arena = context->sources.arena = &context->arena;
+    context->trees.grows_slowly = true;
 }
 
 void context_release(Context *context) {
@@ -22,8 +23,10 @@ void context_release(Context *context) {
 }
 
 void context_expect_source(Context *context, size_t length) {
-    enum { MEMORY_FOR_EACH_BYTE = 16 };
+    enum { MEMORY_FOR_EACH_BYTE = 16, LONG_SOURCE = 12 << 10 };
     arena_expect(&context->arena, length * MEMORY_FOR_EACH_BYTE);
+    if (length >= LONG_SOURCE)
+        names_expect_many(&context->names);
 }
 
 Warning warning_named(const char *name) {

@@ -31,6 +31,7 @@ typedef struct Diagnostic {
 typedef struct Context {
     Arena arena;   /* Lives as long as the compile, and is never rewound. */
     Arena scratch; /* Whoever uses it takes a mark first, and rewinds when done. */
+    Arena trees;   /* A front end's syntax, symbols and types. The IR must not point here: see hlsl_translate. */
     jmp_buf unwind;
     NameTable names;
     Sources sources;

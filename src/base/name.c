@@ -1,7 +1,12 @@
 #include "base/name.h"
 
-/* A table that is mostly empty seldom makes a search look at another name. It grows twice for a large shader. */
-enum { FIRST_CAPACITY = 512, LARGEST_QUADRUPLED = 2048, BLOCK = sizeof(NameBlock) };
+/* A table that is mostly empty seldom makes a search look at another name. */
+enum {
+    FIRST_CAPACITY = 512,
+    LARGEST_QUADRUPLED = 2048,
+    LARGE_CAPACITY = 4 * LARGEST_QUADRUPLED,
+    BLOCK = sizeof(NameBlock)
+};
 
 /* Text as blocks. The last is all of short text, with zeros after it; of long text, it overlaps the one before. */
 typedef struct Spelling {
@@ -35,9 +40,8 @@ static inline bool is_spelled(const Name *name, const Spelling *spelling) {
     return memcmp(name->text + spelling->last_start, &spelling->last, BLOCK) == 0;
 }
 
-static NEVER_INLINE void grow(NameTable *table) {
+static NEVER_INLINE void resize(NameTable *table, uint32_t capacity) {
     NameTable old = *table;
-    uint32_t capacity = !old.capacity ? FIRST_CAPACITY : old.capacity * (old.capacity <= LARGEST_QUADRUPLED ? 4 : 2);
     table->slots = NEW_ARRAY(table->arena, Name *, capacity);
     table->capacity = capacity;
     for (table->shift = 64; capacity >> (64 - table->shift) > 1;)
@@ -55,6 +59,11 @@ static NEVER_INLINE void grow(NameTable *table) {
     }
 }
 
+void names_expect_many(NameTable *table) {
+    if (table->capacity < LARGE_CAPACITY)
+        resize(table, LARGE_CAPACITY);
+}
+
 /* Where the name is, or else where it would go. */
 static ALWAYS_INLINE Name **slot_of(const NameTable *table, const Spelling *spelling) {
     uint32_t slot = first_slot(table, spelling);
@@ -70,7 +79,8 @@ bool name_exists(const NameTable *table, const char *text, size_t length) {
 
 static ALWAYS_INLINE Name *intern(NameTable *table, Spelling spelling) {
     if (table->count >= table->capacity / 2)
-        grow(table);
+        resize(table,
+               !table->capacity ? FIRST_CAPACITY : table->capacity * (table->capacity <= LARGEST_QUADRUPLED ? 4 : 2));
     Name **slot = slot_of(table, &spelling);
     if (*slot)
         return *slot;

@@ -36,6 +36,9 @@ Name *name_intern_padded(NameTable *table, const char *text, size_t length);
 Name *name_from(NameTable *table, const char *text);
 bool name_exists(const NameTable *table, const char *text, size_t length);
 
+/* A hint that there will be thousands, which spares the table its growing. */
+void names_expect_many(NameTable *table);
+
 /* For a string literal, this needs no call. */
 static ALWAYS_INLINE bool name_is(const Name *name, const char *text) {
     return name->length == strlen(text) && memcmp(name->text, text, strlen(text)) == 0;

@@ -45,6 +45,8 @@ static void equal_text_is_one_name(void) {
     char *text = random_text("aaaaaaab", length), followed[64];
     Name *name = name_intern(&context.names, text, length);
     CHECK(name->length == length && memcmp(name->text, text, length) == 0 && !name->text[length]);
+    if (length == 49)
+        names_expect_many(&context.names);
     memcpy(memset(followed, 'x', sizeof followed), text, length);
     CHECK(name_intern_in_place(&context.names, followed, length) == name);
     free(text);
@@ -70,6 +72,9 @@ static void memory_that_is_given_back_overlaps_nothing(void) {
             arena_allocate(&context.scratch, 1 << 20);
             arena_rewind(&context.scratch, mark);
             arena_return_spares(&context.scratch);
+            for (int node = 0; node < 3000; node++)
+                arena_allocate_zeroed(&context.trees, random_below(&seed, 200));
+            arena_return_all(&context.trees);
         }
     }
     for (size_t i = 0; i < COUNT_OF(pieces); i++)

@@ -53,5 +53,8 @@ bool hlsl_translate(Files *files, const Options *options, const TokenList *token
         explain_target_errors(context, program, options->target);
     if (module && !context->error_count)
         lower_program(module, options, program);
+    /* The passes and the target then need no new pages. Slang keeps its trees, to explain a target's errors. */
+    if (options->language == LANGUAGE_HLSL)
+        arena_return_all(&context->trees);
     return !context->error_count;
 }

@@ -23,8 +23,8 @@ static void check_entry_names(const Lowering *lowering) {
 void lower_program(IrModule *module, const Options *options, Program *program) {
     Lowering lowering = {
         .builder.module = module, .module = module, .context = module->context, .options = options, .program = program};
-    lowering.symbols = NEW_ARRAY(module->arena, Lowered, program->symbol_count);
-    lowering.types = NEW_ARRAY(module->arena, const IrType *, program->types.count);
+    lowering.symbols = NEW_ARRAY(&module->context->trees, Lowered, program->symbol_count);
+    lowering.types = NEW_ARRAY(&module->context->trees, const IrType *, program->types.count);
     module->subobjects = program->subobjects;
     if (options->language == LANGUAGE_SLANG)
         reserve_sets(&lowering);

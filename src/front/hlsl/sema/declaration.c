@@ -131,10 +131,10 @@ void start_checker(Checker *checker) {
 }
 
 Program *check_program(Context *context, const Options *options, const SourceModule *modules) {
-    Program *program = NEW(&context->arena, Program);
-    program->types.arena = &context->arena;
+    Program *program = NEW(&context->trees, Program);
+    program->types.arena = &context->trees;
     Checker checker = {
-        .context = context, .arena = &context->arena, .options = options, .program = program, .types = &program->types};
+        .context = context, .arena = &context->trees, .options = options, .program = program, .types = &program->types};
     checker.effort = effort_begin(context);
     start_checker(&checker);
     if (modules->is_slang)

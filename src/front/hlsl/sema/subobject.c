@@ -65,6 +65,6 @@ bool check_subobject(Checker *checker, const Declaration *declaration) {
         if (checker->program->subobjects.items[i].name == subobject.name)
             report_error(checker->context, declaration->location, "redefinition of '%s'", subobject.name->text);
     check_members(checker, declaration, &subobject);
-    ARRAY_PUSH(checker->arena, checker->program->subobjects, subobject);
+    ARRAY_PUSH(&checker->context->arena, checker->program->subobjects, subobject);
     return true;
 }

@@ -113,7 +113,7 @@ static inline void descend(Parser *parser) {
 }
 
 static inline void *allocate_node(Parser *parser, size_t size) {
-    Arena *arena = &parser->context->arena;
+    Arena *arena = &parser->context->trees;
     char *node = arena_allocate(arena, size);
     if (RARELY(node != parser->run_end))
         parser->run_start = node;
