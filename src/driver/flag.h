@@ -18,7 +18,8 @@ typedef struct Flag {
     /* Spellings without their dash, with spaces between them. The end of each says where its first value is:
      *   name     in the next argument, or after `=`
      *   name*    joined to it, or in the next argument
-     *   name=    joined to it, and likewise `name-` */
+     *   name=    joined to it, and likewise `name-`
+     * One that starts with D, I or W is looked for only in the group of -D, -I or -W. */
     const char *names;
     const char *values; /* One <word> for each value, or NULL. */
     FlagHandler *apply; /* NULL if the flag asks for nothing that is not so anyway. */

@@ -80,11 +80,17 @@ static void match_row(Match *best, const Flag *flag, const char *name) {
     }
 }
 
+/* Most arguments are defines, folders and warnings. No other group has a name that starts with their letters. */
+static const FlagGroup *only_group_for(char initial) {
+    return initial == 'D' || initial == 'I' ? &language_flags : initial == 'W' ? &warning_flags : NULL;
+}
+
 /* The longest name wins, and of equal ones the first. */
 static Match match_flag(const char *name) {
+    const FlagGroup *only = only_group_for(*name);
     Match best = {0};
     for (size_t group = 0; group < COUNT_OF(groups); group++)
-        for (size_t row = 0; row < groups[group]->count; row++) {
+        for (size_t row = 0; (!only || groups[group] == only) && row < groups[group]->count; row++) {
             match_row(&best, &groups[group]->flags[row], name);
             if (best.flag && !best.joined_value)
                 return best;
@@ -96,7 +102,9 @@ static Match match_flag(const char *name) {
 static Match match_argument(Files *files, const char *argument) {
     if (argument[0] == '-')
         return match_flag(argument + 1 + (argument[1] == '-'));
-    Match match = argument[0] == '/' ? match_flag(argument + 1) : (Match){0};
+    if (argument[0] != '/' || (strchr(argument + 1, '/') && files_read(files, argument, NO_LOCATION)))
+        return (Match){0};
+    Match match = match_flag(argument + 1);
     return match.joined_value && files_read(files, argument, NO_LOCATION) ? (Match){0} : match;
 }
 

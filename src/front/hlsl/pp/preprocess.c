@@ -95,34 +95,30 @@ static void run_language(Preprocessor *pp, Location location) {
 typedef void Directive(Preprocessor *pp, Location location);
 
 static Directive *directive_named(const Name *name) {
-#define ROW(name, run) \
-    { name, sizeof(name) - 1, run }
     static const struct {
-        char name[9];
-        uint32_t length;
+        char name[sizeof(NameBlock)];
         Directive *run;
     } directives[] = {
-        ROW("define", pp_define),
-        ROW("endif", pp_endif),
-        ROW("if", pp_if),
-        ROW("ifdef", pp_ifdef),
-        ROW("ifndef", pp_ifndef),
-        ROW("else", pp_else),
-        ROW("elif", pp_elif),
-        ROW("include", pp_include),
-        ROW("pragma", pp_pragma),
-        ROW("undef", pp_undefine),
-        ROW("line", run_line),
-        ROW("error", run_error),
-        ROW("warning", run_warning),
-        ROW("language", run_language),
-        ROW("lang", run_language),
-        ROW("version", run_version),
-        ROW("extension", skip_glsl_directive),
+        {"define", pp_define},
+        {"endif", pp_endif},
+        {"if", pp_if},
+        {"ifdef", pp_ifdef},
+        {"ifndef", pp_ifndef},
+        {"else", pp_else},
+        {"elif", pp_elif},
+        {"include", pp_include},
+        {"pragma", pp_pragma},
+        {"undef", pp_undefine},
+        {"line", run_line},
+        {"error", run_error},
+        {"warning", run_warning},
+        {"language", run_language},
+        {"lang", run_language},
+        {"version", run_version},
+        {"extension", skip_glsl_directive},
     };
-#undef ROW
     for (size_t i = 0; i < COUNT_OF(directives); i++)
-        if (directives[i].length == name->length && memcmp(directives[i].name, name->text, name->length) == 0)
+        if (memcmp(directives[i].name, name->text, sizeof(NameBlock)) == 0)
             return directives[i].run;
     return NULL;
 }

@@ -338,8 +338,8 @@ static const char *scan_spelled(const Scanner *scanner, const char *start, Token
     return end;
 }
 
-static NEVER_INLINE Token scan_any_token(Scanner *scanner) {
-    const char *start = skip_space(scanner), *end = start + 1;
+static NEVER_INLINE Token scan_any_token(Scanner *scanner, const char *start) {
+    const char *end = start + 1;
     Token token = {TOKEN_END, scanner->flags, scanner->start + (Location)(start - scanner->text), NULL};
     ByteClass class = class_of(*start);
     scanner->flags = 0;
@@ -392,20 +392,17 @@ static ALWAYS_INLINE const char *skip_plain_word(const char *cursor, const char 
 }
 
 Token scan_token(Scanner *scanner) {
-    const char *start = scanner->cursor, *after;
-    uint8_t flags = scanner->flags;
-    for (; class_of(*start) == BLANK; start++)
-        flags |= TOKEN_FOLLOWS_SPACE;
+    const char *start = skip_space(scanner), *after;
     if (scanner->end - start < MARGIN)
-        return scan_any_token(scanner);
-    uint8_t kind = TOKEN_IDENTIFIER;
+        return scan_any_token(scanner, start);
+    uint8_t kind = TOKEN_IDENTIFIER, flags = scanner->flags;
     Name *name = NULL;
     if (class_of(*start) == LETTER && (after = skip_plain_word(start, scanner->end))) {
         name = name_intern_in_place(&scanner->context->names, start, (size_t)(after - start));
     } else if (is_lone_punctuator(start)) {
         kind = punctuators[(uint8_t)*start];
         after = start + 1;
-    } else if (class_of(*start) == NEWLINE && scanner->is_in_directive) {
+    } else if (class_of(*start) == NEWLINE) {
         kind = TOKEN_END;
         after = start;
     } else if (*start == '#' && (class_of(start[1]) == LETTER || start[1] == ' ')) {
@@ -415,7 +412,7 @@ Token scan_token(Scanner *scanner) {
         kind = TOKEN_NUMBER;
         name = name_intern_in_place(&scanner->context->names, start, (size_t)(after - start));
     } else {
-        return scan_any_token(scanner);
+        return scan_any_token(scanner, start);
     }
     scanner->cursor = after;
     scanner->flags = 0;
