@@ -1,6 +1,5 @@
 /* The command line: one job, its messages and its outputs. */
 #include "program.h"
-#include "refract.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ static bool deliver(const RefractOutput *output) {
 }
 
 bool run_program(const char *const *arguments, size_t count) {
-    RefractJob *job = refract_job_create();
+    RefractJob *job = refract_job_create_with_allocator(job_allocator());
     if (!job) {
         (void)fputs(OUT_OF_MEMORY_MESSAGE, stderr);
         return false;

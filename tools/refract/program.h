@@ -2,8 +2,7 @@
 #ifndef REFRACT_PROGRAM_H
 #define REFRACT_PROGRAM_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "refract.h"
 
 #define OUT_OF_MEMORY_MESSAGE "refract: error: out of memory\n"
 
@@ -17,6 +16,9 @@ bool wants_colour(void);
 
 /* Whether standard error is a terminal that takes ANSI sequences. */
 bool has_terminal(void);
+
+/* For the one job that the program runs, or NULL for the library's own. */
+const RefractAllocator *job_allocator(void);
 
 /* Text that changes when this program is replaced, or is empty. */
 void describe_program(char *text, size_t size);

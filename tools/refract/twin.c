@@ -30,6 +30,13 @@ void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
     hand_over();
 }
 
+/* Before `main`, glibc asks /proc where the program is, for the sake of a dlopen that never comes. That is a hundredth
+ * of a typical compile. Other C libraries have no such function. */
+const char *__wrap__dl_get_origin(void);  /* NOLINT */
+const char *__wrap__dl_get_origin(void) { /* NOLINT */
+    return NULL;
+}
+
 void hand_over_if_needed(char **arguments) {
     program_arguments = arguments;
     for (char **argument = arguments; argument[0] && argument[1]; argument++)

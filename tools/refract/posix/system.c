@@ -9,23 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 /* Read by AddressSanitizer, if it is there. Its search for leaks can crash on the thread-local memory of NVRTC. */
 const char *__asan_default_options(void); /* NOLINT(readability-identifier-naming) */
 const char *__asan_default_options(void) {
     return "intercept_tls_get_addr=0";
-}
-
-/* One step of the heap serves a whole compile, where each large block would take a system call of its own. */
-static void tune_allocator(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TOP_PAD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, -1);
-#endif
 }
 
 bool has_terminal(void) {
@@ -42,7 +29,6 @@ void describe_program(char *text, size_t size) {
 
 int main(int count, char **arguments) {
     hand_over_if_needed(arguments);
-    tune_allocator();
     return run_program((const char *const *)arguments + 1, count > 1 ? (size_t)count - 1 : 0) ? EXIT_SUCCESS
                                                                                               : EXIT_FAILURE;
 }

@@ -14,6 +14,10 @@ bool has_terminal(void) {
     return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+const RefractAllocator *job_allocator(void) {
+    return NULL;
+}
+
 void describe_program(char *text, size_t size) {
     wchar_t path[4096];
     WIN32_FILE_ATTRIBUTE_DATA file;

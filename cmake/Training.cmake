@@ -1,0 +1,69 @@
+# Profile-guided optimization of the refract program. A process that lives for a few milliseconds runs most of its code
+# only a few times, from a cold cache, so it matters much that the usual way through is straight and lies together.
+#
+# The sources that an ordinary compile runs are built with counters, that program compiles the shaders below, and the
+# sources are built again with the counts. Everything else comes from the library, as it is.
+
+set(training_runs
+    "-T cs_6_0 bench/shaders/resolve.hlsl"
+    "-T cs_6_2 -enable-16bit-types -D ENGINE_HALF_PRECISION -I bench/shaders bench/shaders/resolve.hlsl"
+    "-T cs_6_6 -D ENGINE_QUALITY=1 -Wno-conversion -E main bench/shaders/resolve.hlsl"
+    "-T vs_6_6 -E place bench/shaders/foliage.hlsl"
+    "-T ps_6_0 bench/shaders/foliage.hlsl"
+    "-T ps_6_0 bench/shaders/blit.hlsl"
+    "-T ps_6_0 bench/shaders/pbr.hlsl"
+    "-T cs_6_0 bench/shaders/reduce.hlsl"
+    "-T cs_6_0 bench/kernels/block_compressor.hlsl"
+    "-T cs_6_0 bench/kernels/skin_and_shade.hlsl"
+    "-T cs_6_0 bench/kernels/sort.hlsl"
+    "-T cs_6_0 examples/fit_spring.slang")
+
+# Adds `sources` to the target `program`, which is otherwise complete.
+function(add_trained_sources program sources)
+  set(counting ${program}-counting)
+  add_executable(${counting})
+  foreach(property SOURCES INCLUDE_DIRECTORIES LINK_LIBRARIES)
+    get_target_property(value ${program} ${property})
+    set_target_properties(${counting} PROPERTIES ${property} "${value}")
+  endforeach()
+  set_target_properties(${counting} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                                               EXPORT_COMPILE_COMMANDS OFF)
+
+  # Both builds of a source must agree on the name of its counts, which is otherwise that of the object file.
+  set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
+  foreach(source IN LISTS sources)
+    string(REPLACE "${PROJECT_SOURCE_DIR}/" "" name "${source}")
+    string(MAKE_C_IDENTIFIER "${name}" name)
+    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
+  endforeach()
+  foreach(target ${program} ${counting})
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(${target} PRIVATE ${tuning_options} -fno-pie -fno-asynchronous-unwind-tables)
+    target_compile_definitions(${target} PRIVATE ${version_definition})
+  endforeach()
+  target_compile_options(${counting} PRIVATE -fprofile-generate)
+  target_link_options(${counting} PRIVATE -fprofile-generate -no-pie)
+
+  set(commands)
+  foreach(run IN LISTS training_runs)
+    separate_arguments(run)
+    list(APPEND commands COMMAND ${counting} -target dxil ${run} COMMAND ${counting} -spirv -fspv-target-env=vulkan1.2 ${run})
+  endforeach()
+  add_custom_command(
+    OUTPUT trained
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts} ${commands}
+    COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/trained
+    DEPENDS ${counting}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Training ${program} on the benchmark's shaders"
+    VERBATIM)
+  add_custom_target(${program}-training DEPENDS trained)
+  add_dependencies(${program} ${program}-training)
+
+  # What the training did not reach is still built for speed. Copying loops and paths only fills the cache.
+  set(options -flto=auto -fprofile-use -fprofile-partial-training --param=hot-bb-count-ws-permille=1000 -fno-peel-loops
+              -fno-unroll-loops -fno-tracer)
+  target_compile_options(${program} PRIVATE ${options} -Wno-missing-profile)
+  target_link_options(${program} PRIVATE ${options})
+endfunction()

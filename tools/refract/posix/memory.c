@@ -1,0 +1,56 @@
+/* Memory for a job that ends with the process. Nothing is given back, so blocks need no headers: malloc's would each
+ * cost a page fault, and asking for huge pages block by block would split the heap's mapping each time. */
+#define _DEFAULT_SOURCE /* For madvise. */
+
+#include "program.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+#ifdef MADV_HUGEPAGE
+
+/* The first pool holds the job and its first block, which is all that a small shader needs. */
+enum { FIRST_POOL_SIZE = 200 << 10, POOL_SIZE = 16 << 20, HUGE_PAGE = 2 << 20 };
+
+typedef struct Pool {
+    char *next, *end;
+} Pool;
+
+static bool refill(Pool *pool, size_t needed) {
+    size_t size = (needed > POOL_SIZE ? needed : POOL_SIZE) + HUGE_PAGE;
+    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return false;
+    madvise(pages, size, MADV_HUGEPAGE); /* If that is refused, the pages are merely small. */
+    *pool = (Pool){pages + -(uintptr_t)pages % HUGE_PAGE, pages + size};
+    return true;
+}
+
+static void *allocate(void *user_data, size_t size) {
+    Pool *pool = user_data;
+    size += -size % alignof(max_align_t);
+    if (size > (size_t)(pool->end - pool->next) && !refill(pool, size))
+        return NULL;
+    pool->next += size;
+    return pool->next - size;
+}
+
+static void release(void *user_data, void *memory, size_t size) {
+    (void)user_data, (void)memory, (void)size;
+}
+
+const RefractAllocator *job_allocator(void) {
+    static alignas(max_align_t) char first[FIRST_POOL_SIZE];
+    static Pool pool = {first, first + sizeof first};
+    static const RefractAllocator allocator = {allocate, release, &pool};
+    return &allocator;
+}
+
+#else
+
+const RefractAllocator *job_allocator(void) {
+    return NULL;
+}
+
+#endif
