@@ -7,6 +7,7 @@ import pty
 import random
 import signal
 import subprocess
+import time
 
 from harness import tools
 from harness.command_test import CommandTest
@@ -252,6 +253,55 @@ class Reruns(BatchTest):
         for flags in (["-rebuild"], ["-O0"], ["-cache-key", "new"], ["-write-headers"]):
             self.batch(*SETS)
             self.batch(*SETS, *flags, message="0 up to date")
+
+    def test_a_new_value_that_nothing_reads_is_up_to_date(self):
+        self.batch(*SETS)
+        sets = [word.replace("{a,bb}", "{c}") for word in SETS]
+        self.batch(*sets, message="3 up to date")
+        self.write("headers/fine.hlsli", "static const uint c = 7;\n#undef BASE\n#define BASE UNUSED\n")
+        self.batch(*sets, message="1 compiled, 0 with the same tokens, 2 up to date")
+        self.assert_as_alone("-Iheaders")
+        self.batch(*SETS, status=1, message="undeclared identifier 'bb'")
+
+    def test_more_courses_of_the_preprocessor_than_are_remembered(self):
+        count = 40
+        self.write(
+            "in.hlsl", "".join(f"#if PICK == {i}\n#define QUALITY (V{i} + 3)\n#endif\n" for i in range(count)) + SHADER
+        )
+        flags = ["in.hlsl", "-Tcs_6_0", "-Iheaders", *(f"-DV{i}={i}" for i in range(count))]
+        flags.append("-DPICK={" + ",".join(map(str, range(count))) + "}")
+        self.batch(*flags, message=f"{count} compiled")
+        self.batch(*flags, message=f"{count} up to date")
+        self.assertEqual(len(self.stored()), count)
+
+    def test_threads_may_run_far_ahead_of_a_slow_variant(self):
+        os.mkfifo(self.folder / "slow.hlsl")
+        self.write("last.hlsl", SHADER)
+        lines = [
+            "slow.hlsl -T cs",
+            "in.hlsl -T cs -D UNUSED={" + ",".join(map(str, range(3000))) + "}",
+            "last.hlsl -T cs",
+        ]
+        self.write("jobs.cfg", "\n".join(lines))
+        command = [
+            tools.built("refract"),
+            "-job-file",
+            "jobs.cfg",
+            "-Iheaders",
+            "-DQUALITY=0",
+            "-j2",
+            "-output-dir",
+            "out",
+        ]
+        with subprocess.Popen(command, cwd=self.folder) as process, (self.folder / "slow.hlsl").open("w") as slow:
+            while not list(self.folder.glob("out/last*")) and process.poll() is None:
+                time.sleep(0.01)
+            slow.write(SHADER)
+        self.assertEqual(process.returncode, 0)
+        self.assertEqual(
+            [variant["defines"].get("UNUSED") for variant in self.variants()], [None, *map(str, range(3000)), None]
+        )
+        self.assertEqual([variant["code"][:2] for variant in self.variants()], ["sl", *["in"] * 3000, "la"])
 
     def test_an_interrupted_batch_keeps_its_work(self):
         os.mkfifo(self.folder / "slow.hlsl")

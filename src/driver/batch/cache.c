@@ -1,9 +1,9 @@
 /* After the header come the records, then the files that none of them names, then a digest of all that. An input, a set
  * of inputs or a file is written as its number, and the first time its content follows. Numbers have 32 bits, in the
  * machine's byte order. */
-#include "driver/batch/ledger.h"
+#include "driver/batch/sharing.h"
 
-static const char header[] = "Refract batch cache 1\n";
+static const char header[] = "Refract batch cache 2\n";
 
 enum { MARK_END, MARK_RECORD, MARK_FILE };
 
@@ -34,6 +34,8 @@ static void write_record(CacheWriter *writer, const Record *record) {
     Text *cache = writer->cache;
     write_number(cache, MARK_RECORD);
     text_append_bytes(cache, &record->key, sizeof record->key);
+    text_append_bytes(cache, &record->family, sizeof record->family);
+    text_append_bytes(cache, &record->read_defines, sizeof record->read_defines);
     if (write_reference(cache, &record->inputs->number, &writer->set_count)) {
         write_number(cache, record->inputs->inputs.count);
         ARRAY_EACH (i, record->inputs->inputs) {
@@ -53,14 +55,12 @@ static void write_record(CacheWriter *writer, const Record *record) {
 
 void cache_write_records(Ledger *ledger, Text *cache) {
     CacheWriter writer = {.cache = cache};
-    size_t record_size = sizeof(Digest) + sizeof(uint32_t) * (2 + FILE_ROLE_COUNT), entry_size = 128;
-    size_t likely_size =
-        record_size * ledger->record_count + entry_size * (ledger->inputs.count + ledger->files.count + 1);
-    cache->bytes = array_grow(cache->arena, NULL, 1, &cache->capacity, likely_size);
     text_append(cache, header);
-    for (const Record *record = ledger->records; record < ledger->records + ledger->record_count; record++)
-        if (record->outcome && record->outcome->is_done && record->outcome->status == REFRACT_OK)
+    ARRAY_EACH (i, ledger->used_records) {
+        const Record *record = ledger->used_records.items[i];
+        if (record->outcome->is_done && record->outcome->status == REFRACT_OK)
             write_record(&writer, record);
+    }
 }
 
 void cache_finish(const Ledger *ledger, Text *cache) {
@@ -82,7 +82,7 @@ typedef Array(void *) Numbered;
 typedef struct CacheReader {
     Ledger *ledger;
     const char *cursor, *end;
-    bool has_failed;
+    bool has_failed, wants_records;
     IsCurrent *is_current;
     void *data;
     Numbered inputs, sets, files;
@@ -158,11 +158,13 @@ static void *read_input_set(CacheReader *reader) {
 
 static void read_record(CacheReader *reader) {
     Ledger *ledger = reader->ledger;
-    Record record;
+    Record record = {0};
     read_bytes(reader, &record.key, sizeof record.key);
+    read_bytes(reader, &record.family, sizeof record.family);
+    read_bytes(reader, &record.read_defines, sizeof record.read_defines);
     record.inputs = read_reference(reader, &reader->sets, read_input_set);
     Outcome outcome = {.is_done = true, .is_from_last_run = true};
-    bool is_current = record.inputs != NULL;
+    bool is_current = record.inputs && reader->wants_records;
     for (FileRole role = 0; role < FILE_ROLE_COUNT; role++) {
         StoredFile *file = outcome.files[role] = read_reference(reader, &reader->files, read_file);
         is_current &= !file || !digests_are_equal(file->content, (Digest){0});
@@ -174,10 +176,10 @@ static void read_record(CacheReader *reader) {
         return;
     if (!(record.outcome = find_by_key(&ledger->outcomes, outcome.key)))
         *(record.outcome = add_with_key(&ledger->arena, &ledger->outcomes, outcome.key, sizeof outcome)) = outcome;
-    *(Record *)add_with_key(&ledger->arena, &ledger->current_records, record.key, sizeof record) = record;
+    add_record(ledger, record);
 }
 
-void cache_read(Ledger *ledger, const File *cache, IsCurrent *is_current, void *data) {
+void cache_read(Ledger *ledger, const File *cache, bool wants_records, IsCurrent *is_current, void *data) {
     Digest digest;
     if (cache->length < strlen(header) + sizeof digest || !after_prefix(cache->text, header))
         return;
@@ -185,7 +187,11 @@ void cache_read(Ledger *ledger, const File *cache, IsCurrent *is_current, void *
     memcpy(&digest, cache->text + size, sizeof digest);
     if (!digests_are_equal(digest, digest_of(cache->text, size)))
         return;
-    CacheReader reader = {ledger, cache->text + strlen(header), cache->text + size, .is_current = is_current,
+    CacheReader reader = {ledger,
+                          cache->text + strlen(header),
+                          cache->text + size,
+                          .wants_records = wants_records,
+                          .is_current = is_current,
                           .data = data};
     for (uint32_t mark; (mark = read_number(&reader)) != MARK_END;) {
         if (mark == MARK_RECORD)

@@ -56,6 +56,12 @@ Messages *ledger_messages(Ledger *ledger, const char *text) {
     return messages;
 }
 
+void ledger_use_record(Ledger *ledger, Record *record) {
+    if (!record->is_used)
+        ARRAY_PUSH(&ledger->arena, ledger->used_records, record);
+    record->is_used = true;
+}
+
 Digest digest_of_file(const File *file) {
     return file ? digest_of(file->text, file->length) : (Digest){0};
 }

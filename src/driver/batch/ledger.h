@@ -1,5 +1,5 @@
-/* What a batch knows of the variants that are done, in this run and in the last. A variant has a key and two pointers
- * of its own. All else is interned by its digest, and shared. */
+/* What a batch knows of the variants that are done, in this run and in the last. Everything is interned by its digest,
+ * and a variant that needs no work of its own adds nothing. */
 #ifndef DRIVER_BATCH_LEDGER_H
 #define DRIVER_BATCH_LEDGER_H
 
@@ -47,20 +47,22 @@ typedef struct Outcome {
     StoredFile *files[FILE_ROLE_COUNT];
 } Outcome;
 
+/* Of one variant, or if it has a family, of all that it is a precedent for: see sharing.h. */
 typedef struct Record {
-    Digest key; /* Of all but its inputs that a variant's outcome depends on. */
+    Digest key;    /* Of all but its inputs that the outcome depends on. */
+    Digest family; /* Or all zero. */
+    uint64_t read_defines;
     InputSet *inputs;
-    Outcome *outcome; /* NULL until the variant has been started. */
+    Outcome *outcome;
+    bool is_used;
 } Record;
 
 typedef struct Ledger {
     Arena arena;
     Set inputs, input_sets, files, messages, outcomes;
-    Set families, precedents; /* See sharing.h. */
+    Set families, records; /* Of the last run, only those that are still up to date. */
     Array(StoredFile *) files_in_order;
-    Set current_records; /* Those of the last run that are still up to date. */
-    Record *records;
-    uint32_t record_count;
+    Array(Record *) used_records; /* By this run, in the order of its variants. */
 } Ledger;
 
 /* These work on any of the structures above, which all start with their key. */
@@ -70,6 +72,7 @@ void *add_with_key(Arena *arena, Set *set, Digest key, size_t size);
 Input *ledger_input(Ledger *ledger, const char *path, Digest content);
 StoredFile *ledger_file(Ledger *ledger, const char *path);
 Messages *ledger_messages(Ledger *ledger, const char *text);
+void ledger_use_record(Ledger *ledger, Record *record);
 
 /* All zero for NULL. */
 Digest digest_of_file(const File *file);
@@ -85,9 +88,9 @@ bool stays_in_folder(const char *path);
 /* Takes in what the last run left, as far as `is_current` holds of it. A file that is damaged, or in another format, is
  * passed over. */
 typedef bool IsCurrent(void *data, const char *path, Digest content, bool is_stored);
-void cache_read(Ledger *ledger, const File *cache, IsCurrent *is_current, void *data);
+void cache_read(Ledger *ledger, const File *cache, bool wants_records, IsCurrent *is_current, void *data);
 
-/* Starts an empty text with the records that succeeded, which numbers their inputs and files. */
+/* Starts an empty text with the used records that succeeded, which numbers their inputs and files. */
 void cache_write_records(Ledger *ledger, Text *cache);
 
 /* Adds the stored files that no record names, so that they can be pruned later. */

@@ -93,6 +93,7 @@ static const char *with_note(const RefractSession *session, Arena *arena, const 
 
 typedef struct Report {
     uint32_t index;
+    Record *record;
     Variant variant;
     bool has_request, is_cancelled;
 } Report;
@@ -113,7 +114,7 @@ static RefractVariant describe(Worker *worker, const Report *report, const Outco
     const Messages *messages = outcome->messages;
     return (RefractVariant){
         .index = report->index,
-        .count = worker->session->ledger.record_count,
+        .count = worker->session->variant_count,
         .source = variant->source,
         .entry = report->has_request ? variant->request.options.entry : NULL,
         .profile = report->has_request ? variant->request.profile : NULL,
@@ -134,7 +135,7 @@ static RefractVariant describe(Worker *worker, const Report *report, const Outco
 static void deliver(Worker *worker, void *data) {
     Report *report = data;
     RefractSession *session = worker->session;
-    const Outcome *outcome = session->ledger.records[report->index].outcome;
+    const Outcome *outcome = report->record->outcome;
     RefractVariant described = describe(worker, report, outcome);
     if (outcome->messages)
         outcome->messages->was_reported = true;
@@ -143,13 +144,14 @@ static void deliver(Worker *worker, void *data) {
     Text json = {.arena = &worker->context.arena};
     append_variant(&json, &described);
     worker_lock(worker);
+    ledger_use_record(&session->ledger, report->record);
     append_to_manifest(session, json.bytes);
     worker_unlock(worker);
     report->is_cancelled = session->callback && !session->callback(session->user_data, &described);
 }
 
-RefractStatus report_variant(Worker *worker, uint32_t index) {
-    Report report = {.index = index};
+RefractStatus report_variant(Worker *worker, uint32_t index, Record *record) {
+    Report report = {.index = index, .record = record};
     if (!worker_attempt(worker, spell_out, deliver, &report))
         return REFRACT_OUT_OF_MEMORY;
     return report.is_cancelled ? REFRACT_CANCELLED : REFRACT_OK;

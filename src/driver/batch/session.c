@@ -159,7 +159,7 @@ static void read_cache(Worker *worker) {
     if (session->store.write && !session->store.read)
         return;
     attempt_or_unwind(worker, fetch_cache, &cache);
-    cache_read(&session->ledger, &cache, is_file_current, worker);
+    cache_read(&session->ledger, &cache, !session->plan.options.rebuilds, is_file_current, worker);
 }
 
 static void take_shard(RefractSession *session) {
@@ -167,8 +167,7 @@ static void take_shard(RefractSession *session) {
     uint64_t total = session->plan.variant_count, shard = options->shard ? options->shard : 1;
     uint64_t shard_count = options->shard ? options->shard_count : 1;
     session->first_variant = (uint32_t)(total * (shard - 1) / shard_count);
-    session->ledger.record_count = (uint32_t)(total * shard / shard_count) - session->first_variant;
-    session->ledger.records = NEW_ARRAY(&session->ledger.arena, Record, session->ledger.record_count);
+    session->variant_count = (uint32_t)(total * shard / shard_count) - session->first_variant;
 }
 
 static void check_own_paths(RefractSession *session) {
@@ -192,7 +191,7 @@ static void run_workers(RefractSession *session, Worker *first) {
     enum { MOST_THREADS = 1024 };
     uint32_t count = session->plan.options.thread_count ? session->plan.options.thread_count : processor_count();
     count = count < MOST_THREADS ? count : MOST_THREADS;
-    count = count < session->ledger.record_count ? count : session->ledger.record_count;
+    count = count < session->variant_count ? count : session->variant_count;
     session->thread_count = count;
     Thread *others = NEW_ARRAY(&session->context.arena, Thread, count);
     uint32_t started = 0;
@@ -225,6 +224,10 @@ static void prune(RefractSession *session) {
 
 static void write_cache(RefractSession *session, bool may_prune) {
     Text cache = {.arena = &session->context.arena};
+    /* A batch that was cancelled keeps what it had done and not yet reported. */
+    for (uint32_t i = 0; i < session->backlog.capacity; i++)
+        if (session->backlog.slots[i])
+            ledger_use_record(&session->ledger, session->backlog.slots[i]);
     cache_write_records(&session->ledger, &cache);
     if (may_prune && session->plan.options.prunes)
         prune(session);
@@ -237,9 +240,9 @@ static StringList all_inputs(RefractSession *session) {
     Arena *arena = &session->context.arena;
     StringList paths = list_inputs(&session->files);
     Map listed = {0};
-    for (uint32_t i = 0; i < session->ledger.record_count; i++) {
-        InputSet *set = session->ledger.records[i].inputs;
-        for (uint32_t j = 0; set && j < set->inputs.count; j++) {
+    ARRAY_EACH (i, session->ledger.used_records) {
+        const InputSet *set = session->ledger.used_records.items[i]->inputs;
+        ARRAY_EACH (j, set->inputs) {
             Input *input = set->inputs.items[j];
             if (!map_get(&listed, (uintptr_t)input) && !digests_are_equal(input->content, (Digest){0})) {
                 map_put(arena, &listed, (uintptr_t)input, input);
@@ -274,8 +277,7 @@ static void write_manifest_and_depfile(RefractSession *session) {
 }
 
 static void summarize(RefractSession *session) {
-    uint32_t count = session->ledger.record_count, compiled = session->compiled_count,
-             current = session->up_to_date_count;
+    uint32_t count = session->variant_count, compiled = session->compiled_count, current = session->up_to_date_count;
     if (session->plan.options.prints_summary)
         report_note(&session->context, NO_LOCATION, "%u variants: %u compiled, %u with the same tokens, %u up to date",
                     count, compiled, count - compiled - current, current);

@@ -4,7 +4,7 @@
 #define DRIVER_BATCH_SESSION_H
 
 #include "base/workspace.h"
-#include "driver/batch/ledger.h"
+#include "driver/batch/backlog.h"
 #include "driver/batch/plan.h"
 #include "host/output.h"
 #include "host/threads.h"
@@ -20,18 +20,19 @@ struct RefractSession {
     void *user_data;
     bool has_colour, has_run;
     Plan plan;
-    uint32_t first_variant; /* The number in the plan of the ledger's first record. */
+    uint32_t first_variant, variant_count; /* The part of the plan that is its shard. Indices count from its start. */
     uint32_t thread_count;
     const char *messages;
 
     Lock lock; /* Over this group. */
     Ledger ledger;
+    Backlog backlog;
     uint32_t started_count, compiled_count;
     RefractStatus status; /* Once it is not REFRACT_OK, the workers stop. */
     bool is_reporting;
 
     /* These belong to the worker that is reporting. */
-    uint32_t reported_count, failed_count, up_to_date_count;
+    uint32_t failed_count, up_to_date_count;
     OutputFile manifest_file; /* On the disk, the manifest is written as it grows. */
     Text manifest_text;       /* For a store, it is gathered here. */
 };
@@ -56,14 +57,14 @@ void worker_unlock(Worker *worker);
 
 void worker_run(Worker *worker);
 
-/* Fills in the record's inputs and outcome. Another worker may still be working on the outcome. */
+/* Puts the variant's record in the backlog. Another worker may still be working on its outcome. */
 void compile_variant(Worker *worker, uint32_t index);
 
 /* Equal for variants that would be stored under one name. */
 Digest variant_name_key(const Variant *variant);
 
 /* Hands the variant to the manifest and to the callback. Gives the session's status from now on. */
-RefractStatus report_variant(Worker *worker, uint32_t index);
+RefractStatus report_variant(Worker *worker, uint32_t index, Record *record);
 
 void manifest_begin(RefractSession *session);
 void manifest_end(RefractSession *session);

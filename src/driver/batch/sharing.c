@@ -93,25 +93,40 @@ static Digest precedent_key(Digest family, StringList defines, uint64_t read_def
     return family;
 }
 
-const Record *find_precedent(const Ledger *ledger, Digest settings, StringList defines) {
+Record *find_precedent(const Ledger *ledger, Digest settings, StringList defines) {
     const Family *family = find_by_key(&ledger->families, family_key(settings, defines));
-    const Record *precedent = NULL;
+    Record *precedent = NULL;
     for (uint32_t i = 0; family && !precedent && i < family->sets.count; i++)
-        precedent = find_by_key(&ledger->precedents, precedent_key(family->key, defines, family->sets.items[i]));
+        precedent = find_by_key(&ledger->records, precedent_key(family->key, defines, family->sets.items[i]));
     return precedent;
 }
 
-void add_precedent(Ledger *ledger, Digest settings, StringList defines, uint64_t read_defines, Record record) {
+static bool has_set(const Family *family, uint64_t read_defines) {
+    ARRAY_EACH (i, family->sets)
+        if (family->sets.items[i] == read_defines)
+            return true;
+    return false;
+}
+
+Record as_precedent(const Ledger *ledger, Digest settings, StringList defines, Record record) {
     Digest key = family_key(settings, defines);
-    Family *family = find_by_key(&ledger->families, key);
-    family = family ? family : add_with_key(&ledger->arena, &ledger->families, key, sizeof *family);
-    uint32_t index = 0;
-    while (index < family->sets.count && family->sets.items[index] != read_defines)
-        index++;
-    record.key = precedent_key(key, defines, read_defines);
-    if (index == MOST_SETS_IN_A_FAMILY || find_by_key(&ledger->precedents, record.key))
-        return;
-    if (index == family->sets.count)
-        ARRAY_PUSH(&ledger->arena, family->sets, read_defines);
-    *(Record *)add_with_key(&ledger->arena, &ledger->precedents, record.key, sizeof record) = record;
+    const Family *family = find_by_key(&ledger->families, key);
+    if (!family || family->sets.count < MOST_SETS_IN_A_FAMILY || has_set(family, record.read_defines)) {
+        record.family = key;
+        record.key = precedent_key(key, defines, record.read_defines);
+    }
+    return record;
+}
+
+Record *add_record(Ledger *ledger, Record record) {
+    if (!digests_are_equal(record.family, (Digest){0})) {
+        Family *family = find_by_key(&ledger->families, record.family);
+        family = family ? family : add_with_key(&ledger->arena, &ledger->families, record.family, sizeof *family);
+        if (!has_set(family, record.read_defines))
+            ARRAY_PUSH(&ledger->arena, family->sets, record.read_defines);
+    }
+    Record *kept = find_by_key(&ledger->records, record.key);
+    if (!kept)
+        *(kept = add_with_key(&ledger->arena, &ledger->records, record.key, sizeof record)) = record;
+    return kept;
 }

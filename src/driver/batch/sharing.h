@@ -13,8 +13,13 @@ bool sees_only_tokens(const Request *request);
 Digest key_of_tokens(Digest settings, const Request *request, const TokenList *tokens);
 
 /* Before it: a precedent is a variant with the same macros defined, and the same value for each one whose value the
- * preprocessor read. That would take the same course again, so it need not run. Both need the ledger's lock. */
-const Record *find_precedent(const Ledger *ledger, Digest settings, StringList defines);
-void add_precedent(Ledger *ledger, Digest settings, StringList defines, uint64_t read_defines, Record record);
+ * preprocessor read. That would take the same course again, so it need not run. The rest need the ledger's lock. */
+Record *find_precedent(const Ledger *ledger, Digest settings, StringList defines);
+
+/* Gives a variant's own record the key and the family of a precedent, unless that family has too many kinds. */
+Record as_precedent(const Ledger *ledger, Digest settings, StringList defines, Record record);
+
+/* Returns the ledger's record with that key, which may have been there before. */
+Record *add_record(Ledger *ledger, Record record);
 
 #endif

@@ -11,10 +11,11 @@
 typedef struct Attempt {
     Variant variant;
     bool has_plain_name;
-    Record record;
+    Digest key;       /* Of its settings and all its defines. */
+    Record *record;   /* Once it is known. */
     Outcome *claimed; /* What this attempt must fill in, if it has told others so. */
     Outcome outcome;
-    uint32_t number;
+    uint32_t index;
 } Attempt;
 
 Digest variant_name_key(const Variant *variant) {
@@ -69,14 +70,14 @@ static InputSet *note_inputs(Worker *worker) {
     return set;
 }
 
-static bool follow_precedent(Worker *worker, Attempt *attempt, Digest settings) {
+static Record *find_record(Worker *worker, const Attempt *attempt, Digest settings) {
+    const Ledger *ledger = &worker->session->ledger;
     worker_lock(worker);
-    const Record *precedent =
-        find_precedent(&worker->session->ledger, settings, attempt->variant.request.options.defines);
+    Record *record = find_by_key(&ledger->records, attempt->key);
+    if (!record)
+        record = find_precedent(ledger, settings, attempt->variant.request.options.defines);
     worker_unlock(worker);
-    if (precedent)
-        attempt->record = (Record){attempt->record.key, precedent->inputs, precedent->outcome};
-    return precedent != NULL;
+    return record;
 }
 
 static OutputList compile_unless_shared(Worker *worker, Attempt *attempt, Digest settings) {
@@ -84,18 +85,15 @@ static OutputList compile_unless_shared(Worker *worker, Attempt *attempt, Digest
     const Request *request = &attempt->variant.request;
     if (!sees_only_tokens(request))
         return compile(request, &worker->files);
-    if (follow_precedent(worker, attempt, settings))
-        return (OutputList){0};
-    uint64_t read_defines = 0;
-    TokenList tokens = preprocess_noting_defines(&worker->files, &request->options, request->input_path, &read_defines);
+    Record record = {.key = attempt->key};
+    TokenList tokens =
+        preprocess_noting_defines(&worker->files, &request->options, request->input_path, &record.read_defines);
     Digest key = key_of_tokens(settings, request, &tokens);
-    attempt->record.inputs = note_inputs(worker);
+    record.inputs = note_inputs(worker);
     worker_lock(worker);
-    Outcome *outcome = attempt->record.outcome = find_by_key(&ledger->outcomes, key);
-    if (!outcome)
-        outcome = attempt->claimed = add_with_key(&ledger->arena, &ledger->outcomes, key, sizeof(Outcome));
-    add_precedent(ledger, settings, request->options.defines, read_defines,
-                  (Record){.inputs = attempt->record.inputs, .outcome = outcome});
+    if (!(record.outcome = find_by_key(&ledger->outcomes, key)))
+        record.outcome = attempt->claimed = add_with_key(&ledger->arena, &ledger->outcomes, key, sizeof(Outcome));
+    attempt->record = add_record(ledger, as_precedent(ledger, settings, request->options.defines, record));
     worker_unlock(worker);
     return attempt->claimed ? compile_tokens(request, &worker->files, &tokens) : (OutputList){0};
 }
@@ -161,17 +159,14 @@ static void compile_and_store(Worker *worker, void *data) {
     Variant *variant = &attempt->variant;
     const Plan *plan = &worker->session->plan;
     attempt->outcome.status = REFRACT_ARGUMENT_ERROR;
-    if (!plan_variant(plan, &worker->files, attempt->number, variant))
+    if (!plan_variant(plan, &worker->files, worker->session->first_variant + attempt->index, variant))
         return;
     attempt->has_plain_name = !variant->defines.count && !find_by_key(&plan->repeated_names, variant_name_key(variant));
-    Digest settings = attempt->record.key = settings_key(plan, attempt);
+    Digest settings = attempt->key = settings_key(plan, attempt);
     ARRAY_EACH (i, variant->request.options.defines)
-        digest_add_string(&attempt->record.key, variant->request.options.defines.items[i]);
-    const Record *current = find_by_key(&worker->session->ledger.current_records, attempt->record.key);
-    if (current && !plan->options.rebuilds) {
-        attempt->record = *current;
+        digest_add_string(&attempt->key, variant->request.options.defines.items[i]);
+    if ((attempt->record = find_record(worker, attempt, settings)))
         return;
-    }
     const RefractReflection *reflection = NULL;
     if (plan->options.writes_reflection) {
         variant->request.reflection = &reflection;
@@ -188,21 +183,23 @@ static void compile_and_store(Worker *worker, void *data) {
 static void note_outcome(Worker *worker, void *data) {
     Attempt *attempt = data;
     Ledger *ledger = &worker->session->ledger;
-    if (!attempt->record.inputs)
-        attempt->record.inputs = note_inputs(worker);
-    if (attempt->record.outcome)
-        return;
-    const char *messages = print_messages(&worker->context, worker->session->has_colour);
+    InputSet *inputs = attempt->record ? NULL : note_inputs(worker);
+    const char *messages =
+        inputs || attempt->claimed ? print_messages(&worker->context, worker->session->has_colour) : "";
     worker_lock(worker);
-    attempt->outcome.messages = *messages ? ledger_messages(ledger, messages) : NULL;
-    if (!attempt->claimed)
+    if (!attempt->record) {
         attempt->claimed = NEW(&ledger->arena, Outcome);
+        attempt->record = NEW(&ledger->arena, Record);
+        *attempt->record = (Record){.key = attempt->key, .inputs = inputs, .outcome = attempt->claimed};
+    }
+    attempt->outcome.messages = *messages ? ledger_messages(ledger, messages) : NULL;
+    backlog_make_room(&ledger->arena, &worker->session->backlog, attempt->index);
     worker_unlock(worker);
 }
 
 void compile_variant(Worker *worker, uint32_t index) {
     RefractSession *session = worker->session;
-    Attempt attempt = {.number = session->first_variant + index};
+    Attempt attempt = {.index = index};
     bool had_memory = worker_attempt(worker, compile_and_store, note_outcome, &attempt);
     worker_lock(worker);
     if (!had_memory) {
@@ -211,10 +208,10 @@ void compile_variant(Worker *worker, uint32_t index) {
         if (attempt.claimed) {
             attempt.outcome.key = attempt.claimed->key;
             attempt.outcome.is_done = true;
-            *(attempt.record.outcome = attempt.claimed) = attempt.outcome;
+            *attempt.claimed = attempt.outcome;
             session->compiled_count++;
         }
-        session->ledger.records[index] = attempt.record;
+        *backlog_slot(&session->backlog, index) = attempt.record;
     }
     worker_unlock(worker);
 }

@@ -35,13 +35,6 @@ bool worker_attempt(Worker *worker, Task *task, Task *finish, void *data) {
     return had_memory;
 }
 
-static bool is_next_report_ready(const RefractSession *session) {
-    if (session->status != REFRACT_OK || session->reported_count == session->ledger.record_count)
-        return false;
-    const Outcome *outcome = session->ledger.records[session->reported_count].outcome;
-    return outcome && outcome->is_done;
-}
-
 /* Reports go in the order of the plan, whoever finishes first. Nobody waits for that: a worker that finds another one
  * reporting leaves its own report to that one. The lock is held on the way in and out. */
 static void report_ready_variants(Worker *worker) {
@@ -49,10 +42,10 @@ static void report_ready_variants(Worker *worker) {
     if (session->is_reporting)
         return;
     session->is_reporting = true;
-    while (is_next_report_ready(session)) {
+    for (Record *record; session->status == REFRACT_OK && (record = backlog_take(&session->backlog));) {
+        uint32_t index = session->backlog.first - 1;
         worker_unlock(worker);
-        session->reported_count++;
-        RefractStatus status = report_variant(worker, session->reported_count - 1);
+        RefractStatus status = report_variant(worker, index, record);
         worker_lock(worker);
         session->status = session->status == REFRACT_OK ? status : session->status;
     }
@@ -63,7 +56,7 @@ static void report_ready_variants(Worker *worker) {
  * takes a run of them. Towards the end the runs shrink, so that the threads finish together. */
 static uint32_t next_run_length(const RefractSession *session) {
     enum { LONGEST_RUN = 64, RUNS_LEFT_FOR_EACH = 3 };
-    uint32_t left = session->ledger.record_count - session->started_count, length = LONGEST_RUN;
+    uint32_t left = session->variant_count - session->started_count, length = LONGEST_RUN;
     while (length > 1 && length * RUNS_LEFT_FOR_EACH * session->thread_count > left)
         length /= 2;
     return left ? length : 0;
