@@ -19,7 +19,7 @@ if(MINGW)
   add_compile_options(-Wno-format)
 endif()
 
-# -O3 makes the compiler a tenth larger and no faster: most of its code runs a few times, from a cold cache.
+# Without a profile, -O3 makes the compiler a tenth larger and no faster: most of its code runs a few times, from a cold cache.
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
 option(REFRACT_WERROR "Treat warnings as errors" OFF)

@@ -7,12 +7,14 @@
 set(training_runs
     "-T cs_6_0 bench/shaders/resolve.hlsl"
     "-T cs_6_2 -enable-16bit-types -D ENGINE_HALF_PRECISION -I bench/shaders bench/shaders/resolve.hlsl"
-    "-T cs_6_6 -D ENGINE_QUALITY=1 -Wno-conversion -E main bench/shaders/resolve.hlsl"
-    "-T vs_6_6 -E place bench/shaders/foliage.hlsl"
+    "-T cs_6_6 -D ENGINE_WIDE_WAVES -O3 -Wno-conversion -no-warnings -E main bench/shaders/resolve.hlsl"
+    "-T vs_6_6 -E place -rootsig-define ROOT_SIGNATURE bench/shaders/foliage.hlsl"
     "-T ps_6_0 bench/shaders/foliage.hlsl"
     "-T ps_6_0 bench/shaders/blit.hlsl"
     "-T ps_6_0 bench/shaders/pbr.hlsl"
+    "-T cs_6_0 bench/shaders/denoise.hlsl"
     "-T cs_6_0 bench/shaders/reduce.hlsl"
+    "-T cs_6_0 bench/kernels/path_tracer.hlsl"
     "-T cs_6_0 bench/kernels/block_compressor.hlsl"
     "-T cs_6_0 bench/kernels/skin_and_shade.hlsl"
     "-T cs_6_0 bench/kernels/sort.hlsl"
@@ -22,7 +24,7 @@ set(training_runs
 function(add_trained_sources program sources)
   set(counting ${program}-counting)
   add_executable(${counting})
-  foreach(property SOURCES INCLUDE_DIRECTORIES LINK_LIBRARIES)
+  foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES LINK_OPTIONS)
     get_target_property(value ${program} ${property})
     set_target_properties(${counting} PROPERTIES ${property} "${value}")
   endforeach()
@@ -31,15 +33,19 @@ function(add_trained_sources program sources)
 
   # Both builds of a source must agree on the name of its counts, which is otherwise that of the object file.
   set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
-  foreach(source IN LISTS sources)
+  get_target_property(own_sources ${program} SOURCES)
+  foreach(source IN LISTS sources own_sources)
     string(REPLACE "${PROJECT_SOURCE_DIR}/" "" name "${source}")
     string(MAKE_C_IDENTIFIER "${name}" name)
     set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
   endforeach()
+  # With counts to go by, inlining pays. Copying loops and paths only fills the cache.
+  set(options -O3 --param=max-inline-insns-auto=60 --param=inline-unit-growth=80 -fno-tree-vectorize -fno-unswitch-loops
+              -fno-split-loops -fno-peel-loops -fno-unroll-loops -fno-split-paths -fno-tracer)
   foreach(target ${program} ${counting})
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_compile_options(${target} PRIVATE ${tuning_options} -fno-pie -fno-asynchronous-unwind-tables)
+    target_compile_options(${target} PRIVATE ${options} ${tuning_options} -fno-pie -fno-asynchronous-unwind-tables)
     target_compile_definitions(${target} PRIVATE ${version_definition})
   endforeach()
   target_compile_options(${counting} PRIVATE -fprofile-generate)
@@ -48,11 +54,13 @@ function(add_trained_sources program sources)
   set(commands)
   foreach(run IN LISTS training_runs)
     separate_arguments(run)
+    list(APPEND run -Fo ${counts}/output)
     list(APPEND commands COMMAND ${counting} -target dxil ${run} COMMAND ${counting} -spirv -fspv-target-env=vulkan1.2 ${run})
   endforeach()
   add_custom_command(
     OUTPUT trained
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts} ${commands}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${counts} ${commands}
     COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/trained
     DEPENDS ${counting}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
@@ -61,9 +69,8 @@ function(add_trained_sources program sources)
   add_custom_target(${program}-training DEPENDS trained)
   add_dependencies(${program} ${program}-training)
 
-  # What the training did not reach is still built for speed. Copying loops and paths only fills the cache.
-  set(options -flto=auto -fprofile-use -fprofile-partial-training --param=hot-bb-count-ws-permille=1000 -fno-peel-loops
-              -fno-unroll-loops -fno-tracer)
-  target_compile_options(${program} PRIVATE ${options} -Wno-missing-profile)
-  target_link_options(${program} PRIVATE ${options})
+  # Whatever the training reached is built for speed, and the rest for size.
+  set(use -flto=auto -fprofile-use --param=hot-bb-count-ws-permille=1000)
+  target_compile_options(${program} PRIVATE ${use} -Wno-missing-profile)
+  target_link_options(${program} PRIVATE ${options} ${use})
 endfunction()

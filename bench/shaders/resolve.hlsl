@@ -25,6 +25,7 @@ Neighbourhood surveyAround(int2 centre) {
     return around;
 }
 
+ENGINE_PREFER_WIDE_WAVES
 [numthreads(ENGINE_TILE_AREA, 1, 1)]
 void main(uint2 group : SV_GroupID, uint thread : SV_GroupIndex) {
     const Word2 local = positionInTile(thread), pixel = group * ENGINE_TILE_SIZE + local;
@@ -33,7 +34,7 @@ void main(uint2 group : SV_GroupID, uint thread : SV_GroupIndex) {
     ENGINE_BARRIER();
     if (any(pixel >= resolution))
         return;
-    Real2 earlier = (Real2(pixel) + 0.5f) * texel_size - motion_vectors.Load(int3(pixel, 0));
+    Real2 earlier = (Real2(pixel) + 0.5f + sequences::jitterOf(uint(time))) * texel_size - motion_vectors.Load(int3(pixel, 0));
     if (all(earlier == saturate(earlier)) && scene_depth[pixel] > 0) {
         Neighbourhood around = surveyAround(int2(local));
         Real3 history = compressColour(colour_history.SampleLevel(bilinear_clamp_sampler, earlier, 0).rgb);

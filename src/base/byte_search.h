@@ -19,6 +19,13 @@ static inline __m128i block_equals(__m128i block, char byte) {
     return _mm_cmpeq_epi8(block, _mm_set1_epi8(byte));
 }
 
+/* Of a mask that is not 0. For __builtin_ctz, gcc 12 may leave out the prefix, and AMD's processors are slow without.
+ */
+static inline unsigned first_bit(unsigned mask) {
+    __asm__("rep bsf %0, %0" : "+r"(mask) : : "cc");
+    return mask;
+}
+
 /* There is only a signed comparison, so the range is moved to the least numbers. */
 static inline __m128i block_is_between(__m128i block, char first, char last) {
     return _mm_cmpgt_epi8(_mm_set1_epi8((char)(INT8_MIN + last - first + 1)),
@@ -39,7 +46,7 @@ static ALWAYS_INLINE const char *find_any_byte(const char *cursor, const char *e
                                       block_equals(block, set.of[2]) | block_equals(block, set.of[3]) |
                                       block_equals(block, set.of[4]));
         if (found)
-            return cursor + __builtin_ctz((unsigned)found);
+            return cursor + first_bit((unsigned)found);
     }
 #endif
     while (cursor < end && *cursor != set.of[0] && *cursor != set.of[1] && *cursor != set.of[2] &&
@@ -67,7 +74,7 @@ static ALWAYS_INLINE const char *skip_word_bytes(const char *cursor, const char 
     for (; end - cursor >= SEARCH_BLOCK; cursor += SEARCH_BLOCK) {
         unsigned ends = block_word_ends(block_at(cursor));
         if (ends)
-            return cursor + __builtin_ctz(ends);
+            return cursor + first_bit(ends);
     }
 #endif
     while (cursor < end &&
@@ -81,7 +88,7 @@ static ALWAYS_INLINE const char *skip_inner_word_bytes(const char *cursor, const
 #ifdef SEARCHES_BLOCKS
     unsigned ends = block_word_ends(block_at(cursor));
     if (!RARELY(!ends))
-        return cursor + (unsigned)__builtin_ctz(ends);
+        return cursor + first_bit(ends);
     cursor += SEARCH_BLOCK;
 #endif
     return skip_word_bytes(cursor, end);
@@ -95,7 +102,7 @@ static ALWAYS_INLINE const char *skip_white_bytes(const char *cursor, const char
         int others =
             WHOLE_SEARCH_BLOCK ^ _mm_movemask_epi8(block_is_between(block, '\t', '\r') | block_equals(block, ' '));
         if (others)
-            return cursor + __builtin_ctz((unsigned)others);
+            return cursor + first_bit((unsigned)others);
     }
 #endif
     while (cursor < end && (*cursor == ' ' || (*cursor >= '\t' && *cursor <= '\r')))

@@ -25,7 +25,8 @@ void context_release(Context *context) {
 void context_expect_source(Context *context, size_t length) {
     enum { MEMORY_FOR_EACH_BYTE = 16, LONG_SOURCE = 12 << 10 };
     arena_expect(&context->arena, length * MEMORY_FOR_EACH_BYTE);
-    if (length >= LONG_SOURCE)
+    context->has_long_source |= length >= LONG_SOURCE;
+    if (context->has_long_source)
         names_expect_many(&context->names);
 }
 

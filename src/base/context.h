@@ -35,6 +35,7 @@ typedef struct Context {
     jmp_buf unwind;
     NameTable names;
     Sources sources;
+    bool has_long_source; /* Then tables may as well start large. */
 
     Array(Diagnostic) diagnostics;
     uint32_t error_count;

@@ -3,6 +3,11 @@
 
 #include "platform.hlsli"
 
+// The application's half of these headers defines it too.
+#define ENGINE_TILE_SIZE 8
+
+Real brightnessOf(Real3 colour);
+
 /// The greatest of three values.
 ///
 /// Some processors have one instruction for it, which their drivers find in this form.
@@ -108,7 +113,7 @@ Real positionInRange(Real value, Real low, Real high)
 /// The same at a lower precision.
 Coarse coarsePositionInRange(Coarse value, Coarse low, Coarse high)
 {
-    return saturate((value - low) * rcp(max(high - low, Coarse(0.001))));
+    return saturate((value - low) * rcp(max(high - low, Coarse(ENGINE_COARSE_EPSILON))));
 }
 
 /// A parabola that stays near to the sine.
@@ -207,6 +212,31 @@ void findTangents(Real3 normal, ENGINE_OUTPUT(Real3) tangent, ENGINE_OUTPUT(Real
     const Real3 helper = abs(normal.x) > 0.99 ? Real3(0, 0, 1) : Real3(1, 0, 0);
     tangent = normalize(cross(normal, helper));
     bitangent = cross(normal, tangent);
+}
+
+namespace sequences
+{
+    static const uint PRIMES[] = {2, 3, 5, 7};
+    static const uint LARGEST_BASE = PRIMES[3];
+
+    /// The digits of a number, mirrored at the point.
+    float radicalInverse(uint number, uint base = 2)
+    {
+        float result = 0, weight = 1;
+        while (number > 0)
+        {
+            weight /= base;
+            result = mad(weight, (float)(number % base), result);
+            number /= base;
+        }
+        return result;
+    }
+
+    /// Where in a pixel a frame takes its sample.
+    float2 jitterOf(uint frame)
+    {
+        return float2(radicalInverse(frame), radicalInverse(frame, PRIMES[1])) - 0.5f;
+    }
 }
 
 /// Points that cover a disc evenly, however few of them are taken.

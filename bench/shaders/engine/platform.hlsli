@@ -2,11 +2,29 @@
 //
 // These headers are written as engines write theirs: long, commented, and included whole by shaders that call a tenth
 // of them.
-#ifndef ENGINE_PLATFORM_HLSLI
+#if !defined(ENGINE_PLATFORM_HLSLI)
 #define ENGINE_PLATFORM_HLSLI
+
+#pragma dxc diagnostic ignored "-Wambig-lit-shift"
 
 #if !defined(ENGINE_HALF_PRECISION)
 #define ENGINE_HALF_PRECISION 0
+#endif
+
+/* A pass that is quicker with wide waves asks for them, on the processors that have a choice. */
+#define ENGINE_PREFER_WIDE_WAVES
+#ifdef ENGINE_WIDE_WAVES
+#undef ENGINE_PREFER_WIDE_WAVES
+#define ENGINE_PREFER_WIDE_WAVES [WaveSize(64)]
+#elif defined(ENGINE_NARROW_WAVES)
+#undef ENGINE_PREFER_WIDE_WAVES
+#define ENGINE_PREFER_WIDE_WAVES [WaveSize(32)]
+#endif
+
+#if ENGINE_HALF_PRECISION
+#define ENGINE_COARSE_EPSILON 0.001h
+#elif !defined(ENGINE_COARSE_EPSILON)
+#define ENGINE_COARSE_EPSILON 0.001f
 #endif
 
 #ifndef ENGINE_QUALITY

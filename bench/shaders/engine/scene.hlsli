@@ -70,6 +70,36 @@ struct MaterialRecord
 	}
 };
 
+struct InstanceRecord
+{
+	static const uint LARGEST_LEVEL = 7;
+
+	float3x4 object_to_world;
+	uint material : 24;
+	uint level_of_detail : 3;
+	uint layers : 5;
+
+	float3 GetPosition() { return object_to_world._14_24_34; }
+	float GetFade()
+	{
+		switch (level_of_detail)
+		{
+		case 0:
+			return 1;
+		case LARGEST_LEVEL:
+			return 0;
+		default:
+			return 1 - level_of_detail / float(LARGEST_LEVEL);
+		}
+	}
+};
+
+struct DrawConstants
+{
+	uint instance_buffer;
+	uint instance;
+};
+
 struct LightRecord
 {
 	float3 position;
@@ -99,9 +129,22 @@ ENGINE_CONSTANTS(FrameConstants, ENGINE_SLOT_FRAME_CONSTANTS)
 	float history_weight;
 };
 
+ConstantBuffer<DrawConstants> draw : register(b1);
 StructuredBuffer<MaterialRecord> materials : register(t8);
 StructuredBuffer<LightRecord> lights : register(t9);
 RWStructuredBuffer<uint> brightness_histogram : register(u8);
+
+InstanceRecord loadInstance()
+{
+	return all_buffers[draw.instance_buffer].Load<InstanceRecord>(draw.instance * sizeof(InstanceRecord));
+}
+
+float2 sizeOfTexture(uint index)
+{
+	uint width, height;
+	all_textures[index].GetDimensions(width, height);
+	return float2(width, height);
+}
 
 template <typename T>
 T interpolateAcross(T first, T second, T third, float2 weights)

@@ -141,12 +141,16 @@ void pp_run_directive(Preprocessor *pp, Location hash) {
 
 /* The list grows in few, large steps. What it leaves behind, and in the end what it does not need, is used again. */
 static void grow_output(Preprocessor *pp, TokenList *tokens, Location location) {
-    enum { FIRST_CAPACITY = LIMIT_TOKENS >> 12, EARLY_GROWTH = 64, GROWTH = 2 };
+    enum { SMALL_STEP = LIMIT_TOKENS >> 14, MOST_IN_SMALL_STEPS = 4 * SMALL_STEP, LARGE = LIMIT_TOKENS >> 6 };
     if (tokens->count >= LIMIT_TOKENS)
         report_fatal(pp->context, location, "the source is longer than the limit of %d tokens", LIMIT_TOKENS);
     TokenList old = *tokens;
+    bool is_long = old.count >= MOST_IN_SMALL_STEPS || pp->context->has_long_source;
     ARRAY_RESERVE(pp->arena, *tokens,
-                  !old.count ? FIRST_CAPACITY : old.count * (old.count == FIRST_CAPACITY ? EARLY_GROWTH : GROWTH));
+                  old.count >= LARGE ? 2 * old.count
+                  : is_long          ? LARGE
+                  : old.count        ? MOST_IN_SMALL_STEPS
+                                     : SMALL_STEP);
     if (tokens->items != old.items)
         arena_give_back(pp->arena, old.items, old.capacity * sizeof *old.items);
 }

@@ -102,7 +102,7 @@ static const char *skip_line_comments(const Scanner *scanner, const char *cursor
         int stops = _mm_movemask_epi8((block_equals(block, '\n') & ~before_comment) | block_equals(block, '\\') |
                                       (block_equals(block, '\r') & ~block_equals(next, '\n')));
         if (stops) {
-            cursor += __builtin_ctz((unsigned)stops);
+            cursor += first_bit((unsigned)stops);
             if (*cursor == '\n')
                 return cursor;
             break;

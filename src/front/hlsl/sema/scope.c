@@ -30,6 +30,10 @@ Symbol *symbol_for(Checker *checker, SymbolKind kind, const Declaration *declara
     return symbol;
 }
 
+bool is_in_prelude(const Symbol *symbol) {
+    return symbol->owner && symbol->owner->module && !symbol->owner->module->index;
+}
+
 typedef struct MemberKey {
     const Scope *scope;
     const Name *name;

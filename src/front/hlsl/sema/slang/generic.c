@@ -133,7 +133,3 @@ bool is_standard_type(const Checker *checker, const Type *type, const char *name
     const Symbol *symbol = type->symbol;
     return symbol && symbol->owner->module == checker->slang->prelude->module && strcmp(symbol->name->text, name) == 0;
 }
-
-bool is_in_prelude(const Symbol *symbol) {
-    return symbol->owner && symbol->owner->module && !symbol->owner->module->index;
-}

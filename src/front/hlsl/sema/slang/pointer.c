@@ -54,11 +54,6 @@ Expression *follow_pointer(Checker *checker, Expression *pointer, Location locat
     return cast(checker, pointer, pointer_to(checker, pointee->element, pointer->type->order, 0, location));
 }
 
-Expression *truth_of(Checker *checker, Expression *value) {
-    bool is_pointer = is_slang(checker) && type_is_buffer_pointer(value->type);
-    return is_pointer ? cast(checker, value, type_scalar(checker->types, COMPONENT_BOOL)) : value;
-}
-
 void bind_local_pointer(Checker *checker, Symbol *variable) {
     const Expression *address = variable->initializer;
     if (!address || address->kind != EXPRESSION_ADDRESS || has_address(address->operands[0]))

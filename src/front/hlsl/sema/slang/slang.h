@@ -380,7 +380,11 @@ Expression *index_pointer(Checker *checker, Expression *pointer, Expression *ind
 Expression *decay(Checker *checker, Expression *array);
 Expression *follow_pointer(Checker *checker, Expression *pointer, Location location);
 /* Whether a pointer is not null. Anything else is returned as it is. */
-Expression *truth_of(Checker *checker, Expression *value);
+static inline Expression *truth_of(Checker *checker, Expression *value) {
+    bool is_pointer = is_slang(checker) && type_is_buffer_pointer(value->type);
+    return is_pointer ? cast(checker, value, type_scalar(checker->types, COMPONENT_BOOL)) : value;
+}
+
 /* A local that points to what has no address, such as another local, becomes a second name for that. */
 void bind_local_pointer(Checker *checker, Symbol *variable);
 Expression *address_of(Checker *checker, Expression *place, Location location);
