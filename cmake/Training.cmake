@@ -40,8 +40,8 @@ function(add_trained_sources program sources)
     set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
   endforeach()
   # With counts to go by, inlining pays. Copying loops and paths only fills the cache.
-  set(options -O3 --param=max-inline-insns-auto=60 --param=inline-unit-growth=80 -fno-tree-vectorize -fno-unswitch-loops
-              -fno-split-loops -fno-peel-loops -fno-unroll-loops -fno-split-paths -fno-tracer)
+  set(options -O3 -fno-tree-vectorize -fno-unswitch-loops -fno-split-loops -fno-peel-loops -fno-unroll-loops
+              -fno-split-paths -fno-tracer -fno-reorder-blocks-and-partition)
   foreach(target ${program} ${counting})
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -69,8 +69,8 @@ function(add_trained_sources program sources)
   add_custom_target(${program}-training DEPENDS trained)
   add_dependencies(${program} ${program}-training)
 
-  # Whatever the training reached is built for speed, and the rest for size.
-  set(use -flto=auto -fprofile-use --param=hot-bb-count-ws-permille=1000)
+  # What the training hardly reached is built for size, and moved out of the way.
+  set(use -flto=auto -fprofile-use)
   target_compile_options(${program} PRIVATE ${use} -Wno-missing-profile)
   target_link_options(${program} PRIVATE ${options} ${use})
 endfunction()

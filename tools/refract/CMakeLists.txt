@@ -22,7 +22,7 @@ if(REFRACT_STATIC AND NOT REFRACT_SANITIZE AND NOT REFRACT_SANITIZE_THREADS AND 
     target_link_libraries(refract-dynamic PRIVATE refract_library)
     target_compile_definitions(refract PRIVATE REFRACT_TWIN="refract-dynamic")
     add_dependencies(refract refract-dynamic)
-    target_link_options(refract PRIVATE -static LINKER:--wrap=dlopen,--wrap=_dl_get_origin)
+    target_link_options(refract PRIVATE -static -Wl,--wrap=dlopen)
   endif()
 endif()
 

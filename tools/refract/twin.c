@@ -31,9 +31,9 @@ void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
 }
 
 /* Before `main`, glibc asks /proc where the program is, for the sake of a dlopen that never comes. That is a hundredth
- * of a typical compile. Other C libraries have no such function. */
-const char *__wrap__dl_get_origin(void);  /* NOLINT */
-const char *__wrap__dl_get_origin(void) { /* NOLINT */
+ * of a typical compile. With this here, the linker leaves glibc's own function in its archive. */
+const char *_dl_get_origin(void);                        /* NOLINT */
+__attribute__((weak)) const char *_dl_get_origin(void) { /* NOLINT */
     return NULL;
 }
 

@@ -1,5 +1,9 @@
-/* Nothing in the program unwinds by tables, and they would be a twelfth of it. The libraries keep theirs, for the
- * exceptions and crash reports of whoever embeds them. */
 SECTIONS {
+  /* Linux maps a program 64 KiB at a time, so what every compile reads had better lie together. Within one section, a
+   * common string might be merged into the end of a rare one. */
+  .rodata.library : { *refract_library.a:*(.rodata .rodata.*) }
+
+  /* Nothing in the program unwinds by tables, and they would be a twelfth of it. The libraries keep theirs, for the
+   * exceptions and crash reports of whoever embeds them. */
   /DISCARD/ : { *refract_library.a:*(.eh_frame) }
-} INSERT AFTER .text;
+} INSERT AFTER .rodata;
