@@ -5,11 +5,11 @@
 # sources are built again with the counts. Everything else comes from the library, as it is.
 
 set(training_runs
-    "-T cs_6_0 bench/shaders/resolve.hlsl"
-    "-T cs_6_2 -enable-16bit-types -D ENGINE_HALF_PRECISION -I bench/shaders bench/shaders/resolve.hlsl"
-    "-T cs_6_6 -D ENGINE_WIDE_WAVES -O3 -Wno-conversion -no-warnings -E main bench/shaders/resolve.hlsl"
-    "-T vs_6_6 -E place -rootsig-define ROOT_SIGNATURE bench/shaders/foliage.hlsl"
-    "-T ps_6_0 bench/shaders/foliage.hlsl"
+    "-T cs_6_0 bench/training/resolve.hlsl"
+    "-T cs_6_2 -enable-16bit-types -D ENGINE_HALF_PRECISION -I bench/training bench/training/resolve.hlsl"
+    "-T cs_6_6 -D ENGINE_WIDE_WAVES -O3 -Wno-conversion -no-warnings -E main bench/training/resolve.hlsl"
+    "-T vs_6_6 -E place -rootsig-define ROOT_SIGNATURE bench/training/foliage.hlsl"
+    "-T ps_6_0 bench/training/foliage.hlsl"
     "-T ps_6_0 bench/shaders/blit.hlsl"
     "-T ps_6_0 bench/shaders/pbr.hlsl"
     "-T cs_6_0 bench/shaders/denoise.hlsl"
@@ -20,37 +20,10 @@ set(training_runs
     "-T cs_6_0 bench/kernels/sort.hlsl"
     "-T cs_6_0 examples/fit_spring.slang")
 
-# Adds `sources` to the target `program`, which is otherwise complete.
-function(add_trained_sources program sources)
-  set(counting ${program}-counting)
-  add_executable(${counting})
-  foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES LINK_OPTIONS)
-    get_target_property(value ${program} ${property})
-    set_target_properties(${counting} PROPERTIES ${property} "${value}")
-  endforeach()
-  set_target_properties(${counting} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
-                                               EXPORT_COMPILE_COMMANDS OFF)
+set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
 
-  # Both builds of a source must agree on the name of its counts, which is otherwise that of the object file.
-  set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
-  get_target_property(own_sources ${program} SOURCES)
-  foreach(source IN LISTS sources own_sources)
-    string(REPLACE "${PROJECT_SOURCE_DIR}/" "" name "${source}")
-    string(MAKE_C_IDENTIFIER "${name}" name)
-    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
-  endforeach()
-  # With counts to go by, inlining pays. Copying loops and paths only fills the cache.
-  set(options -O3 -fno-tree-vectorize -fno-unswitch-loops -fno-split-loops -fno-peel-loops -fno-unroll-loops
-              -fno-split-paths -fno-tracer -fno-reorder-blocks-and-partition)
-  foreach(target ${program} ${counting})
-    target_sources(${target} PRIVATE ${sources})
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_compile_options(${target} PRIVATE ${options} ${tuning_options} -fno-pie -fno-asynchronous-unwind-tables)
-    target_compile_definitions(${target} PRIVATE ${version_definition})
-  endforeach()
-  target_compile_options(${counting} PRIVATE -fprofile-generate)
-  target_link_options(${counting} PRIVATE -fprofile-generate -no-pie)
-
+# Has the target `counting` run before `program` is compiled.
+function(add_training program counting)
   set(commands)
   foreach(run IN LISTS training_runs)
     separate_arguments(run)
@@ -64,10 +37,43 @@ function(add_trained_sources program sources)
     COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/trained
     DEPENDS ${counting}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMENT "Training ${program} on the benchmark's shaders"
+    COMMENT "Training ${program}"
     VERBATIM)
   add_custom_target(${program}-training DEPENDS trained)
   add_dependencies(${program} ${program}-training)
+endfunction()
+
+# Adds `sources` to the target `program`, which is otherwise complete.
+function(add_trained_sources program sources)
+  set(counting ${program}-counting)
+  add_executable(${counting})
+  foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES LINK_OPTIONS)
+    get_target_property(value ${program} ${property})
+    set_target_properties(${counting} PROPERTIES ${property} "${value}")
+  endforeach()
+  set_target_properties(${counting} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                                               EXPORT_COMPILE_COMMANDS OFF)
+
+  # Both builds of a source must agree on the name of its counts, which is otherwise that of the object file.
+  get_target_property(own_sources ${program} SOURCES)
+  foreach(source IN LISTS sources own_sources)
+    string(REPLACE "${PROJECT_SOURCE_DIR}/" "" name "${source}")
+    string(MAKE_C_IDENTIFIER "${name}" name)
+    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
+  endforeach()
+  # With counts to go by, inlining pays. Copying loops and paths, or parting functions, only takes more pages.
+  set(options -O3 -fno-tree-vectorize -fno-unswitch-loops -fno-split-loops -fno-peel-loops -fno-unroll-loops
+              -fno-split-paths -fno-tracer -fno-reorder-blocks-and-partition)
+  foreach(target ${program} ${counting})
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(${target} PRIVATE ${options} ${tuning_options} -fno-pie -fno-asynchronous-unwind-tables)
+    target_compile_definitions(${target} PRIVATE ${version_definition})
+  endforeach()
+  target_compile_options(${counting} PRIVATE -fprofile-generate)
+  target_link_options(${counting} PRIVATE -fprofile-generate -no-pie)
+
+  add_training(${program} ${counting})
 
   # What the training hardly reached is built for size, and moved out of the way.
   set(use -flto=auto -fprofile-use)
