@@ -19,8 +19,7 @@ static inline __m128i block_equals(__m128i block, char byte) {
     return _mm_cmpeq_epi8(block, _mm_set1_epi8(byte));
 }
 
-/* Of a mask that is not 0. For __builtin_ctz, gcc 12 may leave out the prefix, and AMD's processors are slow without.
- */
+/* Of a mask that is not 0. gcc 12's __builtin_ctz may lack the prefix, without which AMD's is slow. */
 static inline unsigned first_bit(unsigned mask) {
     __asm__("rep bsf %0, %0" : "+r"(mask) : : "cc");
     return mask;

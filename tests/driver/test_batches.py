@@ -328,6 +328,21 @@ class Reruns(BatchTest):
             self.batch(*SETS, message="0 up to date")
         self.assertEqual((self.stored(), self.variants()), (stored, variants))
 
+    def test_prune_knows_the_files_of_a_cache_in_the_first_format(self):
+        cache = (
+            "5265667261637420626174636820636163686520310a01000000457404f9938eba8247f8db419fb4b5c20100000001000000"
+            "010000006f6c642e686c736c00ad213f4eb8e8a5c48feea1c834f7fa0b010000006f6c642e7767736c00741c2f54271d668b"
+            "e2e9811c7083cdaa00000000000000000000000006d78dca721442514f55ff1c05f05e3c"
+        )
+        self.write("out/manifest.json.cache", bytes.fromhex(cache))
+        self.write(
+            "out/old.wgsl", "// WGSL, written by Refract.\n\n@compute @workgroup_size(1, 1, 1)\nfn main() {\n}\n\n"
+        )
+        self.batch(*SETS)
+        self.assertIn("old.wgsl", self.stored())
+        self.batch(*SETS, "-prune")
+        self.assertNotIn("old.wgsl", self.stored())
+
     def test_only_prune_deletes_and_only_what_was_stored(self):
         self.batch(*SETS)
         edited = self.variants()[0]["code"]

@@ -4,6 +4,8 @@
 #include "driver/batch/sharing.h"
 
 static const char header[] = "Refract batch cache 2\n";
+/* Its records have no family and no read defines. It is still read, or -prune would forget the files that it names. */
+static const char first_header[] = "Refract batch cache 1\n";
 
 enum { MARK_END, MARK_RECORD, MARK_FILE };
 
@@ -82,7 +84,7 @@ typedef Array(void *) Numbered;
 typedef struct CacheReader {
     Ledger *ledger;
     const char *cursor, *end;
-    bool has_failed, wants_records;
+    bool has_failed, wants_records, has_families;
     IsCurrent *is_current;
     void *data;
     Numbered inputs, sets, files;
@@ -160,8 +162,10 @@ static void read_record(CacheReader *reader) {
     Ledger *ledger = reader->ledger;
     Record record = {0};
     read_bytes(reader, &record.key, sizeof record.key);
-    read_bytes(reader, &record.family, sizeof record.family);
-    read_bytes(reader, &record.read_defines, sizeof record.read_defines);
+    if (reader->has_families) {
+        read_bytes(reader, &record.family, sizeof record.family);
+        read_bytes(reader, &record.read_defines, sizeof record.read_defines);
+    }
     record.inputs = read_reference(reader, &reader->sets, read_input_set);
     Outcome outcome = {.is_done = true, .is_from_last_run = true};
     bool is_current = record.inputs && reader->wants_records;
@@ -181,7 +185,10 @@ static void read_record(CacheReader *reader) {
 
 void cache_read(Ledger *ledger, const File *cache, bool wants_records, IsCurrent *is_current, void *data) {
     Digest digest;
-    if (cache->length < strlen(header) + sizeof digest || !after_prefix(cache->text, header))
+    if (cache->length < strlen(header) + sizeof digest)
+        return;
+    bool has_families = after_prefix(cache->text, header);
+    if (!has_families && !after_prefix(cache->text, first_header))
         return;
     size_t size = cache->length - sizeof digest;
     memcpy(&digest, cache->text + size, sizeof digest);
@@ -191,6 +198,7 @@ void cache_read(Ledger *ledger, const File *cache, bool wants_records, IsCurrent
                           cache->text + strlen(header),
                           cache->text + size,
                           .wants_records = wants_records,
+                          .has_families = has_families,
                           .is_current = is_current,
                           .data = data};
     for (uint32_t mark; (mark = read_number(&reader)) != MARK_END;) {

@@ -85,8 +85,8 @@ bool stays_in_folder(const char *path);
 
 /* The cache file, which carries the ledger from one run to the next. */
 
-/* Takes in what the last run left, as far as `is_current` holds of it. A file that is damaged, or in another format, is
- * passed over. */
+/* Takes in what the last run left, as far as `is_current` holds of it. A file that is damaged, or in an unknown format,
+ * is passed over. */
 typedef bool IsCurrent(void *data, const char *path, Digest content, bool is_stored);
 void cache_read(Ledger *ledger, const File *cache, bool wants_records, IsCurrent *is_current, void *data);
 

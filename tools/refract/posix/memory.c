@@ -17,8 +17,8 @@ typedef struct Pool {
     char *next, *end;
 } Pool;
 
-static bool refill(Pool *pool, size_t needed) {
-    size_t size = (needed > POOL_SIZE ? needed : POOL_SIZE) + HUGE_PAGE;
+static bool refill(Pool *pool, size_t wanted) {
+    size_t size = wanted + HUGE_PAGE;
     char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return false;
@@ -30,7 +30,10 @@ static bool refill(Pool *pool, size_t needed) {
 static void *allocate(void *user_data, size_t size) {
     Pool *pool = user_data;
     size += -size % alignof(max_align_t);
-    if (size > (size_t)(pool->end - pool->next) && !refill(pool, size))
+    /* Under a limit on addresses, a whole pool may be refused where the block alone is not. */
+    bool has_room =
+        size <= (size_t)(pool->end - pool->next) || (size < POOL_SIZE && refill(pool, POOL_SIZE)) || refill(pool, size);
+    if (!has_room)
         return NULL;
     pool->next += size;
     return pool->next - size;
