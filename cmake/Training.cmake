@@ -51,15 +51,17 @@ function(add_trained_sources program sources)
     get_target_property(value ${program} ${property})
     set_target_properties(${counting} PROPERTIES ${property} "${value}")
   endforeach()
-  set_target_properties(${counting} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
-                                               EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(${counting} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  # clang-tidy does not know gcc's options. Other targets give it a command for each of these sources.
+  set_target_properties(${program} ${counting} PROPERTIES EXPORT_COMPILE_COMMANDS OFF HAS_COUNTS ON)
 
   # Both builds of a source must agree on the name of its counts, which is otherwise that of the object file.
   get_target_property(own_sources ${program} SOURCES)
   foreach(source IN LISTS sources own_sources)
     string(REPLACE "${PROJECT_SOURCE_DIR}/" "" name "${source}")
     string(MAKE_C_IDENTIFIER "${name}" name)
-    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-dumpbase;${counts}/${name}")
+    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS
+                                "$<$<BOOL:$<TARGET_PROPERTY:HAS_COUNTS>>:-dumpbase$<SEMICOLON>${counts}/${name}>")
   endforeach()
   # With counts to go by, inlining pays. Copying loops and paths, or parting functions, only takes more pages.
   set(options -O3 -fno-tree-vectorize -fno-unswitch-loops -fno-split-loops -fno-peel-loops -fno-unroll-loops
