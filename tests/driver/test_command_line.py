@@ -185,6 +185,13 @@ class Outputs(ShaderTest):
         self.write("in.hlsl", "a " * 3_000_000)
         self.assert_exits(run("-P", "in.hlsl"), 1, "refract: error: out of memory")
 
+    def test_small_address_space_is_enough(self):
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_AS, (16 << 20, 16 << 20))
+        if self.start("--version", capture_output=True, preexec_fn=limit).returncode:
+            self.skipTest("this build cannot start in a small address space")
+        self.write("in.hlsl", "word " * 10_000)
+        self.assert_exits(self.start("-P", "in.hlsl", capture_output=True, text=True, preexec_fn=limit), 0, "word word")
+
     def test_links_and_modes_are_kept(self):
         target = self.write("real/out.i", "old")
         target.chmod(0o640)

@@ -3,7 +3,12 @@ SECTIONS {
    * common string might be merged into the end of a rare one. */
   .rodata.library : { *refract_library.a:*(.rodata .rodata.*) }
 
+  /* The library's code ends with what few compiles run. That is all that code_pages.c leaves out of its huge page. */
+  .text.library : { *refract_library.a:*(.text .text.*) }
+  program_start = __executable_start;
+  program_code_end = .;
+
   /* Nothing in the program unwinds by tables, and they would be a twelfth of it. The libraries keep theirs, for the
    * exceptions and crash reports of whoever embeds them. */
   /DISCARD/ : { *refract_library.a:*(.eh_frame) }
-} INSERT AFTER .rodata;
+} INSERT AFTER .eh_frame;

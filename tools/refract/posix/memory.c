@@ -11,7 +11,8 @@
 #ifdef MADV_HUGEPAGE
 
 /* The first pool holds the job and its first block, which is all that a small shader needs. */
-enum { FIRST_POOL_SIZE = 200 << 10, POOL_SIZE = 16 << 20, HUGE_PAGE = 2 << 20 };
+enum { FIRST_POOL_SIZE = 200 << 10, SURELY_USED_SIZE = 24 << 10, POOL_SIZE = 16 << 20 };
+enum { PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
 
 typedef struct Pool {
     char *next, *end;
@@ -44,9 +45,12 @@ static void release(void *user_data, void *memory, size_t size) {
 }
 
 const RefractAllocator *job_allocator(void) {
-    static alignas(max_align_t) char first[FIRST_POOL_SIZE];
+    static alignas(PAGE) char first[FIRST_POOL_SIZE];
     static Pool pool = {first, first + sizeof first};
     static const RefractAllocator allocator = {allocate, release, &pool};
+#ifdef MADV_POPULATE_WRITE
+    madvise(first, SURELY_USED_SIZE, MADV_POPULATE_WRITE); /* It takes half the time of a fault for each page. */
+#endif
     return &allocator;
 }
 

@@ -1,5 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 
+#include "posix/code_pages.h"
 #include "program.h"
 #include "twin.h"
 
@@ -28,6 +29,7 @@ void describe_program(char *text, size_t size) {
 }
 
 int main(int count, char **arguments) {
+    gather_code_pages();
     hand_over_if_needed(arguments);
     return run_program((const char *const *)arguments + 1, count > 1 ? (size_t)count - 1 : 0) ? EXIT_SUCCESS
                                                                                               : EXIT_FAILURE;
