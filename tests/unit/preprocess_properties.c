@@ -7,6 +7,8 @@
 static uint64_t seed = 1;
 static Context texts; /* Only for its arena. */
 
+static bool shows_places;
+
 /* Each token with its orientation, or NULL after an error. `printed` gets what -P prints. */
 static const char *tokens_of(const char *source, Text *printed) {
     static Context context;
@@ -25,6 +27,9 @@ static const char *tokens_of(const char *source, Text *printed) {
         CHECK(tokens.items[i].kind != TOKEN_END && tokens.items[i].kind < TOKEN_KIND_COUNT);
         text_format(&list, "%s%s ", token_spelling(&tokens.items[i]),
                     tokens.items[i].flags & TOKEN_PACKS_ROW_MAJOR ? "@row" : "");
+        if (shows_places)
+            text_format(&list, "%u%c ", tokens.items[i].location,
+                        tokens.items[i].flags & TOKEN_FOLLOWS_SPACE ? '_' : '|');
     }
     if (printed)
         print_preprocessed(&context, &options, &tokens, printed);
@@ -102,6 +107,38 @@ static void comments_hide_only_their_own_lines(void) {
     CHECK_STRING(tokens_of(text_string(&source), NULL), all);
 }
 
+static void random_calls(Text *text, int depth) {
+    static const char *const leaves[] = {"a", " b", "1", "\n+", " N", "T", " LOOP", " E", "F;", " (,)", " LONG"};
+    static const char *const calls[] = {" F(@)",    "F (@)",   " SWAP(@,@)", " DROP(@)",
+                                        "TWICE(@)", " VIA(@)", " Q(@)",      "(@)"};
+    for (uint32_t count = random_below(&seed, 4); count; count--) {
+        const char *piece = depth < 3 && random_below(&seed, 2) ? PICK(calls) : PICK(leaves);
+        for (text_append(text, *piece > '0' ? "-" : ""); *piece; piece++) {
+            if (*piece == '@')
+                random_calls(text, depth + 1);
+            else
+                text_append_character(text, *piece);
+        }
+    }
+}
+
+/* In the argument of a variadic macro, nothing takes the quick way. */
+static void both_ways_of_expanding_agree(void) {
+    static const char macros[] = "#define ALL(...) __VA_ARGS__\n#define N 7\n#define T N *N\n#define LOOP x LOOP\n"
+                                 "#define E\n#define F(x) T(x)\n#define SWAP(x, y) y- x\n#define DROP(x) 0\n"
+                                 "#define TWICE(x) x x\n#define VIA(x) F(x)\n#define Q(x) #x\n#define LONG T T T T T\n"
+                                 "#pragma pack_matrix(row_major)\n";
+    static const char form[] = "%s%s start %s end%s and text to keep the end of the file away";
+    Text calls = {.arena = &texts.arena};
+    random_calls(&calls, 0);
+    shows_places = true;
+    const char *quick = tokens_of(format_string(&texts.arena, form, macros, "    ", text_string(&calls), " "), NULL);
+    const char *slow = tokens_of(format_string(&texts.arena, form, macros, "ALL(", text_string(&calls), ")"), NULL);
+    shows_places = false;
+    CHECK(quick && slow);
+    CHECK_STRING(quick, slow);
+}
+
 static void broken_source_gives_well_formed_tokens(void) {
     tokens_of(random_source(pieces, COUNT_OF(pieces)), &(Text){.arena = &texts.arena});
 }
@@ -139,6 +176,7 @@ int main(void) {
         printed_source_gives_the_same_tokens();
         splices_and_line_endings_change_nothing();
         comments_hide_only_their_own_lines();
+        both_ways_of_expanding_agree();
         broken_source_gives_well_formed_tokens();
         conditions_compute_as_c_does();
         arena_rewind(&texts.arena, (ArenaMark){0});

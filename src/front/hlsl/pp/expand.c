@@ -27,6 +27,10 @@ void pp_push_work(Preprocessor *pp, Token token) {
     *extend(pp, &pp->work, 1) = token;
 }
 
+void pp_push_back(Preprocessor *pp, Token token) {
+    *extend(pp, &pp->pending, 1) = token;
+}
+
 void pp_push_pending(Preprocessor *pp, TokenRange range) {
     pp_count_work(pp, range.end - range.start);
     Token *pushed = extend(pp, &pp->pending, range.end - range.start);
@@ -67,10 +71,6 @@ static bool is_parenthesis_next(Preprocessor *pp) {
         return ARRAY_LAST(pp->pending).kind == TOKEN_LEFT_PARENTHESIS;
     scanner_skip_space(&pp->scanner);
     return *pp->scanner.cursor == '(';
-}
-
-static bool may_expand(Token token) {
-    return token.kind == TOKEN_IDENTIFIER && token.name->macro && !(token.flags & TOKEN_NEVER_EXPANDS);
 }
 
 typedef struct Call {
@@ -126,7 +126,7 @@ static bool collect_arguments(Preprocessor *pp, const Call *call) {
 /* A call in the argument leaves `work` as it found it, so the result is in one piece. */
 static void expand_argument(Preprocessor *pp, uint32_t index) {
     Argument argument = pp->arguments.items[index];
-    *extend(pp, &pp->pending, 1) = (Token){.kind = TOKEN_END, .location = scanner_location(&pp->scanner)};
+    pp_push_back(pp, (Token){.kind = TOKEN_END, .location = scanner_location(&pp->scanner)});
     pp_push_pending(pp, argument.raw);
     uint32_t start = pp->work.count;
     for (Token token; (token = pp_next_expanded(pp)).kind != TOKEN_END;)
@@ -226,7 +226,7 @@ static TokenRange substitute(Preprocessor *pp, const Call *call) {
 }
 
 static void open_macro(Preprocessor *pp, Token name) {
-    *extend(pp, &pp->pending, 1) = (Token){.kind = TOKEN_MACRO_END, .name = name.name};
+    pp_push_back(pp, (Token){.kind = TOKEN_MACRO_END, .name = name.name});
     /* A directive among the arguments may have removed it. */
     if (name.name->macro)
         name.name->macro->is_expanding = true;
@@ -291,44 +291,12 @@ Token pp_next_expanded(Preprocessor *pp) {
     return next_expanded(pp);
 }
 
-/* Most macros stand for a type or a number. Writes such a body over its name, without the stack, and returns its end.
- * Returns NULL for any other. */
-static Token *replace_in_place(Preprocessor *pp, Token *name, const Token *limit) {
-    const Macro *macro = pp_read_macro(pp, name->name->macro);
-    if (!macro->is_plain || macro->is_function || !macro->length || macro->length > (size_t)(limit - name))
-        return NULL;
-    for (uint32_t i = 0; i < macro->length; i++)
-        if (may_expand(macro->body[i]))
-            return NULL;
-    pp_count_work(pp, macro->length + 1);
-    Token use = *name;
-    for (uint32_t i = 0; i < macro->length; i++) {
-        Token item = macro->body[i];
-        name[i] = (Token){item.kind, i ? item.flags | pp->packing : use.flags, use.location, item.name};
-    }
-    return name + macro->length;
-}
-
-/* Goes on until it meets a macro that needs the stack, which it leaves there, or something else that is not plain. */
-static Token *copy_plain_tokens(Preprocessor *pp, Token *next, const Token *limit) {
-    while (true) {
-        Token *end = scan_plain_tokens(&pp->scanner, next, limit, pp->packing);
-        if (end == next || !may_expand(end[-1]))
-            return end;
-        next = replace_in_place(pp, end - 1, limit);
-        if (!next) {
-            *extend(pp, &pp->pending, 1) = end[-1];
-            return end - 1;
-        }
-    }
-}
-
 bool pp_fill(Preprocessor *pp, TokenList *tokens) {
     Token *next = tokens->items + tokens->count, *limit = tokens->items + tokens->capacity;
     bool has_ended = false;
     while (!has_ended && next < limit) {
         if (!has_pending(pp))
-            next = copy_plain_tokens(pp, next, limit - 1);
+            next = pp_copy_plain_tokens(pp, next, limit - 1);
         Token token = next_expanded(pp);
         *next++ = (Token){token.kind, (token.flags & TOKEN_SPACING) | pp->packing, token.location, token.name};
         has_ended = token.kind == TOKEN_END;

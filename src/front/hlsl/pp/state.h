@@ -107,6 +107,10 @@ static inline const Macro *pp_read_macro(Preprocessor *pp, const Macro *macro) {
     return macro;
 }
 
+static inline bool may_expand(Token token) {
+    return token.kind == TOKEN_IDENTIFIER && token.name->macro && !(token.flags & TOKEN_NEVER_EXPANDS);
+}
+
 static ALWAYS_INLINE bool is_word(Token token, const char *word) {
     return token.kind == TOKEN_IDENTIFIER && name_is(token.name, word);
 }
@@ -120,9 +124,14 @@ Token pp_next_raw(Preprocessor *pp);
 Token pp_next_expanded(Preprocessor *pp);
 /* Appends expanded tokens until the list is full or one is TOKEN_END, and returns whether that is so. */
 bool pp_fill(Preprocessor *pp, TokenList *tokens);
+void pp_push_back(Preprocessor *pp, Token token);
 void pp_push_pending(Preprocessor *pp, TokenRange range);
 void pp_count_work(Preprocessor *pp, size_t amount); /* Against LIMIT_EXPANSION_WORK. */
 void pp_push_work(Preprocessor *pp, Token token);
+
+/* quick.c. With nothing pending, writes expanded tokens from `next` on, and returns their end. It stops at `limit`, at
+ * a macro that needs the stack, which it leaves there, and before whatever else is not plain. */
+Token *pp_copy_plain_tokens(Preprocessor *pp, Token *next, const Token *limit);
 
 /* preprocess.c. Runs the directive that starts at `hash`. */
 void pp_run_directive(Preprocessor *pp, Location hash);
