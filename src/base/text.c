@@ -30,7 +30,7 @@ void text_append_character(Text *text, char character) {
 
 static bool has_only_plain_conversions(const char *format) {
     for (; *format; format++)
-        if (*format == '%' && *++format != 's' && *format != 'u')
+        if (*format == '%' && *++format != 's' && *format != 'u' && *format != 'c')
             return false;
     return true;
 }
@@ -43,7 +43,7 @@ static void append_decimal(Text *text, unsigned number) {
     text_append_bytes(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-/* Names are put together with %s and %u alone, for which vsnprintf takes several times as long. */
+/* Names are put together with %s, %u and %c alone, for which vsnprintf takes several times as long. */
 static void format_plainly(Text *text, const char *format, va_list arguments) {
     while (true) {
         const char *start = format;
@@ -54,6 +54,8 @@ static void format_plainly(Text *text, const char *format, va_list arguments) {
             return;
         if (format[1] == 'u') {
             append_decimal(text, va_arg(arguments, unsigned));
+        } else if (format[1] == 'c') {
+            text_append_character(text, (char)va_arg(arguments, int));
         } else {
             const char *string = va_arg(arguments, const char *);
             text_append(text, string ? string : "(null)");

@@ -1,5 +1,6 @@
 #include "host/files.h"
 
+#include "base/byte_search.h"
 #include "base/limits.h"
 #include "host/encoding.h"
 
@@ -19,8 +20,7 @@ static bool is_slash(char character) {
 
 static void append_path_parts(Text *path, const char *parts, size_t length) {
     for (size_t start = 0, end = 0; start < length; start = ++end) {
-        while (end < length && !is_slash(parts[end]))
-            end++;
+        end = (size_t)(find_any_byte(parts + start, parts + length, (ByteSet){{'/', '\\', '/', '/', '/'}}) - parts);
         if (end == start || (end == start + 1 && parts[start] == '.'))
             continue;
         if (path->length && path->bytes[path->length - 1] != '/')

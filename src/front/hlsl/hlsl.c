@@ -30,6 +30,10 @@ static void move_diagnostics_last(Context *context, uint32_t start, uint32_t end
     memcpy(items + start + later_count, moved, size);
 }
 
+static void free_tokens(Context *context, const TokenList *tokens) {
+    arena_give_back(&context->arena, tokens->items, tokens->capacity * sizeof *tokens->items);
+}
+
 bool hlsl_translate(Files *files, const Options *options, const TokenList *tokens, IrModule *module) {
     Context *context = files->context;
     uint32_t earlier_count = context->diagnostics.count;
@@ -37,7 +41,8 @@ bool hlsl_translate(Files *files, const Options *options, const TokenList *token
     if (options->skips_unused_functions && options->language == LANGUAGE_HLSL && !options->is_library)
         remove_unused_functions(context, &kept, options->entry ? options->entry : "main");
     const SourceModule *modules = parse_program(files, options, &kept);
-    arena_give_back(&context->arena, tokens->items, tokens->capacity * sizeof *tokens->items);
+    if (options->language == LANGUAGE_SLANG)
+        free_tokens(context, tokens);
     uint32_t parsed_count = context->diagnostics.count;
     bool has_syntax_errors = context->error_count;
     /* In Slang, what stands before a syntax error may need what comes after it. */
@@ -54,7 +59,9 @@ bool hlsl_translate(Files *files, const Options *options, const TokenList *token
     if (module && !context->error_count)
         lower_program(module, options, program);
     /* The passes and the target then need no new pages. Slang keeps its trees, to explain a target's errors. */
-    if (options->language == LANGUAGE_HLSL)
+    if (options->language == LANGUAGE_HLSL) {
         arena_return_all(&context->trees);
+        free_tokens(context, tokens);
+    }
     return !context->error_count;
 }

@@ -95,8 +95,13 @@ static void consider(Checker *checker, Symbol *candidate, const Call *call, Choi
         choice->rival = candidate;
 }
 
+static bool is_plain_function(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_FUNCTION && !symbol->function->instance;
+}
+
 static void consider_overloads(Checker *checker, Symbol *first, const Call *call, Choice *choice) {
-    bool may_be_exact = first && first->next && !call->object && !(call->callee && call->callee->has_arguments);
+    bool may_be_exact = first && (first->next || is_plain_function(first)) && !call->object &&
+                        !(call->callee && call->callee->has_arguments);
     Symbol *exact = may_be_exact ? find_exact_overload(checker, first, call) : NULL;
     if (exact)
         *choice = (Choice){exact, NULL, 0};

@@ -263,7 +263,7 @@ Symbol *new_function(Checker *checker, const Declaration *declaration, Scope *ow
 void add_overload(Checker *checker, Scope *scope, Symbol *function);
 bool have_same_parameters(const Symbol *left, const Symbol *right);
 /* The overload of `first` whose parameters have exactly the arguments' types, or NULL. */
-Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *call);
+Symbol *find_exact_overload(Checker *checker, Symbol *first, const Call *call);
 /* Whether both are arrays of one kind of resource, of which only one has a size. */
 bool differ_in_having_size(const Type *left, const Type *right);
 /* The function itself, or a copy whose parameters have the types of the arguments that differ so. */

@@ -11,7 +11,7 @@ typedef struct Signature {
 } Signature;
 
 typedef struct SignatureKey {
-    const Symbol *first;
+    Symbol *first;
     const Symbol *like; /* The types are those of this function's parameters, */
     const Call *call;   /* or of this call's arguments. */
 } SignatureKey;
@@ -58,32 +58,43 @@ static bool has_signature(const void *item, const void *wanted) {
     return true;
 }
 
+/* Most functions have no overloads, and stay out of the table. */
+static bool is_lone_function(const Symbol *first) {
+    return first->kind == SYMBOL_FUNCTION && !first->next;
+}
+
+static void add_signature(Checker *checker, Symbol *first, Symbol *function) {
+    Signature *signature = arena_copy(checker->arena, &(Signature){first, function}, sizeof *signature);
+    set_add(checker->arena, &checker->signatures, hash_signature(&(SignatureKey){first, function, NULL}), signature);
+}
+
 static Symbol *find_signature(Checker *checker, SignatureKey key) {
+    if (is_lone_function(key.first))
+        return has_signature(&(Signature){key.first, key.first}, &key) ? key.first : NULL;
     const Signature *signature = set_find(&checker->signatures, hash_signature(&key), has_signature, &key);
     return signature ? signature->function : NULL;
 }
 
-Symbol *find_exact_overload(Checker *checker, const Symbol *first, const Call *call) {
+Symbol *find_exact_overload(Checker *checker, Symbol *first, const Call *call) {
     return find_signature(checker, (SignatureKey){.first = first, .call = call});
 }
 
 void add_overload(Checker *checker, Scope *scope, Symbol *function) {
     Symbol *first = find_declared(checker, scope, function->name);
     function->owner = scope;
-    if (first && symbol_is_function(first->kind == SYMBOL_ALIAS ? first->target : first)) {
-        function->next = first->next;
-        first->next = function;
-    } else {
+    if (!first || !symbol_is_function(first->kind == SYMBOL_ALIAS ? first->target : first)) {
         Scope *current = checker->at.scope;
         checker->at.scope = scope;
-        declare_symbol(checker, first = function);
+        declare_symbol(checker, function);
         checker->at.scope = current;
+        return;
     }
-    if (function->kind == SYMBOL_FUNCTION) {
-        Signature *signature = arena_copy(checker->arena, &(Signature){first, function}, sizeof *signature);
-        set_add(checker->arena, &checker->signatures, hash_signature(&(SignatureKey){first, function, NULL}),
-                signature);
-    }
+    if (is_lone_function(first))
+        add_signature(checker, first, first);
+    function->next = first->next;
+    first->next = function;
+    if (function->kind == SYMBOL_FUNCTION)
+        add_signature(checker, first, function);
 }
 
 /* These cannot be copied, so however they are declared, the callee works on the caller's. */
@@ -206,8 +217,7 @@ Symbol *fit_resource_arrays(Checker *checker, Symbol *function, const Call *call
         return earlier;
     copy->function->is_lazy = true;
     copy->modifiers = (function->modifiers & ~MODIFIER(EXPORT)) | MODIFIER(INLINE);
-    set_add(checker->arena, &checker->signatures, hash_signature(&key),
-            arena_copy(checker->arena, &(Signature){key.first, copy}, sizeof(Signature)));
+    add_signature(checker, key.first, copy);
     return copy;
 }
 

@@ -15,8 +15,8 @@ static const struct {
 };
 
 static bool is_named_entry_point(const Checker *checker, const Symbol *function) {
-    return checker->options->entry && function->owner == checker->global_scope &&
-           strcmp(checker->options->entry, function->name->text) == 0;
+    const char *entry = checker->options->entry, *name = function->name->text;
+    return entry && *entry == *name && function->owner == checker->global_scope && strcmp(entry, name) == 0;
 }
 
 bool is_compiled_entry_point(const Checker *checker, const Symbol *function) {

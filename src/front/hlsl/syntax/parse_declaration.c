@@ -443,6 +443,8 @@ Declaration *parse_declarations(Parser *parser, TokenKind end) {
             LIST_APPEND(&list, added.first);
             list.last = added.last;
         }
+        if (end == TOKEN_END)
+            recycle_tokens(parser);
     }
     return list.first;
 }

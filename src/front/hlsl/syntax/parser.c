@@ -97,6 +97,16 @@ void skip_brackets(Parser *parser) {
     } while (depth);
 }
 
+/* They are in the cache, and most shaders then fit in one huge page. The last stays, for a look back. */
+void recycle_tokens(Parser *parser) {
+    enum { LEAST_COUNT = 2048 };
+    ptrdiff_t count = parser->oldest_token ? parser->token - parser->oldest_token - 1 : 0;
+    if (count < (parser->kind == TOKEN_END ? 1 : LEAST_COUNT))
+        return;
+    arena_give_back(&parser->context->trees, parser->oldest_token, (size_t)count * sizeof(Token));
+    parser->oldest_token += count;
+}
+
 void find_builtin_role(Name *name) {
     NumericName numeric;
     const BuiltinType *builtin = NULL;
@@ -148,6 +158,7 @@ Declaration *parse_module_file(Context *context, const Options *options, const T
     Parser parser = {.context = context,
                      .options = options,
                      .token = tokens->items,
+                     .oldest_token = module->loader ? NULL : tokens->items,
                      .kind = tokens->items->kind,
                      .module = module,
                      .is_slang = module->is_slang};

@@ -24,6 +24,7 @@ typedef struct Parser {
     Context *context;
     const Options *options;
     const Token *token;
+    Token *oldest_token; /* Those before it hold trees by now. NULL if all are to stay. */
     /* The current token's kind, but for two cases: half of a `>>` is TOKEN_GREATER, and after an error it is
      * TOKEN_END, so that every rule returns quietly until one recovers. */
     TokenKind kind;
@@ -98,6 +99,8 @@ static inline void expect(Parser *parser, TokenKind kind) {
         fail_expecting_token(parser, kind);
 }
 
+/* Between declarations outside any braces, makes the tokens that are done with the next memory for trees. */
+void recycle_tokens(Parser *parser);
 void expect_closing_angle(Parser *parser);
 Name *expect_name(Parser *parser);
 /* If the statement or declaration that began at `start` failed, goes on after its end. */

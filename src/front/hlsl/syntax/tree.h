@@ -225,7 +225,8 @@ struct SourceModule {
     bool has_access_control; /* Otherwise all that it declares is public. */
 };
 
-/* Reports every syntax error, and returns what stands before the first. */
+/* Reports every syntax error, and returns what stands before the first. In a module without a loader, the trees may
+ * take the place of the tokens. */
 Declaration *parse_module_file(Context *context, const Options *options, const TokenList *tokens, SourceModule *module);
 
 /* The name of the function that overloads an operator; a pair of brackets goes by its first. */
