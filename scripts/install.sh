@@ -37,6 +37,7 @@ install_for_test() {
     has python3 || debian_packages python3
     has ninja && has pkg-config || debian_packages ninja-build pkg-config
     has llvm-dis || debian_packages llvm
+    ! has apt-get || debian_packages musl-dev
     [ ! -x .tools/vulkan/bin/glslang ] || return 0
     rm -rf .tools/vulkan
     for conda in micromamba mamba conda; do

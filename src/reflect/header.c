@@ -182,11 +182,14 @@ static void add_member(Header *header, MemberList *members, const char *name, co
 }
 
 static int compare_offsets(const void *left_item, const void *right_item) {
-    const RefractBinding *left = (*(const RefractVariable *const *)left_item)->binding,
-                         *right = (*(const RefractVariable *const *)right_item)->binding;
-    if (left->index != right->index)
-        return left->index < right->index ? -1 : 1;
-    return (left->count > right->count) - (left->count < right->count);
+    const RefractVariable *left = *(const RefractVariable *const *)left_item,
+                          *right = *(const RefractVariable *const *)right_item;
+    if (left->binding->index != right->binding->index)
+        return left->binding->index < right->binding->index ? -1 : 1;
+    if (left->binding->count != right->binding->count)
+        return left->binding->count < right->binding->count ? -1 : 1;
+    /* Each libc leaves equals in an order of its own. */
+    return strcmp(left->name ? left->name : "", right->name ? right->name : "");
 }
 
 /* `end` is where whatever follows may start. A struct without data has a size of 0, and is not printed. */

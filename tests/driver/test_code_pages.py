@@ -36,7 +36,7 @@ class CodePages(CommandTest):
         return (self.folder / "out").read_bytes(), usage.ru_minflt
 
     def test_later_runs_take_fewer_faults_and_write_the_same(self):
-        if b"program_code_end" not in tools.built("refract").read_bytes():
+        if b"program_start" not in tools.built("refract").read_bytes():
             self.skipTest("only a static release build gathers its code")
         if not self.can_gather(self.copy_in_small_pages("trial")):
             self.skipTest("this kernel keeps no file of this folder in huge pages")

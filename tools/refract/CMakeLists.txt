@@ -44,6 +44,10 @@ if(REFRACT_TRAIN AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VER
    AND NOT CMAKE_CROSSCOMPILING)
   include(${PROJECT_SOURCE_DIR}/cmake/Training.cmake)
   add_trained_sources(refract "${usual_sources}")
+  if(REFRACT_MUSL)
+    include(${PROJECT_SOURCE_DIR}/cmake/Musl.cmake)
+    link_with_musl(refract "${other_sources};${seldom_sources}")
+  endif()
 else()
   # The whole archive is taken so that it keeps its order. What nothing needs goes again.
   target_link_options(refract PRIVATE LINKER:--whole-archive,$<TARGET_FILE:refract_library>,--no-whole-archive)

@@ -24,8 +24,8 @@ static _Noreturn void hand_over(void) {
 }
 
 /* The linker sends the library's dlopen here. That catches a target which is named in a response file. */
-void *__wrap_dlopen(const char *path, int flags);  /* NOLINT */
-void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
+void *__wrap_dlopen(const char *path, int flags);                        /* NOLINT */
+__attribute__((used)) void *__wrap_dlopen(const char *path, int flags) { /* NOLINT */
     (void)path, (void)flags;
     hand_over();
 }

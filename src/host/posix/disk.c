@@ -12,6 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
+
 static DiskStatus status_from(const struct stat *status) {
     return (DiskStatus){{(uint64_t)status->st_dev, (uint64_t)status->st_ino},
                         (uint64_t)status->st_size,
@@ -131,8 +135,9 @@ int disk_create(const char *path, const char *model) {
 /* To rename over a file, ext4 first sends the new one to the disk, which takes longer than most compiles. Exchanging
  * the two is as atomic, and does not wait. */
 bool disk_move(const char *from, const char *to, bool is_occupied) {
-#ifdef RENAME_EXCHANGE
-    if (is_occupied && renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
+#ifdef __linux__
+    enum { EXCHANGE = 2 }; /* Not every libc has a name for this, or for the call. */
+    if (is_occupied && syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, EXCHANGE) == 0) {
         unlink(from);
         return true;
     }

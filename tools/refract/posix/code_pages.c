@@ -7,7 +7,6 @@
 #if defined(REFRACT_IS_COMPACT) && defined(__linux__)
 
 #include <stdbool.h>
-#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -17,7 +16,7 @@
 
 enum { HUGE_PAGE = 2 << 20, RUNS_FOR_EACH_TRY = 8 };
 
-extern char program_start[], program_code_end[]; /* From compact.ld. */
+extern char program_start[]; /* From compact.ld. */
 
 static struct rusage usage_so_far(void) {
     struct rusage usage = {0};
@@ -41,8 +40,7 @@ static bool is_one_page(const volatile char *start) {
 }
 
 void gather_code_pages(void) {
-    bool fills_page = (uintptr_t)program_code_end - (uintptr_t)program_start >= HUGE_PAGE;
-    if (fills_page && is_turn_to_try() && !is_one_page(program_start))
+    if (is_turn_to_try() && !is_one_page(program_start))
         madvise(program_start, HUGE_PAGE, MADV_COLLAPSE);
 }
 

@@ -10,6 +10,10 @@
 
 #ifdef MADV_HUGEPAGE
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Older kernels refuse it. */
+#endif
+
 /* The first pool holds the job and its first block, which is all that a small shader needs. */
 enum { FIRST_POOL_SIZE = 200 << 10, SURELY_USED_SIZE = 24 << 10, POOL_SIZE = 16 << 20 };
 enum { PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
@@ -48,9 +52,7 @@ const RefractAllocator *job_allocator(void) {
     static alignas(PAGE) char first[FIRST_POOL_SIZE];
     static Pool pool = {first, first + sizeof first};
     static const RefractAllocator allocator = {allocate, release, &pool};
-#ifdef MADV_POPULATE_WRITE
     madvise(first, SURELY_USED_SIZE, MADV_POPULATE_WRITE); /* It takes half the time of a fault for each page. */
-#endif
     return &allocator;
 }
 
