@@ -165,6 +165,21 @@ static const File *read_from_disk(Files *files, const char *path, Location locat
     return file ? file : &missing_file;
 }
 
+static const File *read_from_shelf(Files *files, const char *path, Location location) {
+    const File *file;
+    if (!files->shelf->find(files->user_data, path, &file)) {
+        file = read_from_disk(files, path, location);
+        files->shelf->offer(files->user_data, path, file == &missing_file ? NULL : file);
+        return file;
+    }
+    if (!file)
+        return &missing_file;
+    const File *same = file_with_identity(files, file->identity);
+    if (!same)
+        set_add(&files->context->arena, &files->by_identity, identity_hash(file->identity), (void *)file);
+    return same ? same : file;
+}
+
 static const File *read_from_callback(Files *files, const char *path, Location location) {
     const void *bytes = NULL;
     size_t size = 0;
@@ -186,7 +201,9 @@ const File *files_read(Files *files, const char *path, Location location) {
     uint64_t key = path_key(files, path);
     const File *file = map_get(&files->by_path, key);
     if (!file && !after_prefix(path, BUILT_IN_FOLDER)) {
-        file = (files->callback ? read_from_callback : read_from_disk)(files, path, location);
+        file = (files->callback ? read_from_callback
+                : files->shelf  ? read_from_shelf
+                                : read_from_disk)(files, path, location);
         map_put(&files->context->arena, &files->by_path, key, (void *)file);
         ARRAY_PUSH(&files->context->arena, files->lookups,
                    (FileLookup){name_from(&files->context->names, path)->text, file == &missing_file ? NULL : file});

@@ -3,6 +3,7 @@
 #define HOST_FILES_H
 
 #include "base/context.h"
+#include "base/digest.h"
 #include "base/embedded.h"
 #include "host/disk.h"
 
@@ -14,6 +15,7 @@ typedef struct File {
     const char *text; /* UTF-8, followed by a zero byte. */
     uint32_t length;
     FileIdentity identity; /* On the disk. */
+    Digest content;        /* If it is from a shelf. Otherwise all zero. */
 } File;
 
 typedef struct FileLookup {
@@ -23,11 +25,18 @@ typedef struct FileLookup {
 
 typedef bool FileCallback(void *user_data, const char *path, const void **bytes, size_t *size);
 
+/* Lets compiles share what they read from the disk. A NULL file means that there is none at that path. */
+typedef struct FileShelf {
+    bool (*find)(void *user_data, const char *path, const File **file);
+    void (*offer)(void *user_data, const char *path, const File *file); /* After `find` has failed. */
+} FileShelf;
+
 /* Ready for use once `context` is set and the rest is zero. */
 typedef struct Files {
     Context *context;
     FileCallback *callback; /* If there is one, the disk is not touched. */
-    void *user_data;
+    const FileShelf *shelf; /* Or NULL. */
+    void *user_data;        /* For whichever of those two there is. */
     Map by_path;
     Set by_identity;
     Array(FileLookup) lookups; /* What the disk or the callback was asked for, in order. */

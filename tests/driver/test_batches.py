@@ -7,6 +7,7 @@ import pty
 import random
 import signal
 import subprocess
+import threading
 import time
 
 from harness import tools
@@ -107,6 +108,34 @@ class Sets(BatchTest):
             self.write(f"{number}.hlsl", f"int main() : SV_Target {{ int sum = 0;\n{branch(2)}return sum; }}")
         self.batch("{0,1,2}.hlsl", "-Tps_6_0", "-spirv", *(f"-D{name}={{0,1}}" for name in "ABCD"))
         self.assert_as_alone()
+
+    def test_a_common_header_is_read_twice_at_most(self):
+        header, spare = self.folder / "headers/common.hlsli", self.folder / "spare"
+        header.unlink()
+        for pipe in (header, spare):
+            os.mkfifo(pipe)
+
+        def serve_twice_and_vanish():
+            for change in (lambda: spare.replace(header), header.unlink):
+                with header.open("w") as pipe:
+                    pipe.write("#define BASE 10\n")
+                    change()
+
+        threading.Thread(target=serve_twice_and_vanish, daemon=True).start()
+        self.batch(*SETS[:5], "-DQUALITY={0,1,2,3,4,5}", "-j1", message="6 compiled")
+        self.write("headers/common.hlsli", "#define BASE 10\n")
+        self.assert_as_alone("-Iheaders")
+
+    def test_a_shared_header_is_one_file_under_any_name(self):
+        self.write("headers/common.hlsli", "#pragma once\nstatic const uint BASE = 10;\n")
+        self.write("headers/fine.hlsli", '#include "../headers/common.hlsli"\n')
+        self.batch(*SETS[:5], "-DQUALITY={0,1,2,(2),((2)),+2}", "-j1", message="6 compiled")
+        self.assert_as_alone("-Iheaders")
+
+    def test_headers_beyond_what_is_shared_are_still_read(self):
+        self.write("headers/common.hlsli", "/*" + " " * (9 << 20) + "*/\n#define BASE 10\n")
+        self.batch(*SETS, message="3 compiled")
+        self.assert_as_alone("-Iheaders")
 
     def test_names(self):
         self.write("sub/two.hlsl", SHADER)

@@ -63,7 +63,9 @@ void ledger_use_record(Ledger *ledger, Record *record) {
 }
 
 Digest digest_of_file(const File *file) {
-    return file ? digest_of(file->text, file->length) : (Digest){0};
+    if (!file)
+        return (Digest){0};
+    return digests_are_equal(file->content, (Digest){0}) ? digest_of(file->text, file->length) : file->content;
 }
 
 const char *path_in_folder(Arena *arena, const char *folder, const char *name) {

@@ -61,6 +61,8 @@ typedef struct Ledger {
     Arena arena;
     Set inputs, input_sets, files, messages, outcomes;
     Set families, records; /* Of the last run, only those that are still up to date. */
+    Set shelf;             /* See shelf.h. */
+    size_t shelved_bytes;
     Array(StoredFile *) files_in_order;
     Array(Record *) used_records; /* By this run, in the order of its variants. */
 } Ledger;

@@ -2,6 +2,7 @@
 #include "driver/api.h"
 #include "driver/batch/session.h"
 #include "driver/batch/sharing.h"
+#include "driver/batch/shelf.h"
 #include "driver/c_header.h"
 #include "driver/compile.h"
 #include "front/hlsl/pp/preprocess.h"
@@ -158,6 +159,10 @@ static void compile_and_store(Worker *worker, void *data) {
     Attempt *attempt = data;
     Variant *variant = &attempt->variant;
     const Plan *plan = &worker->session->plan;
+    if (!worker->files.callback) {
+        worker->files.shelf = &batch_shelf;
+        worker->files.user_data = worker;
+    }
     attempt->outcome.status = REFRACT_ARGUMENT_ERROR;
     if (!plan_variant(plan, &worker->files, worker->session->first_variant + attempt->index, variant))
         return;
