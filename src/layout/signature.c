@@ -203,6 +203,12 @@ static void resolve_system_value(Flattener *flattener, SignatureElement *element
     }
 }
 
+static bool may_repeat(const Flattener *flattener, const SignatureElement *element) {
+    if (element->point == POINT_COMPUTE_IN)
+        return true; /* It is in no signature. */
+    return flattener->is_slang && (!element->system || element->system == SYSTEM_BARYCENTRICS);
+}
+
 static void find_original(Flattener *flattener, SignatureElement *element) {
     Context *context = flattener->module->context;
     uint32_t stream = element->global->role == ROLE_STREAM ? element->global->index : 0;
@@ -210,8 +216,7 @@ static void find_original(Flattener *flattener, SignatureElement *element) {
     const SignatureElement *earlier = map_get(&flattener->by_semantic, key);
     if (!earlier)
         map_put(&context->scratch, &flattener->by_semantic, key, element);
-    else if (!flattener->is_second_view && flattener->is_slang &&
-             (!element->system || element->system == SYSTEM_BARYCENTRICS))
+    else if (!flattener->is_second_view && may_repeat(flattener, element))
         return;
     else if (!flattener->is_second_view)
         report_error(context, element->location, "%s semantic '%s' is used more than once",
