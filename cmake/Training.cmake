@@ -63,9 +63,9 @@ function(add_trained_sources program sources)
     set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS
                                 "$<$<BOOL:$<TARGET_PROPERTY:HAS_COUNTS>>:-dumpbase$<SEMICOLON>${counts}/${name}>")
   endforeach()
-  # With counts to go by, inlining pays. Copying loops and paths only takes more of the cache.
+  # With counts to go by, inlining pays. Copying loops and paths, or parting functions, only takes more pages.
   set(options -O3 -fno-tree-vectorize -fno-unswitch-loops -fno-split-loops -fno-peel-loops -fno-unroll-loops
-              -fno-split-paths -fno-tracer)
+              -fno-split-paths -fno-tracer -fno-reorder-blocks-and-partition)
   foreach(target ${program} ${counting})
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
