@@ -1,11 +1,10 @@
 /* The quick way through text: tokens go straight from the scanner to the output, and a simple macro is replaced there.
  *
  * That is right wherever the result holds no macro's name, since nothing is then left to scan again. Each function
- * gives the end of what it wrote, or NULL if it met anything else. expand.c then starts over from the outermost name.
- */
+ * gives the end of what it wrote, or NULL if it met anything else. expand.c then starts over from the first name. */
 #include "front/hlsl/pp/state.h"
 
-/* These bound the work that a try can waste. A macro that names itself is found by its depth. */
+/* These bound the work for each token of the source, so none is counted. A macro that names itself goes too deep. */
 enum { MOST_TOKENS = 128, MOST_ARGUMENTS = 8, MOST_DEPTH = 4 };
 
 typedef struct Span {
@@ -34,7 +33,6 @@ static Token *write_body(Preprocessor *pp, Token *next, const Token *limit, Toke
     const Macro *macro = pp_read_macro(pp, use.name->macro);
     if (!macro->is_plain || macro->is_function || !macro->length)
         return NULL;
-    pp_count_work(pp, macro->length + 1);
     for (uint32_t i = 0; next && i < macro->length; i++)
         next = write_token(pp, next, limit, body_token(pp, macro, i, use), depth);
     return next;
@@ -115,6 +113,5 @@ Token *pp_copy_plain_tokens(Preprocessor *pp, Token *next, const Token *limit) {
             pp_push_back(pp, name);
             return end;
         }
-        pp_count_work(pp, (size_t)(next - end));
     }
 }
