@@ -204,8 +204,9 @@ static void resolve_system_value(Flattener *flattener, SignatureElement *element
 }
 
 static bool may_repeat(const Flattener *flattener, const SignatureElement *element) {
+    /* They are in no signature. DXC still refuses an amplification shader's, as it does a mesh shader's. */
     if (element->point == POINT_COMPUTE_IN)
-        return true; /* It is in no signature. */
+        return flattener->stage != STAGE_AMPLIFICATION;
     return flattener->is_slang && (!element->system || element->system == SYSTEM_BARYCENTRICS);
 }
 

@@ -1,4 +1,4 @@
-/* The files that a batch's variants have in common. Each is read twice at most, and has its digest taken as often. */
+/* The files that a batch's variants have in common. One that a second variant reads is kept, with its digest. */
 #ifndef DRIVER_BATCH_SHELF_H
 #define DRIVER_BATCH_SHELF_H
 

@@ -97,7 +97,7 @@ void skip_brackets(Parser *parser) {
     } while (depth);
 }
 
-/* They are in the cache, and most shaders then fit in one huge page. The last stays, for a look back. */
+/* They are in the cache, which new memory is not. The last stays, for a look back. */
 void recycle_tokens(Parser *parser) {
     enum { LEAST_COUNT = 2048 };
     ptrdiff_t count = parser->oldest_token ? parser->token - parser->oldest_token - 1 : 0;
